@@ -1,0 +1,1 @@
+"""Everything that touches the world: network, storage, bots and front ends."""

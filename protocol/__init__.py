@@ -1,0 +1,1 @@
+"""The rules and the protocol: pure code, with no socket, file or clock."""

@@ -1,0 +1,1 @@
+"""Undercup's uses of the primitives in `cryptography` and `hashlib`."""

@@ -1,0 +1,44 @@
+"""Labelled hashes and derived keys. The label keeps one use from standing in for another."""
+
+import hashlib
+from typing import NamedTuple
+
+import msgpack
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from protocol.limits import PROTOCOL_VERSION
+
+_PREFIX = f"undercup/{PROTOCOL_VERSION}/"
+
+
+class Binding(NamedTuple):
+    """Where a secret belongs. It goes into every use, so that nobody can copy another's."""
+
+    table: bytes
+    purpose: str
+    seat: int
+    step: int
+
+
+def labelled(label: str, *parts: object) -> bytes:
+    """The exact bytes that are hashed or signed: one msgpack array, the label first."""
+    packed: bytes = msgpack.packb((_PREFIX + label, *parts))
+    return packed
+
+
+def digest(label: str, *parts: object) -> bytes:
+    return hashlib.sha256(labelled(label, *parts)).digest()
+
+
+def derive(secret: bytes, label: str, *parts: object, size: int = 32) -> bytes:
+    return HKDF(SHA256(), size, salt=None, info=labelled(label, *parts)).derive(secret)
+
+
+def bound_key(game_secret: bytes, binding: Binding) -> bytes:
+    """A seat's key for one purpose in one step."""
+    return derive(game_secret, "key", *binding)
+
+
+def xor(left: bytes, right: bytes) -> bytes:
+    return bytes(a ^ b for a, b in zip(left, right, strict=True))

@@ -1,0 +1,16 @@
+"""Every bound on what a peer or a file may make us hold."""
+
+PROTOCOL_VERSION = 1
+
+MAX_SEATS = 16
+MAX_NAME_LENGTH = 24
+MAX_CHAT_LENGTH = 280
+MAX_CHAT_LINES = 1000  # for each seat in one game
+
+MAX_STEPS = 10_000_000
+MAX_BALLOTS = 1000  # in one step: hours of a quorum failing to agree
+
+# The largest honest Entry answers an accusation in round 1000, with 64 bytes for each round.
+MAX_ENTRY_BYTES = 72 * 1024
+# Holds a block in which every one of 16 Entries is of the largest size.
+MAX_MESSAGE_BYTES = 2 * 1024 * 1024

@@ -1,0 +1,1 @@
+"""Each game as plain values and functions, with no cryptography."""

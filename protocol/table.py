@@ -1,0 +1,147 @@
+"""The table: who plays what. Everyone signs it, and its hash names the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import msgspec
+
+from protocol.crypto import private, signatures
+from protocol.crypto.hashes import derive, digest, labelled
+from protocol.crypto.signatures import SigningKey
+from protocol.encoding import PER_SEAT, Bytes32, Signature, Wire, encode
+from protocol.errors import BadSetting, BadText, Malformed
+from protocol.limits import PROTOCOL_VERSION
+from protocol.rules.house import HouseRules, house_rules
+from protocol.text import check_name, name_key
+
+_Short = Annotated[str, msgspec.Meta(max_length=64)]
+
+
+class Entrant(Wire, frozen=True):
+    """One place at the table. Its index there is its `signer` number; seating is drawn later."""
+
+    name: _Short
+    run_by: _Short  # for a bot, the name of the entrant whose machine runs it; otherwise empty
+    signing_key: Bytes32
+    link_key: Bytes32
+    will_key: Bytes32
+    secret_hash: Bytes32
+
+
+class Table(Wire, frozen=True):
+    version: int
+    game: _Short
+    settings: Annotated[tuple[tuple[_Short, _Short], ...], msgspec.Meta(max_length=32)]
+    entrants: Annotated[tuple[Entrant, ...], PER_SEAT]
+    # Games that these links have played before this one, and the last one's id.
+    number: Annotated[int, msgspec.Meta(ge=0, lt=1_000_000)]
+    previous: Bytes32
+
+    @property
+    def id(self) -> bytes:
+        return digest("table", encode(self))
+
+    @property
+    def rules(self) -> HouseRules:
+        return house_rules(self.game, dict(self.settings))
+
+
+class SignedTable(Wire, frozen=True):
+    table: Table
+    signatures: Annotated[tuple[Signature, ...], PER_SEAT]
+
+
+def secret_hash(signing_key: bytes, game_secret: bytes) -> bytes:
+    return digest("game-secret", signing_key, game_secret)
+
+
+def will_private_key(game_secret: bytes) -> bytes:
+    """Publishing a game secret thus opens the pieces of wills that were left with its owner."""
+    return derive(game_secret, "will-key")
+
+
+@dataclass(frozen=True)
+class Keys:
+    """One seat's private values: three independent draws of 32 random bytes."""
+
+    signing_seed: bytes = field(repr=False)
+    link_secret: bytes = field(repr=False)  # X25519, as CURVE uses it
+    game_secret: bytes = field(repr=False)  # new for every game, and may be published
+
+    def entrant(self, name: str, run_by: str = "") -> Entrant:
+        signing_key = SigningKey(self.signing_seed).public
+        return Entrant(
+            name,
+            run_by,
+            signing_key,
+            private.public_key(self.link_secret),
+            private.public_key(will_private_key(self.game_secret)),
+            secret_hash(signing_key, self.game_secret),
+        )
+
+    def sign_table(self, table: Table) -> bytes:
+        return SigningKey(self.signing_seed).sign(labelled("join", table.id))
+
+
+def new_table(
+    rules: HouseRules, entrants: Sequence[Entrant], previous: Table | None = None
+) -> Table:
+    number, previous_id = (previous.number + 1, previous.id) if previous else (0, bytes(32))
+    return Table(PROTOCOL_VERSION, rules.game, rules.settings, tuple(entrants), number, previous_id)
+
+
+def check_entrant(entrant: Entrant, others: Sequence[Entrant]) -> None:
+    """Raises `Malformed` unless `entrant` may sit down beside `others`."""
+    try:
+        check_name(entrant.name)
+        if entrant.run_by:
+            check_name(entrant.run_by)
+    except BadText as error:
+        raise Malformed(str(error)) from None
+    if any(name_key(other.name) == name_key(entrant.name) for other in others):
+        raise Malformed(f"the name {entrant.name} is taken")
+    if (
+        signatures.is_weak(entrant.signing_key)
+        or private.is_weak(entrant.link_key)
+        or private.is_weak(entrant.will_key)
+    ):
+        raise Malformed(f"{entrant.name} offers a weak key")
+    values = [
+        value
+        for each in (*others, entrant)
+        for value in (each.signing_key, each.link_key, each.will_key, each.secret_hash)
+    ]
+    if len(set(values)) < len(values):
+        raise Malformed(f"{entrant.name} offers a key or secret that is already at the table")
+
+
+def check_table(table: Table) -> None:
+    """Raises `Malformed` unless this is a table that an honest seat may sign."""
+    if table.version != PROTOCOL_VERSION:
+        raise Malformed(
+            f"the table uses protocol version {table.version}, and this is {PROTOCOL_VERSION}"
+        )
+    try:
+        rules = table.rules
+        rules.check_seats(len(table.entrants))
+    except BadSetting as error:
+        raise Malformed(str(error)) from None
+    if rules.settings != table.settings:
+        raise Malformed("the table's house rules are not in their one valid form")
+    for signer, entrant in enumerate(table.entrants):
+        check_entrant(entrant, table.entrants[:signer])
+
+
+def signed_by(table: Table, signer: int, signature: bytes) -> bool:
+    key = table.entrants[signer].signing_key
+    return signatures.verify(key, signature, labelled("join", table.id))
+
+
+def check_signed_table(signed: SignedTable) -> None:
+    check_table(signed.table)
+    if len(signed.signatures) != len(signed.table.entrants) or not all(
+        signed_by(signed.table, signer, signature)
+        for signer, signature in enumerate(signed.signatures)
+    ):
+        raise Malformed("the table is not signed by everyone at it")
