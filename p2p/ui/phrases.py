@@ -1,0 +1,46 @@
+"""Dice, bids, lists and times, written as they are spoken."""
+
+from collections.abc import Iterable
+
+from protocol.rules.moves import Dice
+
+FACE_WORDS = ("one", "two", "three", "four", "five", "six")
+
+
+def face_words(face: int, plural: bool = True) -> str:
+    word = FACE_WORDS[face - 1]
+    return word + ("es" if word == "six" else "s") if plural else word
+
+
+def bid_words(amount: int, face: int) -> str:
+    """`3 fours`: unlike 3×4, this cannot be read the wrong way round."""
+    return f"{amount} {face_words(face, amount != 1)}"
+
+
+def dice_words(dice: Dice) -> str:
+    return " ".join(map(str, dice)) or "none"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def dice_count(number: int) -> str:
+    return counted(number, "die", "dice")
+
+
+def listed(items: Iterable[str], joiner: str = "and") -> str:
+    *most, last = list(items) or ["nobody"]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if not minutes:
+        return counted(rest, "second")
+    return counted(minutes, "minute") + (f" {counted(rest, 'second')}" if rest else "")
+
+
+def sentence(text: str) -> str:
+    """A message that was written as a clause, made to stand alone."""
+    return text if text.endswith((".", "!", "?")) else f"{text}."
