@@ -1,0 +1,93 @@
+"""A bot as a front end: it shows nothing, and moves at a pace that people can follow."""
+
+import asyncio
+from contextlib import suppress
+from random import Random, SystemRandom
+
+from p2p.bots.levels import strategy_for
+from p2p.bots.staged import staged_strategy
+from p2p.bots.strategy import Strategy
+from p2p.frontend import Play, Submit
+from protocol.events import BidMade, CallSettled, Closed, End, Event, Prompt, Showdown, Start
+
+# In multiples of the pace. A call out of turn has to come before the next bot's move.
+OUT_OF_TURN_PAUSE = 0.7
+READING_PAUSE = 4.0
+
+
+class BotSeat:
+    offers_rematch = False
+
+    def __init__(self, level: str, pace: float, random: Random | None = None) -> None:
+        self.level = level
+        self.pace = pace
+        self.random = random or SystemRandom()
+        self._strategy: Strategy | None = None
+        self._prompt: Prompt | None = None
+        self._verdict_on_show = False
+        self._closed = False
+        self._changed = asyncio.Event()
+
+    def new_strategy(self, start: Start) -> Strategy:
+        return strategy_for(self.level, start, self.random)
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, Start):
+            self._strategy = None if event.seat is None else self.new_strategy(event)
+        elif self._strategy:
+            self._strategy.see(event)
+        match event:
+            case Prompt():
+                self._set_prompt(event)
+            case Start() | End():
+                self._set_prompt(None)
+            case Closed() if self._prompt and self._prompt.id == event.id:
+                self._set_prompt(None)
+            case Showdown() | CallSettled():
+                self._verdict_on_show = True
+            case BidMade():
+                self._verdict_on_show = False
+
+    async def run(self, submit: Submit) -> None:
+        while not self._closed:
+            self._changed.clear()
+            prompt, strategy = self._prompt, self._strategy
+            if prompt and strategy:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(self._pause(prompt, strategy.rules.turn)):
+                        await self._changed.wait()
+                if self._changed.is_set():
+                    continue
+                self._verdict_on_show = False
+                if move := strategy.answer(prompt):
+                    submit(Play(prompt.id, move))
+            await self._changed.wait()
+
+    def close(self) -> None:
+        self._closed = True
+        self._changed.set()
+
+    def _set_prompt(self, prompt: Prompt | None) -> None:
+        self._prompt = prompt
+        self._changed.set()
+
+    def _pause(self, prompt: Prompt, countdown: int) -> float:
+        pause = self.pace * (READING_PAUSE if self._verdict_on_show else 1)
+        if countdown:  # or the safe move would be made in the bot's place
+            pause = min(pause, countdown / 2)
+        return pause if prompt.turn else pause * OUT_OF_TURN_PAUSE
+
+
+class _StagedSeat(BotSeat):
+    def __init__(self, kind: str, cheater_name: str, pace: float) -> None:
+        super().__init__("normal", pace)
+        self.kind = kind
+        self.cheater_name = cheater_name
+
+    def new_strategy(self, start: Start) -> Strategy:
+        return staged_strategy(self.kind, self.cheater_name, start, self.random)
+
+
+def staged_bot(kind: str, cheater_name: str, pace: float) -> BotSeat:
+    """The front end for every bot of `demo --cheat`, the cheat's own included."""
+    return _StagedSeat(kind, cheater_name, pace)

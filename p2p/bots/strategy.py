@@ -1,0 +1,30 @@
+"""What every bot is: events in, moves out, for one seat of one game."""
+
+from abc import ABC, abstractmethod
+from random import Random
+
+from protocol.events import Event, Out, Prompt, Recap, Start
+from protocol.rules.house import house_rules
+from protocol.rules.moves import Move
+
+
+class Strategy(ABC):
+    def __init__(self, start: Start, random: Random) -> None:
+        if start.seat is None:
+            raise ValueError("a bot needs a seat")
+        self.seat = start.seat
+        self.rules = house_rules(start.game, start.rules)
+        self.players = set(range(len(start.seats)))
+        self.random = random
+
+    def see(self, event: Event) -> None:
+        """Takes each event after `Start`."""
+        if isinstance(event, Recap):
+            for earlier in event.events:
+                self.see(earlier)
+        elif isinstance(event, Out):
+            self.players.discard(event.seat)
+
+    @abstractmethod
+    def answer(self, prompt: Prompt) -> Move | None:
+        """A legal move; or None, but only if the table is not waiting for this seat."""
