@@ -1,0 +1,75 @@
+"""What the front ends that read and write lines have in common."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TextIO
+
+from p2p.frontend import Leave, Lobby, Roster, Submit
+from p2p.ui.lines import Line, LineReader, LineWriter
+from protocol.events import Event, Start
+
+
+class LineFrontEnd:
+    """Hands each line of input to `take`, in order, and leaves the table at the end of input."""
+
+    offers_rematch = False
+
+    def __init__(
+        self, read_input: bool, stdin: TextIO | None = None, stdout: TextIO | None = None
+    ) -> None:
+        self._reader = LineReader(stdin) if read_input else None
+        self._writer = LineWriter(stdout)
+        self._closed = asyncio.Event()
+        self._changed = asyncio.Event()
+        self._at_table = False
+
+    def tell(self, event: Event) -> None:
+        raise NotImplementedError
+
+    async def take(self, line: Line, submit: Submit) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_terminal(self) -> bool:
+        return self._reader is not None and self._reader.is_terminal
+
+    def show(self, event: Event) -> None:
+        self._at_table |= isinstance(event, Lobby | Roster | Start)
+        self.tell(event)
+        self._changed.set()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Waits for an event that makes `condition` true."""
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def run(self, submit: Submit) -> None:
+        # With nobody left to read the output, the seat is better left to be resumed.
+        self._writer.on_broken = lambda: submit(Leave())
+        if self._writer.broken:
+            submit(Leave())
+        reading = asyncio.create_task(self._read(submit))
+        closing = asyncio.create_task(self._closed.wait())
+        try:
+            for finished in asyncio.as_completed((reading, closing)):
+                await finished
+                if self._closed.is_set():
+                    break
+        finally:
+            reading.cancel()
+            closing.cancel()
+
+    async def _read(self, submit: Submit) -> None:
+        if self._reader is None:
+            return
+        self._reader.start()
+        # Piped input is there before the table is. Taken at once, its commands would be lost,
+        # and its end would hide why a table could not be joined.
+        await self.until(lambda: self._at_table or self.is_terminal)
+        while (line := await self._reader.next_line()) is not None:
+            await self.take(line, submit)
+        submit(Leave())

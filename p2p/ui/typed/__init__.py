@@ -1,0 +1,105 @@
+"""Reads a line as a player types it.
+
+`parse` is pure, and raises only two errors: `Unreadable`, when the line has no single meaning,
+and `IllegalMove`, when its meaning is clear and impossible. Most illegal moves are returned as
+they are, for the rules to refuse.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
+from p2p.ui.typed import bids, cups
+from p2p.ui.typed.bids import Call
+from p2p.ui.typed.names import matching, which_player
+from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
+from protocol.errors import BadText
+from protocol.rules.house import LIARS_DICE
+from protocol.rules.moves import Bid, Dice, Pass, Reroll
+from protocol.text import check_chat, is_control
+
+__all__ = ["Ask", "Call", "Situation", "Typed", "Unreadable", "parse"]
+
+LONGEST_LINE = 400
+
+
+@dataclass(frozen=True)
+class Situation:
+    """As much of the table as can change what a line means."""
+
+    game: str
+    names: tuple[str, ...] = ()  # in play order, or as the lobby lists them
+    dice: Dice = ()
+    passing: bool = False  # whether `keep` answers a pass, rather than a re-roll
+    match_over: bool = False  # whether `yes` and `no` answer the offer of a rematch
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question for the player's own program. The table hears nothing of it."""
+
+    topic: Literal["help", "rules", "odds", "dice", "table", "scores"]
+    bid: Bid | None = None  # for `odds`
+
+
+Typed: TypeAlias = (
+    Bid | Call | Pass | Reroll | Ask | Say | Resign | GiveUp | Leave | Rematch | StartNow | TurnAway
+)
+
+# Each is written without spaces, because spacing does not matter.
+_PHRASES: dict[Typed, str] = {
+    Ask("help"): "help h commands moves",
+    Ask("rules"): "rules houserules showrules",
+    Ask("odds"): "odds chances showodds",
+    Ask("dice"): "dice mydice hand myhand showdice showmydice",
+    Ask("table"): "table status players seats who bids look",
+    Ask("scores"): "scores score",
+    Resign(): "resign forfeit",
+    GiveUp(): "giveup",
+    Leave(): "quit exit leave",
+    Rematch(): "again playagain rematch",
+    StartNow(): "start startnow begin",
+}
+_AFTER_MATCH: dict[Typed, str] = {Rematch(): "yes y", Leave(): "no n q"}
+_SAY = re.compile(r"\W*(?:say|chat)(?:\s*:|,|\s|$)(.*)", re.IGNORECASE | re.DOTALL)
+_KICK = re.compile(r"\W*(?:kick|turn\W*away)\b(.*)")
+
+
+def _say(text: str) -> Say:
+    text = " ".join(text.split())
+    try:
+        check_chat(text)
+    except BadText as error:
+        raise Unreadable(f"Not sent: {error}.") from None
+    return Say(text)
+
+
+def parse(line: str, situation: Situation) -> Typed:
+    if said := _SAY.fullmatch(line):
+        return _say(said[1])
+    if len(line) > LONGEST_LINE or len(fold(line)) > LONGEST_LINE:
+        raise Unreadable("That line is too long to be a move.")
+    if any(is_control(character) for character in fold(line)):
+        # What is left of an arrow key could pass for digits.
+        raise Unreadable("That line holds a control key, such as an arrow. Type it again.")
+    if kicked := _KICK.fullmatch(fold(line)):
+        found = matching(kicked[1], situation.names)
+        if len(found) != 1:
+            raise which_player(situation.names)
+        return TurnAway(situation.names[found.pop()])
+    if set(fold(line)) == {"?"}:
+        return Ask("help")
+    has_cups = situation.game != LIARS_DICE
+    if has_cups and (accusation := cups.read_accusation(line, situation.dice, situation.names)):
+        return accusation
+    words = split(line)
+    phrase = "".join(without_opening(words, *LEAD_INS))
+    for typed, phrases in (_PHRASES | (_AFTER_MATCH if situation.match_over else {})).items():
+        if phrase in phrases.split():
+            return typed
+    if has_cups:
+        return cups.read_move(line, situation.dice, situation.passing)
+    if words[:1] == ["odds"] and (bid := bids.read_bid(without_opening(words[1:], "of", "on"))):
+        return Ask("odds", bid)
+    return bids.read_move(words)

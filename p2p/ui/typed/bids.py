@@ -1,0 +1,71 @@
+"""Typed moves of Liar's Dice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, without_opening
+from protocol.rules.moves import Bid, Bluff, SpotOn
+
+BID_HINT = "A bid is an amount and then a face, such as 3 4 or three fours."
+
+_BID_OPENINGS = ("bid", "bids", "bet", "raise", "say", "there", "are", "is", "at", "least")
+_BETWEEN = ("x", "times", "by", "dice", "die", "showing", "of", "face", "with")
+_BLUFF = re.compile(
+    r"(you|youre|youare|thats|thatis|its)?(a|your|the|that)?"
+    r"(bluff(ing)?|li[ae]r(liar)?|lies?|lying|challenge|doubt(it)?|dudo|bs|bullshit)"
+)
+_SPOT_ON = re.compile(r"(thats|thatis|its)?(spot(on)?|exact(ly)?|calza)")
+
+
+@dataclass(frozen=True)
+class Call:
+    """Bluff or spot on. If the player named the bid, the call is for that bid alone."""
+
+    move: Bluff | SpotOn
+    on: Bid | None = None
+
+
+def read_bid(words: Sequence[str]) -> Bid | None:
+    """The bid that `words` spell, legal or not."""
+    *before, last = words or [""]
+    face = number(last)
+    if face is None or len(face.digits) > 6:
+        return None
+    if not face.plural and (whole := amount(words)) is not None:
+        if not before and len(face.digits) > 1:
+            raise Unreadable(
+                f"Put a space between the amount and the face, as in {last[:-1]} {last[-1]}."
+            )
+        raise Unreadable(f"That reads as the number {whole}, with no face. {BID_HINT}")
+    while before and before[-1] in _BETWEEN:
+        before.pop()
+    count = amount(before)
+    return Bid(count, face.value) if count is not None and count < 10**6 else None
+
+
+def _read_call(words: Sequence[str]) -> Call | None:
+    words = without_opening(words, "call")
+    for cut in range(len(words), 0, -1):
+        said = "".join(words[:cut]).removeprefix("call")
+        move = Bluff() if _BLUFF.fullmatch(said) else SpotOn() if _SPOT_ON.fullmatch(said) else None
+        if move is not None:
+            if cut == len(words):
+                return Call(move)
+            bid = read_bid(without_opening(words[cut:], "on"))
+            return Call(move, bid) if bid else None
+    return None
+
+
+def read_move(words: Sequence[str]) -> Bid | Call:
+    words = without_opening(words, *LEAD_INS)
+    move = _read_call(words) or read_bid(without_opening(words, *LEAD_INS, *_BID_OPENINGS))
+    if move is not None:
+        return move
+    if words == ["call"]:
+        raise Unreadable("There are two calls: type bluff or spot on.")
+    if words == ["pass"]:
+        raise Unreadable("Nobody may pass in Liar's Dice: raise the bid, or call it.")
+    raise Unreadable(
+        f"That is not a move. {BID_HINT} The calls are bluff and spot on. Type help for more."
+    )
