@@ -79,15 +79,12 @@ class LineReader:
     def __init__(self, stream: TextIO | None = None) -> None:
         self._stream: TextIO | None = stream or sys.stdin
         self.is_terminal = self._stream is not None and self._stream.isatty()
-        self.ended = False  # no more will arrive, though some lines may still be queued
         self._lines: asyncio.Queue[Line | None] = asyncio.Queue()
         self._room = threading.Semaphore(_LINES_AHEAD)
-        self._thread: threading.Thread | None = None
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
-        self._thread = threading.Thread(target=self._read, args=(loop,), daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._read, args=(loop,), daemon=True).start()
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         with suppress(RuntimeError):  # the loop has closed, so nobody wants the rest
@@ -96,7 +93,6 @@ class LineReader:
                     line = Line(text, time.monotonic())
                     self._room.acquire()
                     loop.call_soon_threadsafe(self._lines.put_nowait, line)
-            self.ended = True
             loop.call_soon_threadsafe(self._lines.put_nowait, None)
 
     async def next_line(self) -> Line | None:

@@ -62,7 +62,7 @@ def describe(event: Event, view: TableView) -> list[str]:
         case Note():
             return [sentence(event.message)]
         case Scores():
-            return _scores(event)
+            return scores(event) + ["The next game starts by itself."] * (not event.match_over)
         case Cheat():
             return [f"{view.name(event.seat)} will cheat: {event.kind}."]
         case events.Start():
@@ -291,7 +291,7 @@ def _tally(names: Iterable[str], wins: Iterable[int], marked: Iterable[int]) -> 
     )
 
 
-def _scores(event: Scores) -> list[str]:
+def scores(event: Scores) -> list[str]:
     lines = []
     if event.needed > 1:
         tally = _tally(event.names, event.wins, [0] * len(event.names))
@@ -300,6 +300,4 @@ def _scores(event: Scores) -> list[str]:
             verb = "takes" if len(event.champions) == 1 else "share"
             lines.append(f"{listed(event.champions)} {verb} the match.")
     lines.append(f"Games won so far: {_tally(event.names, event.evening, event.unverified)}.")
-    if not event.match_over:
-        lines.append("The next game starts by itself.")
     return lines

@@ -1,0 +1,215 @@
+"""`--ui plain`: new lines only, never redrawn, to suit a screen reader, a pipe or any terminal."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from typing import TextIO
+
+from p2p.frontend import Leave, Play, Rematch, Resign, Roster, Say, Scores, Submit
+from p2p.ui import advice, wording
+from p2p.ui.line_front_end import LineFrontEnd
+from p2p.ui.lines import Line
+from p2p.ui.phrases import bid_words, duration
+from p2p.ui.reminders import Reminders
+from p2p.ui.typed import Ask, Call, Situation, Typed, Unreadable, parse
+from p2p.ui.view import TableView
+from protocol import events
+from protocol.errors import IllegalMove
+from protocol.events import Event
+from protocol.rules.moves import Bid, Move, Pass, Reroll
+
+# About as long as it takes to type a call. A bid that is newer was probably not the one meant.
+FRESH_BID_SECONDS = 1.5
+# Input that is there this soon after the program starts was written without seeing the table.
+SCRIPT_SECONDS = 0.25
+_TICK_SECONDS = 0.5
+
+
+class PlainFrontEnd(LineFrontEnd):
+    def __init__(
+        self,
+        read_input: bool,
+        stdin: TextIO | None = None,
+        stdout: TextIO | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        super().__init__(read_input, stdin, stdout)
+        self.offers_rematch = self.is_terminal
+        self._asks = read_input
+        self._clock = clock
+        self._view = TableView(clock)
+        self._reminders = Reminders(self._view, clock)
+        self._prompt_at = 0.0
+        self._answered: int | None = None  # a prompt whose answer is on its way to the table
+        self._first_round_at = math.inf
+        self._script_until = 0.0
+
+    async def run(self, submit: Submit) -> None:
+        self._script_until = self._clock() + SCRIPT_SECONDS
+        ticking = asyncio.create_task(self._tick())
+        try:
+            await super().run(submit)
+        finally:
+            ticking.cancel()
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            self.remind()
+
+    def remind(self) -> None:
+        if self._reminders.wait_is_due():
+            self._writer.write(self._waiting())
+        self._writer.write(*self._reminders.countdown())
+
+    def tell(self, event: Event) -> None:
+        view = self._view
+        first_game, first_roster, missed = view.start is None, view.roster is None, view.waiting
+        view.apply(event)
+        lines = wording.describe(event, view)
+        match event:
+            case events.Waiting():
+                if _same_wait(missed, view.waiting):
+                    return
+                lines = [self._waiting()]
+            case events.Round():
+                self._first_round_at = min(self._first_round_at, self._clock())
+            case _ if not self._asks:
+                pass
+            case events.Prompt():
+                self._prompt_at, self._answered = self._clock(), None
+                lines = self._question()
+            case events.Error():
+                self._answered = None
+                lines += self._question() if event.id is not None else []
+            case Roster(founder=True) if first_roster and len(event.players) < event.size:
+                lines.append("Type start to begin with fewer, or kick NAME to turn someone away.")
+            case events.Start() if first_game and view.playing:
+                lines.append(advice.primer(view))
+            case events.Out(reason="no-dice-left" | "lost-call" | "absent") if (
+                event.seat == view.seat and len(view.players) > 1
+            ):
+                lines.append("You can watch the rest, or type resign to go home.")
+            case Scores(match_over=True) if self.offers_rematch:
+                lines.append("Type again for a rematch, or quit.")
+        self._reminders.notice(event)
+        self._writer.write(*lines)
+
+    def _waiting(self) -> str:
+        line = wording.waiting(self._view)
+        if self._view.paused and self._asks:
+            return f"{line} Type quit to come back later, or give up to stop waiting."
+        return line
+
+    def _question(self) -> list[str]:
+        view, prompt = self._view, self._view.prompt
+        if prompt is None or not prompt.turn or prompt.id == self._answered:
+            return []
+        # A new prompt comes before the `Turn` that starts its countdown.
+        left = view.seconds_left if view.seat in view.on_turn else view.rules.turn
+        clock = f" You have {duration(left)}." if left else ""
+        return [advice.question(prompt, view) + clock]
+
+    async def take(self, line: Line, submit: Submit) -> None:
+        if line.text is None:
+            self._writer.write("That line is too long to be a move.", *self._question())
+        elif not line.text.strip():
+            self._writer.write(*(self._question() if self.is_terminal else ()))
+        elif self.is_terminal or line.at >= max(self._first_round_at, self._script_until):
+            self._obey(line.text, line.at, submit)
+        else:
+            await self.until(lambda: self._is_due(line.text or ""))
+            self._obey(line.text, self._clock(), submit)
+
+    def _parse(self, text: str) -> Typed:
+        view = self._view
+        guests = tuple(guest.name for guest in view.roster.players) if view.roster else ()
+        passing = isinstance(view.prompt, events.PassPrompt)
+        situation = Situation(
+            view.rules.game, view.names or guests, view.dice, passing, self._match_over
+        )
+        return parse(text, situation)
+
+    @property
+    def _match_over(self) -> bool:
+        view = self._view
+        return view.end is not None and view.scores is not None and view.scores.match_over
+
+    def _is_due(self, text: str) -> bool:
+        """Whether the game has reached a line of a script that was piped in before it began."""
+        view, prompt = self._view, self._view.prompt
+        try:
+            typed: Typed | None = self._parse(text)
+        except Unreadable:
+            return True
+        except IllegalMove:
+            typed = None  # it may be legal with the dice that are to come
+        if isinstance(typed, Say | Resign | Ask):
+            return view.round > 0 or typed in (Ask("help"), Ask("rules"))
+        if not isinstance(typed, Bid | Call | Pass | Reroll | None):
+            return True
+        if prompt is None or prompt.id == self._answered:
+            return view.start is not None and not view.playing
+        return prompt.turn or isinstance(typed, Call)
+
+    def _obey(self, text: str, at: float, submit: Submit) -> None:
+        try:
+            typed = self._parse(text)
+            if isinstance(typed, Ask):
+                self._writer.write(*advice.answer(typed, self._view))
+            elif isinstance(typed, Bid | Call | Pass | Reroll):
+                play = self._play(typed, at)
+                self._answered = play.prompt_id
+                submit(play)
+            elif isinstance(typed, Rematch) and not self._match_over:
+                raise IllegalMove("a rematch is offered when the match is over")
+            else:
+                submit(Leave() if isinstance(typed, Resign) and self._match_over else typed)
+        except Unreadable as hint:
+            self._writer.write(str(hint), *self._question())
+        except IllegalMove as reason:
+            self._writer.write(wording.refusal(str(reason)), *self._question())
+
+    def _play(self, typed: Bid | Call | Pass | Reroll, at: float) -> Play:
+        prompt = self._view.prompt
+        if prompt is None:
+            raise IllegalMove(self._why_no_prompt(typed))
+        if isinstance(typed, Pass) and not isinstance(prompt, events.PassPrompt):
+            raise IllegalMove("the passing is over for this round")
+        if isinstance(typed, Reroll) and not isinstance(prompt, events.RerollPrompt):
+            raise IllegalMove("pass first; the re-roll and the calls come after the cups")
+        move: Move = self._aimed(typed, at) if isinstance(typed, Call) else typed
+        return Play(prompt.id, move)
+
+    def _aimed(self, call: Call, at: float) -> Move:
+        """A call belongs to the bid that its player was looking at, and lands on no other."""
+        bid = self._view.standing
+        if bid is None:
+            return call.move
+        now = bid_words(bid.amount, bid.face)
+        if call.on is not None and call.on != bid:
+            raise IllegalMove(f"the bid is {now}, not the one that you named")
+        if call.on is None and at < self._prompt_at + FRESH_BID_SECONDS * self.is_terminal:
+            raise IllegalMove(f"the bid has only just become {now}; to call that, type it again")
+        return call.move
+
+    def _why_no_prompt(self, typed: Bid | Call | Pass | Reroll) -> str:
+        view = self._view
+        if view.start is None:
+            return "the game has not started"
+        if view.end is not None:
+            return "the game is over"
+        if not view.playing:
+            return "you are watching, not playing"
+        if isinstance(typed, Call) and not view.bids:
+            return "there is no bid to call yet"
+        if isinstance(typed, Call) and view.bids[-1].seat == view.seat:
+            return "you cannot call your own bid"
+        return "it is not your turn"
+
+
+def _same_wait(old: events.Waiting | None, new: events.Waiting | None) -> bool:
+    if old is None or new is None:
+        return old is new
+    return (old.seats, old.names, old.paused) == (new.seats, new.names, new.paused)

@@ -1,0 +1,59 @@
+"""The clocks of plain mode. A line cannot be redrawn, so time is told only now and then."""
+
+from collections.abc import Callable
+
+from p2p.ui import wording
+from p2p.ui.phrases import duration
+from p2p.ui.view import TableView
+from protocol.events import Event, Turn, Waiting
+
+_OWN_MARKS = (5, 10, 30, 60, 300, 600, 1800, 3600)
+_OTHERS_MARKS = (30,)
+# Naming each seat on turn would double the lines, so only a slow one is named.
+_SLOW_SECONDS = 5
+_FIRST_REPEAT_SECONDS = 30
+
+
+class Reminders:
+    def __init__(self, view: TableView, clock: Callable[[], float]) -> None:
+        self._view = view
+        self._clock = clock
+        self._was_left = 0.0
+        self._slow_at: float | None = None
+        self._repeat_after = 0.0
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, Turn):
+            self._was_left = event.seconds or 0.0
+            self._slow_at = self._clock() + _SLOW_SECONDS
+        elif isinstance(event, Waiting):
+            self._repeat_after = event.waited + _FIRST_REPEAT_SECONDS
+
+    def wait_is_due(self) -> bool:
+        """Whether to say again whom the table misses. A long pause is mentioned ever less often."""
+        if self._view.waiting is None or self._view.waited < self._repeat_after:
+            return False
+        self._repeat_after = 2 * self._view.waited
+        return True
+
+    def countdown(self) -> list[str]:
+        view, left = self._view, self._view.seconds_left
+        if view.waiting or not view.on_turn:
+            return []
+        yours = view.prompt is not None and view.prompt.turn
+        mark = None
+        if left is not None:
+            # A turn too short for any of the usual marks is told at half time.
+            marks = (min(5, view.rules.turn // 2), *_OWN_MARKS) if yours else _OTHERS_MARKS
+            mark = next((mark for mark in marks if 0 < left <= mark < self._was_left), None)
+            self._was_left = left
+        if yours:
+            return [f"{duration(mark)} left, and then a safe move is made for you."] if mark else []
+        slow = self._slow_at is not None and self._clock() >= self._slow_at
+        others = [seat for seat in view.on_turn if seat != view.seat]
+        if not others or not (slow or mark):
+            return []
+        self._slow_at = None
+        verb = "is" if len(others) == 1 else "are"
+        clock = f", with {duration(left)} left" if left else ""
+        return [f"{wording.whom(view, others)} {verb} still choosing{clock}."]
