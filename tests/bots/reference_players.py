@@ -1,0 +1,102 @@
+"""Yardsticks for the bots. They share no decisions with the bots that they measure."""
+
+from collections import Counter
+from itertools import islice
+
+from p2p.bots.strategy import Strategy
+from protocol.events import BidPrompt, PassPrompt
+from protocol.rules.liars_dice import legal_bids
+from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
+from protocol.rules.odds import bid_odds
+
+
+def raises(rules, prompt, most=None):
+    return list(islice(legal_bids(rules, prompt.bid and Bid(*prompt.bid), prompt.total), most))
+
+
+class RandomPlayer(Strategy):
+    """Any legal move of either game."""
+
+    def answer(self, prompt):
+        pick = self.random.choice
+        if isinstance(prompt, BidPrompt):
+            if not prompt.turn:
+                return Bluff() if self.random.random() < 0.05 else None
+            calls = {"bluff": Bluff(), "spot-on": SpotOn()}
+            return pick(raises(self.rules, prompt) + [calls[k] for k in prompt.moves if k in calls])
+        most = prompt.limit if isinstance(prompt, PassPrompt) else len(prompt.dice)
+        dice = tuple(self.random.sample(prompt.dice, self.random.randint(0, most)))
+        if isinstance(prompt, PassPrompt):
+            return Pass(dice)
+        if prompt.accusable and self.random.random() < 0.05:
+            return Reroll(dice, "no-dice", pick(prompt.accusable))
+        return Reroll(dice, pick(["empty-cup", None]) if prompt.empty_cup else None)
+
+
+class OddsPlayer(Strategy):
+    """Calls a bid that is less likely than not; otherwise makes the likeliest raise."""
+
+    def answer(self, prompt):
+        if not prompt.turn:
+            return None
+        cheapest = {bid.face: bid for bid in reversed(raises(self.rules, prompt, 6))}
+        bids = self.random.sample(list(cheapest.values()), len(cheapest))
+        chances = {bid: self.odds(prompt, bid).at_least for bid in bids}
+        return self.choose(prompt, chances)
+
+    def odds(self, prompt, bid):
+        return bid_odds(self.rules, prompt.dice, prompt.total, bid)
+
+    def choose(self, prompt, chances):
+        if prompt.bid and (not chances or self.odds(prompt, Bid(*prompt.bid)).at_least < 0.5):
+            return Bluff()
+        return max(chances, key=chances.get)
+
+
+class BluffingPlayer(OddsPlayer):
+    """The odds player, but three raises in ten name a face at random."""
+
+    def choose(self, prompt, chances):
+        move = super().choose(prompt, chances)
+        if isinstance(move, Bid) and self.random.random() < 0.3:
+            return self.random.choice(list(chances))
+        return move
+
+
+class LikeliestMovePlayer(OddsPlayer):
+    """Another way to play the odds: whichever of raise, bluff and spot on is likeliest right."""
+
+    def choose(self, prompt, chances):
+        if prompt.bid:
+            odds = self.odds(prompt, Bid(*prompt.bid))
+            chances[Bluff()] = 1 - odds.at_least
+            if "spot-on" in prompt.moves:
+                chances[SpotOn()] = odds.exactly
+        return max(chances, key=chances.get)
+
+
+class BluffingLikeliestMovePlayer(BluffingPlayer, LikeliestMovePlayer):
+    """Bluffs as often, and otherwise makes the likeliest move."""
+
+
+class SimplePolicy(Strategy):
+    """Keeps the commonest face, passes one odd die, re-rolls the rest, sheds the surplus when
+    that wins, and calls every empty cup."""
+
+    def answer(self, prompt):
+        hand = self.random.sample(prompt.dice, len(prompt.dice))
+        face, alike = Counter(hand).most_common(1)[0] if hand else (None, 0)
+        odd = [die for die in hand if die != face]
+        if not isinstance(prompt, PassPrompt):
+            return Reroll(tuple(odd), "empty-cup" if prompt.empty_cup else None)
+        wins = alike >= self.rules.dice
+        amount = len(hand) - self.rules.dice if wins else self.amount_to_pass(odd)
+        return Pass(tuple((odd + [face] * alike)[: min(amount, prompt.limit)]))
+
+    def amount_to_pass(self, odd):
+        return 1
+
+
+class PassesEveryOddDie(SimplePolicy):
+    def amount_to_pass(self, odd):
+        return max(1, len(odd))
