@@ -1,0 +1,63 @@
+"""Why a table could not be reached or joined. Each message says what to do about it."""
+
+from protocol.errors import UndercupError
+
+
+class JoinError(UndercupError):
+    """Any of the errors below."""
+
+
+class CannotListen(JoinError):
+    """The address or port to listen on is not ours to use."""
+
+
+class NoDiscovery(JoinError):
+    """mDNS cannot be used from this address."""
+
+
+class NotFound(JoinError):
+    """No table with the code's number answered on the LAN."""
+
+
+class Unreachable(JoinError):
+    """Nothing that speaks Undercup answers at an address, or it stopped answering."""
+
+
+class OtherVersion(JoinError):
+    """The table speaks another version of the protocol."""
+
+
+class WrongCode(JoinError):
+    """The code is not this table's."""
+
+
+class TooManyGuesses(JoinError):
+    """Wrong codes from this machine have used up its turns for now."""
+
+
+class TableFull(JoinError):
+    """There is no place left, to play or to watch."""
+
+
+class GameStarted(JoinError):
+    """The table is signed, so nobody else can sit down."""
+
+
+class NameTaken(JoinError):
+    """Someone at the table has this name."""
+
+
+class NotTheFounder(JoinError):
+    """The address is that of a guest, who cannot give out seats."""
+
+
+class TurnedAway(JoinError):
+    """The founder does not want this player."""
+
+
+class FounderLeft(JoinError):
+    """The founder went away before the game started."""
+
+
+class BadTable(JoinError):
+    """The other side knows the code, but sent something that no honest program sends."""

@@ -1,0 +1,204 @@
+"""The lobby as its founder runs it. This is the only time that one seat is special."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from p2p.frontend import Lobby, Note, StartNow, TurnAway
+from p2p.net.addresses import Bind
+from p2p.net.channel import Channel
+from p2p.net.code import Code, new_code
+from p2p.net.contacts import Contact
+from p2p.net.lobby import roster
+from p2p.net.messages import Agreed, Join, Reason, Refusal, Seating, Vacancy
+from p2p.net.station import Show, Station
+from protocol.errors import BadSetting, Malformed
+from protocol.events import Error
+from protocol.rules.house import GAMES, HouseRules
+from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new_table, signed_by
+from protocol.text import check_name, name_key
+
+SIGNING_SECONDS = 15.0
+
+
+@dataclass
+class _Guest:
+    entrant: Entrant
+    contact: Contact
+    channel: Channel
+    signature: bytes = b""  # of the table as it stands
+
+
+class Founder:
+    """`size` counts the founder and its `bots`, whose names and places are kept for them."""
+
+    def __init__(
+        self,
+        rules: HouseRules,
+        size: int,
+        name: str,
+        keys: Keys,
+        bind: Bind,
+        show: Show,
+        bots: Sequence[str] = (),
+        code: Code | None = None,
+    ) -> None:
+        check_name(name)
+        rules.check_seats(size)
+        if len(bots) >= size:
+            raise BadSetting(f"a table of {size} has room for at most {size - 1} bots")
+        self.code = code or new_code()
+        self._rules = rules
+        self._size = size
+        self._keys = keys
+        self._entrant = keys.entrant(name)
+        self._bind = bind
+        self._show = show
+        self._awaited_bots = {name_key(bot) for bot in bots}
+        self._guests: list[_Guest] = []
+        self._start_early = False
+        self._station: Station | None = None  # while the lobby is open
+        self._signing: asyncio.TimerHandle | None = None
+        self._someone_signed = asyncio.Event()
+
+    async def gather(self) -> Station:
+        """Opens the table, and returns when everyone has signed it. Cancel it to leave.
+
+        The guests are given the signed table on the loop's next turn, so save it before that.
+        """
+        station = Station(self._keys.link_secret, self.code, self._bind, self._show)
+        async with station.opening() as contact:
+            addresses = tuple(map(str, contact.doors))
+            self._station, station.receive_guest = station, self._receive
+            try:
+                self._show(Lobby(str(self.code), addresses[0], addresses))
+                self._announce()
+                station.advertise()
+                while not self._is_signed():
+                    self._someone_signed.clear()
+                    await self._someone_signed.wait()
+            finally:
+                self._station = station.receive_guest = station.door.vacancy = None
+                self._stop_signing()
+        table = self._table()
+        signatures = (self._keys.sign_table(table), *(guest.signature for guest in self._guests))
+        station.publish(SignedTable(table, signatures))
+        for guest in self._guests:
+            asyncio.get_running_loop().call_soon(guest.channel.send, station.playing())
+        return station
+
+    def handle(self, command: StartNow | TurnAway) -> None:
+        """A refused command is shown as an `Error`."""
+        if self._station is None:
+            self._show(Error(None, "the lobby is not open"))
+        elif isinstance(command, TurnAway):
+            self._turn_away(command.name)
+        elif self._taken() < self._rules.fewest_seats:
+            fewest = self._rules.fewest_seats
+            self._show(Error(None, f"the game needs {fewest} players, and has {self._taken()}"))
+        elif self._signing is None:
+            self._start_early = True
+            self._announce()
+
+    def _turn_away(self, name: str) -> None:
+        wanted = name_key(name)
+        for guest in self._guests:
+            if name_key(guest.entrant.name) == wanted:
+                guest.channel.send(Refusal("turned-away"))
+                return self._remove(guest, "was turned away")
+        if wanted in self._awaited_bots:
+            self._awaited_bots.remove(wanted)
+            return self._announce()
+        if wanted == name_key(self._entrant.name):
+            return self._show(Error(None, "you cannot turn yourself away; leaving ends the table"))
+        self._show(Error(None, f"nobody called {name!r:.40} has joined"))
+
+    async def _receive(self, channel: Channel, request: Join) -> None:
+        if reason := self._objection(channel, request):
+            return await channel.refuse(reason)
+        guest = _Guest(request.entrant, request.contact, channel)
+        self._awaited_bots.discard(name_key(guest.entrant.name))
+        self._guests.append(guest)
+        self._announce()
+        try:
+            while True:
+                agreed = await channel.expect(Agreed)
+                if guest not in self._guests:
+                    return
+                self._take_signature(guest, agreed)
+        finally:
+            self._remove(guest, "left")
+
+    def _objection(self, channel: Channel, request: Join) -> Reason | None:
+        entrant, seated = request.entrant, self._table().entrants
+        name = name_key(entrant.name)
+        is_our_bot = name in self._awaited_bots and entrant.run_by == self._entrant.name
+        if not is_our_bot:
+            if self._start_early:
+                return "started"
+            if self._taken() >= self._size:
+                return "full"
+            if name in self._awaited_bots or any(name == name_key(each.name) for each in seated):
+                return "name-taken"
+        try:
+            check_entrant(entrant, seated)
+        except Malformed:
+            return "bad-keys"
+        return None if channel.key == entrant.link_key == request.contact.key else "bad-keys"
+
+    def _remove(self, guest: _Guest, why: str) -> None:
+        if self._station is not None and guest in self._guests:
+            self._guests.remove(guest)
+            self._station.mesh.expel(guest.entrant.link_key)
+            self._start_early = False
+            self._show(Note(f"{guest.entrant.name} {why}."))
+            self._announce()
+
+    def _announce(self) -> None:
+        """Tells everyone of a change. If nobody else is awaited, that asks them to sign."""
+        station = self._station
+        if station is None or station.mesh.contact is None:
+            return
+        self._stop_signing()
+        ready = not self._awaited_bots and (self._start_early or self._taken() == self._size)
+        if ready:
+            loop = asyncio.get_running_loop()
+            self._signing = loop.call_later(SIGNING_SECONDS, self._remove_those_not_signing)
+        contacts = (station.mesh.contact, *(guest.contact for guest in self._guests))
+        seating = Seating(self._table(), self._size, contacts, ready)
+        for guest in self._guests:
+            guest.signature = b""
+            station.mesh.admit(guest.contact.key)
+            station.mesh.learn(guest.contact.key, guest.contact)
+            guest.channel.send(seating)
+        station.door.vacancy = Vacancy(GAMES.index(self._rules.game), self._taken(), self._size)
+        self._show(roster(seating, self._entrant.name))
+
+    def _take_signature(self, guest: _Guest, agreed: Agreed) -> None:
+        table = self._table()
+        if agreed.table_id != table.id:
+            return  # for a table that has changed since
+        if not signed_by(table, 1 + self._guests.index(guest), agreed.signature):
+            guest.channel.send(Refusal("bad-keys"))
+            return self._remove(guest, "sent a false signature")
+        guest.signature = agreed.signature
+        self._someone_signed.set()
+
+    def _is_signed(self) -> bool:
+        return self._signing is not None and all(guest.signature for guest in self._guests)
+
+    def _remove_those_not_signing(self) -> None:
+        for guest in [guest for guest in self._guests if not guest.signature]:
+            guest.channel.send(Refusal("turned-away"))
+            self._remove(guest, "did not sign the table")
+
+    def _stop_signing(self) -> None:
+        if self._signing is not None:
+            self._signing.cancel()
+        self._signing = None
+
+    def _taken(self) -> int:
+        return 1 + len(self._guests) + len(self._awaited_bots)
+
+    def _table(self) -> Table:
+        return new_table(self._rules, [self._entrant, *(guest.entrant for guest in self._guests)])

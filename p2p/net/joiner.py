@@ -1,0 +1,128 @@
+"""The lobby as a guest sees it. A guest checks all that it is asked to sign."""
+
+import asyncio
+import contextlib
+
+from p2p.net import finding
+from p2p.net.addresses import Address, Bind
+from p2p.net.channel import Channel, Hangup
+from p2p.net.code import Code
+from p2p.net.contacts import Contact
+from p2p.net.errors import BadTable, FounderLeft, JoinError
+from p2p.net.lobby import checked, link_through, roster
+from p2p.net.loop import stop
+from p2p.net.messages import Agreed, Fetch, Join, Playing, Seating
+from p2p.net.station import Show, Station
+from protocol.errors import BadSetting, Malformed
+from protocol.table import Entrant, Keys, SignedTable, check_entrant, check_table, new_table
+from protocol.text import check_name
+
+_FETCH_SECONDS = 6.0
+
+
+async def join(
+    code: Code, at: Address | None, name: str, keys: Keys, bind: Bind, show: Show, run_by: str = ""
+) -> Station:
+    """Returns when everyone has signed the table, or raises a `JoinError`. Cancel it to leave."""
+    check_name(name)
+    entrant = keys.entrant(name, run_by)
+    station = Station(keys.link_secret, code, bind, show)
+    async with station.opening() as contact:
+        channel = await finding.find(code, at, bind, station.mesh.key)
+        with contextlib.closing(channel):
+            channel.send(Join(entrant, contact))
+            station.publish(await _Visit(station, channel, entrant, keys, show).until_signed())
+    return station
+
+
+class _Visit:
+    def __init__(
+        self, station: Station, channel: Channel, entrant: Entrant, keys: Keys, show: Show
+    ) -> None:
+        self._station = station
+        self._channel = channel
+        self._entrant = entrant
+        self._keys = keys
+        self._show = show
+        self._seating: Seating | None = None
+
+    async def until_signed(self) -> SignedTable:
+        try:
+            while isinstance(message := await self._channel.receive(), Seating):
+                self._follow(message)
+        except Hangup:
+            return await self._fetch_from_other_guests()
+        if not isinstance(message, Playing):
+            raise BadTable("the founder spoke out of turn")
+        return self._accept(message)
+
+    def _follow(self, seating: Seating) -> None:
+        try:
+            self._check(seating)
+        except (Malformed, BadSetting) as error:
+            raise BadTable(f"the table is not fit to play: {error}") from None
+        shown = self._seating and roster(self._seating, self._entrant.name)
+        self._seating = seating
+        self._link(seating)
+        if (latest := roster(seating, self._entrant.name)) != shown:
+            self._show(latest)
+        if seating.sign_now:
+            self._channel.send(Agreed(seating.table.id, self._keys.sign_table(seating.table)))
+
+    def _check(self, seating: Seating) -> None:
+        table = seating.table
+        if self._entrant not in table.entrants[1:]:
+            raise Malformed("it has no place for us")
+        if table.entrants[0].link_key != self._channel.key:
+            raise Malformed("its founder is not the one who proved the code")
+        if [each.key for each in seating.contacts] != [each.link_key for each in table.entrants]:
+            raise Malformed("its addresses are not those of its seats")
+        if table != new_table(table.rules, table.entrants):
+            raise Malformed("it is not the first game of an evening, in this version")
+        if self._seating and self._seating.table.rules != table.rules:
+            raise Malformed("its rules changed after we joined")
+        known = self._seating.table.entrants if self._seating else ()
+        if seating.sign_now:
+            check_table(table)
+        for index, entrant in enumerate(table.entrants):
+            if entrant not in known:  # its name is about to be shown
+                check_entrant(entrant, table.entrants[:index])
+
+    def _link(self, seating: Seating) -> None:
+        """Links are made in the lobby, so that they are up when the game starts."""
+        mesh = self._station.mesh
+        for gone in set(mesh.seats()) - {contact.key for contact in seating.contacts}:
+            mesh.expel(gone)
+        link_through(mesh, self._channel, seating.contacts[0])
+        for contact in seating.contacts[1:]:
+            mesh.admit(contact.key)
+            mesh.learn(self._channel.key, contact)
+
+    def _accept(self, playing: Playing) -> SignedTable:
+        if self._seating is None or playing.signed.table != self._seating.table:
+            raise BadTable("the table that started is not the one that we signed")
+        return checked(playing)
+
+    async def _fetch_from_other_guests(self) -> SignedTable:
+        """The founder may have died with the signed table given to some of us, who now play."""
+        seating = self._seating
+        others = seating.contacts if seating and seating.sign_now else ()
+        fetches = [
+            asyncio.create_task(self._fetch(contact))
+            for contact in others
+            if contact.key != self._entrant.link_key
+        ]
+        try:
+            for fetch in asyncio.as_completed(fetches):
+                with contextlib.suppress(JoinError, TimeoutError):
+                    return await fetch
+        finally:
+            await stop(*fetches)
+        raise FounderLeft("the founder left before the game started")
+
+    async def _fetch(self, contact: Contact) -> SignedTable:
+        async with asyncio.timeout(_FETCH_SECONDS):
+            channel = await finding.enter(contact.doors, self._station.code, self._entrant.link_key)
+            with contextlib.closing(channel):
+                channel.send(Fetch())
+                return self._accept(await channel.expect(Playing))

@@ -1,0 +1,103 @@
+"""What is said at a door. `Sign`, `Pake`, `Confirm` and a `Refusal` of these are in the clear."""
+
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+
+from p2p.net.contacts import Contact, Contacts
+from protocol.encoding import Bytes32, Decoder, Signature, Wire
+from protocol.limits import MAX_SEATS
+from protocol.rules.house import GAMES
+from protocol.table import Entrant, SignedTable, Table
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEATS)]
+Reason: TypeAlias = Literal[
+    "wrong-code",
+    "too-many-guesses",
+    "full",
+    "started",
+    "name-taken",
+    "bad-keys",
+    "not-founder",
+    "turned-away",
+]
+
+
+class Vacancy(Wire, frozen=True):
+    game: Annotated[int, msgspec.Meta(ge=0, lt=len(GAMES))]  # an index into `GAMES`
+    taken: _Count
+    size: _Count
+
+
+class Sign(Wire, frozen=True, tag="sign"):
+    """What a door tells any caller, and all that a stranger learns."""
+
+    number: Annotated[int, msgspec.Meta(ge=0)]
+    key: Bytes32
+    vacancy: Vacancy | None  # only at a founder whose game has not started
+
+
+class Pake(Wire, frozen=True, tag="pake"):
+    key: Bytes32  # the sender's link key
+    element: Annotated[bytes, msgspec.Meta(min_length=33, max_length=33)]
+
+
+class Confirm(Wire, frozen=True, tag="confirm"):
+    proof: Bytes32
+
+
+class Refusal(Wire, frozen=True, tag="refusal"):
+    """A reason and no text, so that nobody else writes on our screen."""
+
+    reason: Reason
+
+
+class Ping(Wire, frozen=True, tag="ping"):
+    pass
+
+
+class Join(Wire, frozen=True, tag="join"):
+    entrant: Entrant
+    contact: Contact
+
+
+class Watch(Wire, frozen=True, tag="watch"):
+    pass
+
+
+class Fetch(Wire, frozen=True, tag="fetch"):
+    """Asks for the signed table and nothing else."""
+
+
+class Welcome(Wire, frozen=True, tag="welcome"):
+    """The answer to `Watch`. A seat with no room for spectators still says where others are."""
+
+    admitted: bool
+    started: bool
+    contacts: Annotated[Contacts, msgspec.Meta(min_length=1)]  # the sender's first
+
+
+class Seating(Wire, frozen=True, tag="seating"):
+    """The lobby: the table as it would be if it started now."""
+
+    table: Table
+    size: _Count
+    contacts: Contacts
+    sign_now: bool
+
+
+class Agreed(Wire, frozen=True, tag="agreed"):
+    table_id: Bytes32
+    signature: Signature
+
+
+class Playing(Wire, frozen=True, tag="playing"):
+    signed: SignedTable
+    contacts: Contacts
+
+
+Request: TypeAlias = Join | Watch | Fetch
+Message: TypeAlias = (
+    Sign | Pake | Confirm | Refusal | Ping | Request | Welcome | Seating | Agreed | Playing
+)
+decode_message: Decoder[Message] = Decoder(Message)
