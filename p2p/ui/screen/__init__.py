@@ -1,0 +1,1 @@
+"""The full-screen table and the menu. Importing anything in here loads Textual."""

@@ -1,0 +1,44 @@
+"""The colours, and the app that both the menu and the table start from."""
+
+from typing import TypeVar
+
+from textual.app import App
+from textual.theme import Theme
+
+Result = TypeVar("Result")
+
+# Colour only ever repeats what a mark, a word or reverse video already says.
+ACCENT = "$accent"
+STRONG = "bold $accent"
+GOOD = "bold $success"
+BAD = "bold $error"
+QUIET = "$foreground-muted"
+FELT = "$secondary"
+KEY = "bold reverse $primary"
+CHOSEN = "bold reverse $accent"
+
+_THEME = Theme(
+    name="undercup",
+    primary="#8fc7b0",
+    secondary="#3f9470",
+    accent="#f2c14e",
+    success="#7fdc8f",
+    error="#ff8272",
+    foreground="#f1ede2",
+    background="#121615",
+    surface="#1f2926",
+    panel="#1d4434",
+    variables={"foreground-muted": "#9aa59f"},
+)
+
+
+class UndercupApp(App[Result]):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False  # a double click on a die would select the text around it
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_theme(_THEME)
+        # Under NO_COLOR Textual turns a theme into greys, unless it is the terminal's own.
+        self.theme = "ansi-dark" if self.no_color else _THEME.name
+        self.animation_level = "none"

@@ -1,0 +1,109 @@
+"""The menu of bare `undercup`. It only chooses a command, which its caller then runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Button, Label, OptionList
+from textual.widgets.option_list import Option
+
+from p2p.ui.phrases import counted
+from p2p.ui.screen.dice import solid_die
+from p2p.ui.screen.forms import JoinForm, OpenForm, PlayForm, WatchForm
+from p2p.ui.screen.lines import beside, row, text
+from p2p.ui.screen.look import UndercupApp
+
+_FORMS = {"play": PlayForm, "open": OpenForm, "join": JoinForm, "watch": WatchForm}
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    table: str  # as `resume` and `audit` take it
+    summary: str  # one line
+
+
+def choose(
+    name: str, unfinished: Sequence[SavedGame] = (), past: Sequence[SavedGame] = ()
+) -> list[str] | None:
+    """The command-line arguments for what the player chose, or None if they quit."""
+    return MenuApp(name, unfinished, past).run()
+
+
+class GameList(Screen[list[str] | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
+    AUTO_FOCUS = "OptionList"
+
+    def __init__(self, heading: str, command: str, games: Sequence[SavedGame]) -> None:
+        super().__init__()
+        self._heading, self._command, self._games = heading, command, games
+
+    def compose(self) -> ComposeResult:
+        yield Label(self._heading, classes="heading")
+        yield OptionList(*(text(game.summary) for game in self._games), id="games")
+        yield Button("Esc: back", action="screen.dismiss(None)", compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        self.dismiss([self._command, self._games[event.option_index].table])
+
+
+class MenuApp(UndercupApp[list[str]]):
+    CSS_PATH = "menu.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        ("q,escape", "quit_from_home"),
+    ]
+
+    def __init__(
+        self, name: str, unfinished: Sequence[SavedGame], past: Sequence[SavedGame]
+    ) -> None:
+        super().__init__()
+        self._player, self._unfinished, self._past = name, unfinished, past
+
+    def compose(self) -> ComposeResult:
+        dice = beside([solid_die(face) for face in (1, 3, 5, 2, 6)])
+        yield Label(Content("\n").join(dice), id="dice")
+        yield Label("U N D E R C U P", id="title")
+        yield Label("Dice games among friends, with no host to trust", classes="motto")
+        unfinished = counted(len(self._unfinished), "unfinished game")
+        past = counted(len(self._past), "game")
+        with Center():
+            yield OptionList(
+                _entry("play", "Play against bots", "the quickest way to learn"),
+                _entry("open", "Open a table", "for friends on this network"),
+                _entry("join", "Join a table", "with a code from a friend"),
+                _entry("watch", "Watch a table", "without taking a seat"),
+                _entry("resume", "Resume", unfinished, disabled=not self._unfinished),
+                _entry("past", "Past games", f"{past} to look into", disabled=not self._past),
+                _entry("quit", "Quit", ""),
+                id="home",
+            )
+        yield Label("↑↓ and Enter, or click", classes="motto")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id in _FORMS:
+            self.push_screen(_FORMS[event.option_id](self._player), self._chosen)
+        elif event.option_id == "resume":
+            self.push_screen(GameList("Resume a game", "resume", self._unfinished), self._chosen)
+        elif event.option_id == "past":
+            heading = "Past games: choose one to audit it"
+            self.push_screen(GameList(heading, "audit", self._past), self._chosen)
+        else:
+            self.exit()
+
+    def action_quit_from_home(self) -> None:
+        if len(self.screen_stack) == 1:
+            self.exit()
+
+    def _chosen(self, arguments: list[str] | None) -> None:
+        if arguments:
+            self.exit(arguments)
+
+
+def _entry(id: str, label: str, note: str, disabled: bool = False) -> Option:
+    return Option(row(text(f" {label:<20}", "bold"), note), id=id, disabled=disabled)
