@@ -28,9 +28,10 @@ def matching(text: str, names: Sequence[str]) -> set[int]:
 
     `#2` is the second name, for when a name is in a script that the keyboard lacks.
     """
-    if place := re.fullmatch(r"\W*# ?([0-9]{1,2})\W*", fold(text)):
-        # A player who is called #2 is still reached by their own number.
-        return {int(place[1]) - 1} & set(range(len(names)))
+    if place := re.fullmatch(r"\W*# ?([0-9]{1,30})\W*", fold(text)):
+        # If someone is called #2, then #02 still names the second seat alone.
+        named = {seat for seat, name in enumerate(names) if fold(name) == fold(text)}
+        return named | ({int(place[1]) - 1} & set(range(len(names))))
     for spelling in _STRICTEST_FIRST:
         typed = spelling(text)
         if found := {seat for seat, name in enumerate(names) if typed and spelling(name) == typed}:
