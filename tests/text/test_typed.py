@@ -123,6 +123,7 @@ def test_chat_is_kept_as_typed_and_is_never_a_move():
 def test_yes_and_no_answer_only_the_offer_of_a_rematch():
     after = Situation("liars-dice", match_over=True)
     assert (parse("Yes", after), parse("n", after)) == (Rematch(), Leave())
+    assert (parse("again", after), parse("quit", after)) == (Rematch(), Leave())
     with pytest.raises(Unreadable):
         parse("no", BIDDING)
 

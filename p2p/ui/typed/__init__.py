@@ -95,7 +95,8 @@ def parse(line: str, situation: Situation) -> Typed:
         return accusation
     words = split(line)
     phrase = "".join(without_opening(words, *LEAD_INS))
-    for typed, phrases in (_PHRASES | (_AFTER_MATCH if situation.match_over else {})).items():
+    answers = _AFTER_MATCH if situation.match_over else {}
+    for typed, phrases in (*_PHRASES.items(), *answers.items()):
         if phrase in phrases.split():
             return typed
     if has_cups:
