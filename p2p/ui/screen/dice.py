@@ -2,7 +2,8 @@
 
 from textual.content import Content
 
-from p2p.ui.screen.lines import row, text
+from p2p.ui.screen.lines import text
+from protocol.rules.moves import Dice
 
 DIE_WIDTH = 7
 DIE_HEIGHT = 5
@@ -30,7 +31,12 @@ def outlined_die(face: int, colour: str, label: str = "") -> list[Content]:
 
 def small_die(face: int, style: str, marked: bool = False) -> Content:
     """Three cells wide, for when there are too many dice for pips."""
-    return row(text(f"[{face}]" if marked else f" {face} ", style))
+    return text(f"[{face}]" if marked else f" {face} ", style)
+
+
+def boxed(dice: Dice) -> str:
+    """Dice in a sentence, where a bare 2 could be taken for two dice."""
+    return "".join(f"[{face}]" for face in dice)
 
 
 def dice_that_fit(width: int) -> int:

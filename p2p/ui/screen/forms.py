@@ -14,10 +14,12 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
 from p2p.bots import LEVELS
+from p2p.net.addresses import parse_address
+from p2p.net.code import parse_code
 from p2p.ui.phrases import sentence
 from p2p.ui.screen.lines import clickable, row, text
 from p2p.ui.screen.look import CHOSEN, QUIET
-from protocol.errors import BadSetting, UndercupError
+from protocol.errors import UndercupError
 from protocol.limits import MAX_SEATS
 from protocol.rules.house import (
     LIARS_DICE,
@@ -224,11 +226,9 @@ class WatchForm(Form):
         yield _field("Address", _entry("address"), "only if the code finds nothing")
 
     def table_arguments(self) -> list[str]:
-        code = self.read("code")
-        if not code:
-            raise BadSetting("type the code")
+        code = str(parse_code(self.read("code")))
         address = self.read("address")
-        return [code, f"--at={address}"] if address else [code]
+        return [code, f"--at={parse_address(address)}"] if address else [code]
 
     def arguments(self) -> list[str]:
         return ["watch", *self.table_arguments()]

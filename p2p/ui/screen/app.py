@@ -1,0 +1,164 @@
+"""The Textual app of the table: it lays out the panels, and hands keys and clicks to `Actions`."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widgets import Input
+
+from p2p.frontend import Say, Submit
+from p2p.ui.phrases import sentence
+from p2p.ui.screen.actions import Actions
+from p2p.ui.screen.bars import draw_keys, draw_notice, draw_status, draw_title
+from p2p.ui.screen.controls import draw_controls
+from p2p.ui.screen.hand import draw_hand
+from p2p.ui.screen.log import draw_log
+from p2p.ui.screen.look import UndercupApp
+from p2p.ui.screen.panel import Acted, Panel
+from p2p.ui.screen.ring import draw_ring
+from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
+from p2p.ui.screen.state import TableState
+from protocol.errors import BadText
+from protocol.limits import MAX_CHAT_LENGTH
+from protocol.text import check_chat
+
+
+class Changed(Message):
+    """Events have come since the last drawing."""
+
+
+class TableApp(UndercupApp[None]):
+    CSS_PATH = "table.tcss"
+    AUTO_FOCUS = None
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (10, "-short"), (18, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(self, state: TableState, submit: Submit) -> None:
+        super().__init__()
+        self._state = state
+        self._submit = submit
+        self._actions = Actions(state, submit)
+        self._redraw_due = False
+        self._changes_drawn = -1
+        self._notice_drawn = ""
+        self._panels: dict[str, Panel] = {}
+        self._task_factory = asyncio.get_running_loop().get_task_factory()
+
+    def on_load(self) -> None:
+        # From Python 3.12 Textual makes every task start eagerly, but the loop is the seat's too.
+        asyncio.get_running_loop().set_task_factory(self._task_factory)
+
+    def compose(self) -> ComposeResult:
+        state = self._state
+        with Vertical(id="frame"):
+            yield Panel(state, draw_title, "title")
+            with Horizontal(id="stage"):
+                with Vertical(id="table"):
+                    yield Panel(state, draw_ring, "ring")
+                    yield Panel(state, draw_hand, "hand")
+                yield Panel(state, draw_sheet, "sheet")
+                yield Panel(state, draw_log, "log", wheel="log ")
+            yield Panel(state, draw_status, "status")
+            yield Panel(state, draw_controls, "controls")
+            yield Panel(state, draw_notice, "notice")
+            yield Panel(state, draw_keys, "keys")
+            yield Input(
+                placeholder="Say something. Enter sends it, Esc goes back.",
+                max_length=MAX_CHAT_LENGTH,
+                compact=True,
+                select_on_focus=False,
+                disabled=True,
+                id="chat",
+            )
+
+    def on_mount(self) -> None:
+        self._panels = {str(panel.id): panel for panel in self.query(Panel)}
+        self._chat = self.query_one(Input)
+        self._table = self.query_one("#table")
+        self._chat.cursor_blink = False
+        self.set_interval(1, self.tick)
+        self._redraw()
+
+    def state_changed(self) -> None:
+        """However many events come at once, they are drawn once."""
+        if self._panels and not self._redraw_due:
+            self._redraw_due = self.post_message(Changed())
+
+    def on_changed(self) -> None:
+        self._redraw_due = False
+        self._redraw()
+
+    def tick(self) -> None:
+        self._state.expire_card()
+        if (self._state.changes, self._state.notice) != (self._changes_drawn, self._notice_drawn):
+            self._redraw()
+        else:
+            self._panels["status"].redraw()
+            if self._state.view.waiting:
+                self._panels["controls"].redraw()
+
+    def _redraw(self) -> None:
+        state, covered = self._state, covers_table(self._state)
+        self._table.display = not covered
+        self._panels["sheet"].display = covered
+        self._panels["log"].set_class(covers_log(state), "covered")
+        self._notice_drawn = state.notice
+        long_notice = self._chat.disabled and len(state.notice) > self.size.width - 4
+        self._panels["notice"].set_class(long_notice, "long")
+        self._panels["keys"].set_class(long_notice or not self._chat.disabled, "covered")
+        for panel in self._panels.values():
+            panel.redraw()
+        if state.changes != self._changes_drawn:
+            self._changes_drawn = state.changes
+            self.call_after_refresh(state.drawn, state.changes)
+
+    def on_key(self, event: events.Key) -> None:
+        if self._chat.disabled:
+            printable = event.character if event.is_printable and event.key != "space" else None
+            self._act((printable or event.key).lower(), event)
+        elif event.key == "escape":
+            self._close_chat()
+        else:
+            # The chat line missed this key: it came hard on the heels of `t`, or after a click.
+            self.screen.set_focus(self._chat)
+            if event.is_printable and event.character:
+                self._chat.insert_text_at_cursor(event.character)
+
+    def on_acted(self, event: Acted) -> None:
+        self._act(event.action, event)
+
+    def action_interrupt(self) -> None:
+        self._close_chat()
+        self._act("ctrl+c", Message())
+
+    def _act(self, action: str, event: Message) -> None:
+        if action == "t" and self._state.may_talk:
+            self._chat.disabled = False
+            self.screen.set_focus(self._chat)
+        else:
+            age = Message().time - event.time
+            self._actions.do(action, self._state.clock() - age)
+        self._redraw()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if said := event.value.strip():
+            try:
+                check_chat(said)
+            except BadText as error:
+                self._state.notice = sentence(str(error))
+                self._redraw()
+                return
+            self._submit(Say(said))
+        self._chat.clear()
+        self._close_chat()
+
+    def _close_chat(self) -> None:
+        self._chat.disabled = True
+        self.screen.set_focus(None)
+        self._state.unsettle()  # so that a second Enter does not make a move
+        self._redraw()

@@ -1,0 +1,123 @@
+"""The single lines: the title, whose turn it is, the odds and the keys."""
+
+import math
+
+from textual.content import Content
+
+from p2p.ui import wording
+from p2p.ui.advice import percent
+from p2p.ui.phrases import bid_words, listed
+from p2p.ui.screen.drafts import BidDraft, RerollDraft
+from p2p.ui.screen.lines import BLANK, button, row, spread, text, wrapped
+from p2p.ui.screen.look import BAD, CHOSEN, QUIET
+from p2p.ui.screen.state import TableState
+from protocol.rules.house import TITLES
+from protocol.rules.moves import Bid
+from protocol.rules.odds import bid_odds, reroll_odds
+
+_HURRY_SECONDS = 10
+
+
+def draw_title(state: TableState, width: int, height: int) -> list[Content]:
+    view = state.view
+    title = text(f" {TITLES[view.rules.game] if view.start or view.roster else 'Undercup'}", "bold")
+    if view.start is None:
+        return [title]
+    limit = "" if view.is_liars_dice else f" of {view.rules.rounds}"
+    where = row(title, f" · round {view.round}{limit}" if view.round else "")
+    fingerprint = text(f" {view.start.fingerprint} ")
+    if where.cell_length + fingerprint.cell_length > width:
+        return [where]
+    return [spread(where, fingerprint, width)]
+
+
+def draw_status(state: TableState, width: int, height: int) -> list[Content]:
+    view, left = state.view, state.view.seconds_left
+    mine = state.prompt is not None and state.prompt.turn
+    style = CHOSEN if mine else "on $surface"
+    words = [_whose_move(state)] if mine or not view.waiting else []
+    if view.waiting:
+        names = listed(view.waiting.names or map(view.name, view.waiting.seats))
+        pause = "Paused" if view.paused else "Missing"
+        words.append(f"{pause}: no word from {names} for {_minutes(view.waited)}")
+    clock = BLANK
+    if left is not None and not view.paused:
+        hurry = "! " if mine and left <= _HURRY_SECONDS else ""
+        clock = text(f" {hurry}{_minutes(math.ceil(left))} left ")
+    return [spread(text(f" {' · '.join(words)}"), clock, width).stylize_before(style)]
+
+
+def _minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def _whose_move(state: TableState) -> str:
+    view, prompt = state.view, state.prompt
+    if state.quitting:
+        return "Leave this game?"
+    if view.start is None:
+        roster = view.roster
+        return f"{len(roster.players)} of {roster.size} seats taken" if roster else "Connecting"
+    if view.end:
+        if state.wants_rematch:
+            return "Waiting for the others to choose a rematch"
+        goes_on = view.scores is not None and not view.scores.match_over
+        return "The next game starts by itself" if goes_on else "The game is over"
+    if prompt and prompt.turn:
+        if state.card or state.rules_shown:
+            return "Your turn, when you are ready"
+        if view.is_liars_dice:
+            return "Your turn: " + (
+                "raise the bid, or call it" if view.bids else "open the bidding"
+            )
+        return "Your turn: " + ("fill the cup" if "pass" in prompt.moves else "re-roll")
+    others = [seat for seat in view.on_turn if seat != view.seat or not state.read_input]
+    if not others:
+        return "One moment…"
+    if view.is_liars_dice:
+        return f"{view.name(others[0])}'s turn"
+    return (
+        f"Waiting for {wording.whom(view, others) if len(others) < 5 else f'{len(others)} players'}"
+    )
+
+
+def draw_notice(state: TableState, width: int, height: int) -> list[Content]:
+    if state.notice:
+        return wrapped(text(f"! {state.notice}", BAD), width)
+    if state.odds_shown and state.view.start and not state.view.end and not state.card:
+        return [text(f"Odds: {_odds(state)}", "$primary")]
+    return []
+
+
+def _odds(state: TableState) -> str:
+    view, draft = state.view, state.open_draft
+    if state.dice_hidden:
+        return "hidden with your dice"
+    if isinstance(draft, RerollDraft):
+        return f"this re-roll wins {percent(reroll_odds(view.rules, draft.hand, draft.picked))}"
+    if not view.is_liars_dice:
+        return "shown when you pick dice to re-roll"
+
+    def chances(bid: Bid) -> tuple[str, str]:
+        odds = bid_odds(view.rules, view.dice, view.total, bid)
+        return f"{bid_words(bid.amount, bid.face)} true {percent(odds.at_least)}", percent(
+            odds.exactly
+        )
+
+    parts = ["{}, exact {}".format(*chances(view.standing))] if view.standing else []
+    if isinstance(draft, BidDraft):
+        parts.append(f"your {chances(draft.bid)[0]}")
+    return " · ".join(parts) or "shown once there is a bid"
+
+
+def draw_keys(state: TableState, width: int, height: int) -> list[Content]:
+    view = state.view
+    keys = [
+        ("?", "rules", bool(view.start or view.roster)),
+        ("h", "show dice" if state.dice_hidden else "hide dice", view.playing),
+        ("o", "odds", bool(view.start) and not view.end),
+        ("t", "talk", state.may_talk),
+        ("v", "last call", state.last_call is not None),
+        ("q", "quit", True),
+    ]
+    return [Content("  ").join(button(key, label, QUIET) for key, label, shown in keys if shown)]

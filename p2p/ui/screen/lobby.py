@@ -1,0 +1,63 @@
+"""Before the game: how to join, the rules, and who is here."""
+
+from textual.content import Content
+
+from p2p.frontend import Guest, Lobby, Roster
+from p2p.ui import wording
+from p2p.ui.screen.lines import (
+    BLANK,
+    beside,
+    clickable,
+    fitted,
+    middle,
+    paragraphs,
+    row,
+    shortened,
+    text,
+)
+from p2p.ui.screen.look import CHOSEN, QUIET, STRONG
+from p2p.ui.screen.state import TableState
+
+_ROWS = 8
+
+
+def draw_lobby(state: TableState, width: int, height: int) -> list[Content]:
+    view = state.view
+    if view.roster is None and view.lobby is None:
+        return middle([text("Finding the table…", "bold")], width, height)
+    lines = _invitation(view.lobby) if view.lobby else [BLANK]
+    if view.roster is None:
+        return paragraphs(lines, width)
+    rules = " ".join(f"{name}={value}" for name, value in view.rules.settings)
+    lines.append(row(text(f" With {wording.changed_rules(view.rules)}", "bold")))
+    lines += [text(f" {rules}", QUIET), BLANK]
+    return [*paragraphs(lines, width), *_seats(view.roster, state.chosen_guest, width)]
+
+
+def _invitation(lobby: Lobby) -> list[Content]:
+    others = ", ".join(address for address in lobby.addresses if address != lobby.address)
+    return [
+        BLANK,
+        row(" The others run:         undercup join ", text(lobby.code, STRONG)),
+        row(" If that finds nothing, add: ", text(f"--at {lobby.address}", "bold")),
+        text(f" This machine also listens on {others}" if others else "", QUIET),
+    ]
+
+
+def _seats(roster: Roster, chosen: str | None, width: int) -> list[Content]:
+    each = width if roster.size <= _ROWS else width // 2
+    seats = [_guest(guest, roster, chosen, each) for guest in roster.players]
+    seats += [text("   · free seat", QUIET)] * (roster.size - len(seats))
+    if roster.size <= _ROWS:
+        return seats
+    cells = [fitted(line, each) for line in (*seats, *[BLANK] * _ROWS)]
+    return beside([cells[:_ROWS], cells[_ROWS : 2 * _ROWS]], gap=0)
+
+
+def _guest(guest: Guest, roster: Roster, chosen: str | None, width: int) -> Content:
+    note = " (you)" if guest.name == roster.you else ""
+    if guest.run_by:
+        note = f", a bot run by {guest.run_by}"
+    name = shortened(guest.name, width // 3 if guest.run_by else width - 12)
+    marked = text(f"▸ {name}", CHOSEN) if guest.name == chosen else text(f"● {name}", "bold")
+    return clickable(row("   ", marked, text(note, QUIET)), f"guest {guest.name}")

@@ -1,0 +1,63 @@
+"""The full-screen table, as a front end."""
+
+import time
+from collections.abc import Callable
+
+from p2p.frontend import Submit
+from p2p.ui import wording
+from p2p.ui.lines import LineWriter
+from p2p.ui.screen.app import TableApp
+from p2p.ui.screen.state import TableState
+from protocol.errors import UndercupError
+from protocol.events import Event
+
+
+class ScreenFailed(UndercupError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"the full-screen table failed ({reason}). An unfinished game is saved: "
+            "`undercup resume --ui plain` takes your seat again"
+        )
+
+
+class ScreenFrontEnd:
+    def __init__(self, read_input: bool, clock: Callable[[], float] = time.monotonic) -> None:
+        self.offers_rematch = read_input
+        self.state = TableState(read_input, clock)
+        self.app: TableApp | None = None
+        self._closed = False
+        self._failure: Exception | None = None
+
+    def show(self, event: Event) -> None:
+        """Only notes the event. It is drawn later, in the app's own task."""
+        try:
+            self.state.apply(event)
+        except Exception as error:
+            # The seat must finish saving and sending its batch, so `run` reports this instead.
+            self._failure = error
+            self.close()
+        else:
+            if self.app:
+                self.app.state_changed()
+
+    async def run(self, submit: Submit) -> None:
+        if not self._closed:
+            self.app = TableApp(self.state, submit)
+            await self.app.run_async()
+        if self._failure:
+            raise ScreenFailed(repr(self._failure)) from self._failure
+        if self.app and self.app.return_code:
+            raise ScreenFailed("see above")
+        self._print_result()
+
+    def close(self) -> None:
+        self._closed = True
+        if self.app:
+            self.app.exit()
+
+    def _print_result(self) -> None:
+        """The full screen vanishes with the program, and a bot's seat leaves at once."""
+        view, writer = self.state.view, LineWriter()
+        for event in (view.end, view.scores):
+            for line in wording.describe(event, view) if event else ():
+                writer.write(line)
