@@ -14,6 +14,7 @@ CUP_SIZES = {0: 0.02, 1: 0.58, 2: 0.25, 3: 0.15}
 EMPTIES_HAND = 0.1  # how much rarer a pass is when it leaves no dice, and another would not
 SHORT_HANDED_PROSPECTS = 0.4  # the chance of winning with too few dice, against a full hand's
 CERTAINTY_WHEN_AHEAD = 0.9
+HARMLESS = 0.25  # the greatest chance of holding a full hand that is no threat
 
 
 class Feeder:
@@ -107,12 +108,12 @@ class StrongCollector(Collector):
         return only_chance and (odd == 0 or prompt.round == self.rules.rounds)
 
     def calls_empty_cup(self, prompt: RerollPrompt) -> bool:
-        """Covers for a generous neighbour who has too few dice to be a threat."""
+        """Covers only for a generous neighbour who has run dry. Sparing any other loses games."""
         feeder = self.feeder
         if feeder is None or len(self.players) == 2:
             return True
         threat = sum(chance for held, chance in feeder.holdings.items() if held >= self.rules.dice)
-        return feeder.usual_cup < 2 or threat > 0.25
+        return feeder.usual_cup < 2 or threat > HARMLESS
 
     def reroll(self, prompt: RerollPrompt) -> Reroll:
         move, feeder = super().reroll(prompt), self.feeder

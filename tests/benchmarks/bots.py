@@ -27,7 +27,8 @@ def percent(samples, sign=""):
     mean, size = fmean(samples), len(samples)
     # With no spread at all, the rule of three bounds what the sample may have missed.
     error = Z_95 * stdev(samples) / sqrt(size) or 3 / size
-    return f"{100 * mean:{sign}.1f}% ± {100 * error:.1f}"
+    places = 2 if mean > 0.99 else 1
+    return f"{100 * mean:{sign}.{places}f}% ± {100 * error:.{places}f}"
 
 
 def median(samples):

@@ -1,0 +1,102 @@
+"""The bot sits in seat 1: cups come from seat 0, and go to seat 2 if there is one."""
+
+from random import Random
+
+from p2p.bots.strong_collector import StrongCollector
+from protocol.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
+from protocol.rules.house import house_rules
+from protocol.rules.moves import Pass, Reroll
+from tests.bots.fast_table import play, start_event
+from tests.bots.reference_players import RandomPlayer
+
+
+class Scene:
+    def __init__(self, seats=4, **chosen):
+        chosen = {name.replace("_", "-"): value for name, value in chosen.items()}
+        rules = house_rules("underground", {"two-seats": "on", **chosen})
+        self.bot = StrongCollector(start_event(rules, 1, "abcd"[:seats]), Random(0))
+        self.seats, self.round, self.last_cup = seats, 0, ()
+
+    def swap(self, sent=(1,), received=(2,)):
+        self.round, self.last_cup = self.round + 1, received
+        self.bot.see(Passed(self.round, 2 % self.seats, sent, ()))
+        self.bot.see(Cup(self.round, 0, received))
+        return self
+
+    def next_pass(self, *hand):
+        limit = 3 if self.bot.rules.limit_every_round else len(hand)
+        prompt = PassPrompt(1, self.round + 1, True, ("pass",), hand, limit, 2 % self.seats)
+        return self.bot.answer(prompt)
+
+    def reroll(self, *hand):
+        others = tuple(seat for seat in range(self.seats) if seat != 1 and self.round > 1)
+        prompt = RerollPrompt(1, self.round, True, ("reroll",), hand, not self.last_cup, others)
+        return self.bot.answer(prompt)
+
+
+def test_it_passes_its_loneliest_die():
+    assert Scene().next_pass(2, 2, 4, 6, 6) == Pass((4,))
+
+
+def test_it_sheds_the_surplus_when_that_wins():
+    assert Scene().swap().next_pass(1, 3, 3, 3, 3, 3, 3, 6) == Pass((1, 3, 6))
+
+
+def test_it_keeps_a_surplus_small_enough_to_shed_under_a_pass_limit():
+    scene = Scene(pass_limit="every-round").swap(received=(1, 2, 3))
+    assert len(scene.next_pass(1, 2, 3, 3, 3, 4, 5, 6).dice) == 3
+
+
+def test_between_two_pairs_it_collects_what_its_neighbour_gives_away():
+    assert Scene().swap(received=(6,)).reroll(2, 2, 4, 6, 6) == Reroll((2, 2, 4))
+    assert Scene().swap(received=(2,)).reroll(2, 2, 4, 6, 6) == Reroll((4, 6, 6))
+
+
+def test_it_passes_an_empty_cup_when_an_honest_pass_would_leave_it_short():
+    assert Scene().swap().next_pass(3, 3, 3, 3) == Pass(())
+
+
+def test_it_cheats_again_on_a_neighbour_who_kept_quiet():
+    assert Scene().swap(sent=()).next_pass(1, 2, 3, 3, 3) == Pass(())
+    assert Scene().swap(sent=(1,)).next_pass(1, 2, 3, 3, 3) != Pass(())
+
+
+def test_it_covers_for_a_generous_neighbour_who_has_run_dry():
+    scene = Scene().swap(received=(1, 2, 4)).swap(received=(4, 5, 6)).swap(received=())
+    assert scene.reroll(1, 3, 3, 3, 5, 6).call is None
+
+
+def test_it_calls_the_empty_cup_of_a_neighbour_who_is_hoarding():
+    assert Scene().swap().swap(received=()).reroll(1, 3, 3, 3).call == "empty-cup"
+
+
+def test_it_never_covers_for_its_last_rival():
+    scene = Scene(seats=2).swap(received=(1, 2, 4)).swap(received=(4, 5, 6)).swap(received=())
+    assert scene.reroll(1, 3, 3, 3, 5, 6).call == "empty-cup"
+
+
+def test_it_accuses_when_its_count_says_that_nothing_was_kept():
+    def call_after(second_cup):
+        move = Scene(seats=2).swap(received=(1, 2, 4)).swap(received=second_cup).reroll(3, 4)
+        return move.call, move.accused
+
+    assert call_after((1, 5, 6)) == ("no-dice", 0)
+    assert call_after((1, 5)) == (None, None)
+
+
+def test_in_whole_games_it_cheats_covers_and_accuses_mostly_rightly():
+    cheats, covers, accusations = 0, 0, []
+    for seed in range(400):
+        entrants = [StrongCollector, RandomPlayer, RandomPlayer]
+        table = play(house_rules("underground"), entrants, Random(seed))
+        seat = table.entrant_at.index(0)
+        for prompt, move in ((p, m) for by, p, m in table.moves if by == seat):
+            cheats += move == Pass(()) and len(prompt.dice) > 1
+            covers += isinstance(move, Reroll) and prompt.empty_cup and not move.call
+        accusations += [
+            event.loser != seat
+            for event in table.public
+            if isinstance(event, CallSettled) and (event.call, event.caller) == ("no-dice", seat)
+        ]
+    assert min(cheats, covers, len(accusations)) >= 5
+    assert sum(accusations) / len(accusations) > 0.7
