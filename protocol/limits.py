@@ -7,7 +7,7 @@ MAX_NAME_LENGTH = 24
 MAX_CHAT_LENGTH = 280
 MAX_CHAT_LINES = 1000  # for each seat in one game
 
-MAX_STEPS = 10_000_000
+MAX_STEPS = 1_000_000  # three times the longest game that 16 seats with ten dice can play
 MAX_BALLOTS = 1000  # in one step: hours of a quorum failing to agree
 
 # The largest honest Entry answers an accusation in round 1000, with 64 bytes for each round.

@@ -80,6 +80,13 @@ class Keys:
             secret_hash(signing_key, self.game_secret),
         )
 
+    def signer_at(self, table: Table) -> int:
+        mine = secret_hash(SigningKey(self.signing_seed).public, self.game_secret)
+        for signer, entrant in enumerate(table.entrants):
+            if entrant.secret_hash == mine:
+                return signer
+        raise Malformed("these keys belong to no seat at this table")
+
     def sign_table(self, table: Table) -> bytes:
         return SigningKey(self.signing_seed).sign(labelled("join", table.id))
 

@@ -1,0 +1,129 @@
+"""The public history of Underground Movement: enough, with one game secret, to replay that hand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from protocol.crypto import private
+from protocol.crypto.hashes import Binding
+from protocol.crypto.sealing import unseal
+from protocol.events import CallSettled
+from protocol.games.rolling import Roll
+from protocol.games.underground.steps import KEY_BYTES, SealedPass, unpack_dice
+from protocol.rules.moves import Dice
+from protocol.rules.ring import left_of, right_of
+from protocol.rules.underground import Call
+
+
+class OpenCup(NamedTuple):
+    dice: Dice
+    count_key: bytes
+    faces_key: bytes
+
+
+@dataclass
+class Passes:
+    """One round's cups. The block that sealed them fixed the ring."""
+
+    table: bytes
+    round: int
+    step: int
+    limit: int  # the most dice that a cup may hold
+    sealed: Mapping[int, SealedPass]
+    # By receiver. A seat without one got a public nothing, or showed its cup to be malformed.
+    cups: dict[int, bytes] = field(default_factory=dict)
+
+    def receiver(self, passer: int) -> int:
+        return left_of(passer, self.sealed)
+
+    def passer(self, receiver: int) -> int:
+        return right_of(receiver, self.sealed)
+
+    def binding(self, purpose: str, seat: int) -> Binding:
+        return Binding(self.table, purpose, seat, self.step)
+
+    def open_count(self, passer: int, key: bytes) -> int | None:
+        count = unseal(self.sealed[passer].count, key, self.binding("count", passer))
+        return count[0] if count else None
+
+    def open_pass(self, passer: int, count_key: bytes, faces_key: bytes) -> OpenCup | None:
+        """None unless both keys fit, and the count is the faces' and within the limit."""
+        faces = unseal(self.sealed[passer].faces, faces_key, self.binding("faces", passer))
+        if faces is None or not self.open_count(passer, count_key) == sum(faces) <= self.limit:
+            return None
+        return OpenCup(unpack_dice(faces), count_key, faces_key)
+
+    def open_cup(self, receiver: int, private_key: bytes) -> OpenCup | None:
+        """None if the cup is malformed."""
+        passer = self.passer(receiver)
+        keys = private.decrypt(self.cups[receiver], private_key, self.binding("cup", passer))
+        return self.open_pass(passer, keys[:KEY_BYTES], keys[KEY_BYTES:]) if keys else None
+
+
+@dataclass
+class Settlement:
+    """One call, with the evidence that the audit explains it by."""
+
+    call: Call
+    passes: Passes
+    sealed_at: int
+    commitment: bytes
+    call_key: bytes
+    answer_key: bytes | None
+    denial: bytes | None = None
+    denied_at: int | None = None
+    shown_key: bytes | None = None
+    settled_at: int | None = None
+    settled: CallSettled | None = None  # None if it lapsed, or the game ended first
+
+    def denial_binding(self) -> Binding:
+        """Bound to the accuser's step and seat, which no other call shares."""
+        return Binding(self.passes.table, "denial", self.call.caller, self.sealed_at)
+
+    def dice_kept(self, rounds: Sequence[Passes], start: int, private_key: bytes) -> int | None:
+        """What the denial proves that the accused kept, or None if it proves nothing."""
+        keys = private.decrypt(self.denial or b"", private_key, self.denial_binding())
+        if keys is None:
+            return None
+        each = (keys[at : at + KEY_BYTES] for at in range(0, len(keys), KEY_BYTES))
+        accused, held = self.call.accused, start
+        for passes in rounds[: self.passes.round]:
+            passed = passes.open_count(accused, next(each))
+            if passed is None or passed > held:
+                return None
+            held -= passed
+            if passes is not self.passes:
+                key = next(each)
+                if accused in passes.cups:
+                    received = passes.open_count(passes.passer(accused), key)
+                    if received is None:
+                        return None
+                    held += received
+        return held
+
+
+class Dealt(NamedTuple):
+    roll: Roll
+
+
+class CupsSent(NamedTuple):
+    passes: Passes
+    receivers: frozenset[int]  # every seat that was still in, with a cup or without
+
+
+class Claims(NamedTuple):
+    step: int
+    silent: frozenset[int]  # the seats that signed that they had nothing to claim
+
+
+class Denied(NamedTuple):
+    step: int
+    seat: int
+
+
+class Rerolled(NamedTuple):
+    roll: Roll
+    seats: frozenset[int]  # those still in once the calls were settled
+
+
+Happening: TypeAlias = Dealt | Passes | CupsSent | Claims | Denied | Rerolled

@@ -1,0 +1,57 @@
+"""What a seat saves, so that after a crash it is the same seat and never contradicts itself."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from protocol.encoding import Decoder, Wire
+from protocol.events import Event
+from protocol.log.messages import Block, BoardItem, StepItem
+from protocol.rules.moves import Move
+
+
+class Chose(Wire, frozen=True, tag=20):
+    """Our player's answer to the open prompt, kept in case the step is asked again."""
+
+    move: bytes
+
+
+class Born(Wire, frozen=True, tag=21):
+    """A process took this seat."""
+
+
+class Over(Wire, frozen=True, tag=22):
+    """The block before was the last, so secrets may now be exported."""
+
+
+Row: TypeAlias = Block | BoardItem | Chose | Born | Over
+
+read_row: Decoder[Row] = Decoder(Row)
+read_move: Decoder[Move] = Decoder(Move)
+read_scratch: Decoder[StepItem] = Decoder(StepItem)
+
+
+@dataclass
+class Batch:
+    """What a node asks of the world, in this order: save, then send, then show.
+
+    Saving is one synced transaction: append `keep`, delete all scratch rows if `clear_scratch`,
+    then append `scratch`.
+    """
+
+    keep: list[bytes] = field(default_factory=list)
+    clear_scratch: bool = False
+    scratch: list[bytes] = field(default_factory=list)
+    send: list[tuple[int, bytes]] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+
+@dataclass
+class Saved:
+    """A journal: rows that last, and the messages of the step that is not final yet."""
+
+    keep: list[bytes] = field(default_factory=list)
+    scratch: list[bytes] = field(default_factory=list)
+
+    def add(self, batch: Batch) -> None:
+        self.keep += batch.keep
+        self.scratch = ([] if batch.clear_scratch else self.scratch) + batch.scratch

@@ -1,0 +1,340 @@
+"""One seat of one game, or a spectator: the pure core that a process wraps.
+
+Feed it packets, commands and the time; then `take` what it wants saved, sent and shown.
+"""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from protocol import events
+from protocol.crypto.signatures import SigningKey
+from protocol.desk import Desk
+from protocol.encoding import encode
+from protocol.errors import BadText, Deviation, IllegalMove, Malformed
+from protocol.games.ending import Estate, write_will
+from protocol.games.game import PLAYERS, Game
+from protocol.games.referee import NOTHING, Player
+from protocol.journal import Batch, Born, Chose, Over, Saved, read_move, read_row, read_scratch
+from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
+from protocol.log.chain import Position
+from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, Secret, Statement
+from protocol.log.presence import Presence
+from protocol.log.signing import UNSIGNED, Pen, resignation
+from protocol.replica import Replica
+from protocol.rules.moves import Move
+from protocol.table import Keys, Table
+from protocol.text import check_chat
+from protocol.vigil import Vigil
+
+LINGER_SECONDS = 5.0
+
+
+class Node:
+    def __init__(
+        self,
+        table: Table,
+        keys: Keys | None,
+        now: float,
+        saved: Saved | None = None,
+        narrate: bool = False,
+    ) -> None:
+        """Without `keys` it is a spectator. Raises `Malformed` if `saved` is damaged."""
+        self.game = Game(table, narrate)
+        self.table_id = self.game.position.table
+        self.start: events.Start | None = None
+        self.end: events.End | None = None
+        self.done = False  # nothing is left to do here, not even for the others
+        self._keys = keys
+        self._pen = None
+        if keys:
+            self._pen = Pen(self.table_id, keys.signer_at(table), SigningKey(keys.signing_seed))
+        self.signer = self._pen.signer if self._pen else None
+        rules = self.game.rules
+        presence = Presence(self.signer, rules.turn, rules.grace, now)
+        self.replica = Replica(self.game.position, self._pen, presence, self)
+        self._vigil = Vigil(self.game, presence, now)
+        self._desk = Desk(rules.turn)
+        self._estate = Estate(self.game)
+        self._player = self._new_player()
+        self._events: list[events.Event] = []
+        self._over_since: float | None = None
+        self._leaving: tuple[float, int] | None = None  # since when, and at which step
+        if saved:
+            self._restore(saved, now)
+        if keys:
+            self.replica.life += 1
+            self.replica.batch.keep.append(encode(Born()))
+        self.replica.next_beat = now
+        self.tick(now)
+
+    @property
+    def wake_at(self) -> float:
+        return min(self.replica.next_beat, self._desk.deadline)
+
+    @property
+    def resigned(self) -> bool:
+        return self._wants_to_resign and self.signer not in self.replica.members
+
+    @property
+    def expelled(self) -> frozenset[int]:
+        """The signers who resigned or were at fault, and so are not asked to the next game."""
+        at_fault = {self.game.signers[fault.seat] for fault in self.game.referee.faults}
+        return frozenset(at_fault | self.game.resigned)
+
+    @property
+    def _wants_to_resign(self) -> bool:
+        return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
+
+    def take(self) -> Batch:
+        batch = self.replica.take()
+        batch.events, self._events = self._events, []
+        return batch
+
+    def receive(self, sender: int, packet: bytes, now: float) -> None:
+        """`sender` is the signer whose link it came over, or from 16 up for a spectator."""
+        self._advance(now)
+        self.replica.receive(sender, packet, now)
+        self._act(now)
+
+    def tick(self, now: float) -> None:
+        self._advance(now)
+        if now >= self._desk.deadline:
+            self._make_safe_move()
+        self._act(now, with_timeouts=True)
+        if now >= self.replica.next_beat:
+            self.replica.beat(now)
+            if not self.end:
+                self._events += self._vigil.waiting(self.replica.agreement.entries, now)
+
+    def play(self, prompt_id: int, move: Move, now: float) -> None:
+        try:
+            self._desk.check(self._player, prompt_id, move)
+        except IllegalMove as error:
+            self._events.append(events.Error(prompt_id, str(error)))
+            return
+        self._choose(move, "answered")
+        self._advance(now)
+        self._act(now)
+
+    def say(self, text: str, now: float) -> None:
+        try:
+            check_chat(text)
+        except BadText as error:
+            return self._refuse(str(error))
+        if self._pen is None or self.start is None:
+            return self._refuse("only players can chat, and only once the game has started")
+        number = self.replica.board.count(ChatLine, self._pen.signer)
+        if number == MAX_CHAT_LINES:
+            return self._refuse(f"a player may say {MAX_CHAT_LINES} lines in one game")
+        line = ChatLine(self._pen.signer, number, self.game.position.step, text, UNSIGNED)
+        self.replica.offer(self._pen.sign(line))
+
+    def resign(self, now: float) -> None:
+        if self._pen is None:
+            return self._refuse("a spectator has no seat to resign")
+        self.replica.offer(self._pen.sign(resignation(self.table_id, self._pen.signer)))
+        self._advance(now)
+        self._act(now)
+
+    def give_up(self, now: float) -> None:
+        """Stops waiting. Nothing is signed, so the game can still be resumed."""
+        if self.end or self.game.is_over or not self._vigil.is_paused:
+            return self._refuse("the table is not paused; you can resign or leave instead")
+        self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())
+        self._events += [*self._desk.clear(), self.end]
+        self.done = True
+
+    def _refuse(self, message: str) -> None:
+        self._events.append(events.Error(None, message))
+
+    def _advance(self, now: float) -> None:
+        self.replica.presence.advance(self.game.position.members, now)
+
+    def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
+        if prompt := self._desk.open_prompt:
+            self._desk.answer(move)
+            self.replica.batch.keep.append(encode(Chose(encode(move))))
+            self._events.append(events.Closed(prompt.id, why))
+
+    def _make_safe_move(self) -> None:
+        if self._player and (move := self._player.safe_move()):
+            self._choose(move, "timed-out")
+
+    def _act(self, now: float, with_timeouts: bool = False) -> None:
+        is_late = (lambda signer: self._vigil.is_late(signer, now)) if with_timeouts else None
+        while not (self.game.is_over or self.end):
+            if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
+                break
+        if self.game.is_over:
+            self._wind_up(now)
+        elif not self.end:
+            self._leave_will()
+            self._events += self._vigil.turn(self.replica.agreement.entries, self._desk, now)
+        self._linger(now)
+
+    def _sign_entry(self, now: float) -> bool:
+        replica, vigil, members = self.replica, self._vigil, self.replica.members
+        notices = tuple(n for s, n in sorted(replica.board.notices.items()) if s in members)
+        if notices:
+            vigil.hurry(now)
+        if self.signer not in members or self.signer in replica.agreement.entries:
+            return False
+        if self._desk.open_prompt and not vigil.must_sign(self.signer, now):
+            if not replica.agreement.ballot:
+                return False
+            self._make_safe_move()
+        move: bytes | None = NOTHING
+        if self._player and self.signer in self.game.position.members.players:
+            move = self._player.move(self._desk.choice, vigil.urging)
+        self._desk.is_signed = self._desk.choice is not None
+        return self.post(Body(move, notices), now)
+
+    def post(self, body: Body, now: float) -> bool:
+        """Signs and sends this step's Entry. Returns whether it did."""
+        assert self._pen
+        self.replica.publish(self.game.position.post(self._pen, encode(body)), now)
+        return True
+
+    def _leave_will(self) -> None:
+        pen, estate = self._pen, self._estate
+        if pen and self._keys and estate.wants_will(pen.signer):
+            will = write_will(self.game, pen.signer, self._keys.game_secret)
+            self.replica.offer(pen.sign(will))
+
+    def _wind_up(self, now: float) -> None:
+        if self.end:
+            return
+        if self._over_since is None:
+            self._over_since = now
+            self.replica.batch.keep.append(encode(Over()))
+            self.publish_secret()
+            self.replica.beat(now)
+        if self._estate.awaited() and now < self._over_since + self.game.rules.grace:
+            return
+        outcome, conclusion = self.game.referee.outcome, self._estate.conclude()
+        assert outcome
+        head = self.game.position.parent.hex()
+        self.end = events.End(
+            *outcome, conclusion.result, head, conclusion.unverified, conclusion.last_dice
+        )
+        self._events += [*conclusion.faults, self.end]
+        self.replica.ended = True
+        self.replica.beat(now)
+
+    def publish_secret(self) -> None:
+        if self._pen and self._keys:
+            self.replica.offer(Secret(self._pen.signer, self._keys.game_secret))
+
+    def _linger(self, now: float) -> None:
+        """Stays until the others have what we have: they may have nobody else to get it from."""
+        has_left = self.resigned or (self._wants_to_resign and self._vigil.is_paused)
+        if self.done or not (self.end or (has_left and not self.game.is_over)):
+            self._leaving = None
+            return
+        self._leaving = self._leaving or (now, self.game.position.step)
+        since, step = self._leaving
+        relay = self.replica.relay
+        listening = {p for p, report in relay.reports.items() if now - report.when < LINGER_SECONDS}
+        peers = (self.replica.members | listening) - {self.signer}
+        is_level = self.signer is None or all(relay.is_level(peer, step) for peer in peers)
+        self.done = is_level or now >= since + LINGER_SECONDS
+        if self.done:
+            self.replica.beat(now)
+
+    def player_type(self) -> type[Player[Any]]:
+        return PLAYERS[type(self.game.referee)]
+
+    def _new_player(self) -> Player[Any] | None:
+        if self._keys is None or self.signer is None:
+            return None
+        seat = self.game.seat_of[self.signer]
+        return self.player_type()(self.game.referee, seat, self._keys.game_secret)
+
+    def on_block(self, block: Block, now: float) -> Position:
+        game = self.game
+        told = game.apply(block)
+        if game.seating and self.start is None:
+            self._player = self._new_player()
+            at, start = next((i, e) for i, e in enumerate(told) if isinstance(e, events.Start))
+            told[at] = self.start = replace(start, seat=self._player.seat if self._player else None)
+        if self._player:
+            told = self._player.observe(told)
+        if self._player and not game.is_over and self.signer in game.position.members.players:
+            prompt_id = game.table.number * MAX_STEPS + game.position.step
+            closing, opening = self._desk.ask(self._player, prompt_id, now)
+        else:
+            closing, opening = self._desk.clear(), []
+        self._events += [*closing, *told, *opening]
+        self._vigil.start_step(now)
+        return game.position
+
+    def on_entry(self, entry: Entry, now: float) -> None:
+        try:
+            body = self.game.position.open(entry)
+        except Deviation:
+            return
+        for notice in body.notices:
+            self.replica.offer(notice)
+        self._vigil.see(entry, body.move, now)
+
+    def admits(self, item: BoardItem) -> bool:
+        return self._estate.admits(item) or self.game.admits_chat(item)
+
+    def on_posted(self, item: BoardItem) -> None:
+        self._estate.add(item)
+        if isinstance(item, ChatLine):
+            self._events.append(events.Chat(self.game.seat_of[item.signer], item.text))
+
+    def _restore(self, saved: Saved, now: float) -> None:
+        """Our own journal's signatures were checked when they came, and are not checked again."""
+        recap = _Recap()
+        for data in saved.keep:
+            match row := read_row(data):
+                case Block():
+                    position = self.game.position
+                    if (row.step, row.parent) != (position.step, position.parent):
+                        raise Malformed(f"the saved game breaks off at step {position.step}")
+                    self.replica.follow(row, data, now)
+                case Chose():
+                    self._desk.answer(read_move(row.move))
+                case Born():
+                    self.replica.life += 1
+                case Over():
+                    pass
+                case _:
+                    self.replica.pin(row, data)
+            recap.add(self._events)
+            self._events = []
+        for data in saved.scratch:
+            self.replica.restore(read_scratch(data), data, now)
+        self.replica.batch.scratch.clear()
+        self._desk.is_signed = True
+        prompt = self._desk.open_prompt
+        self._events = [*recap.events(), *([prompt] if prompt else [])]
+
+
+class _Recap:
+    """Boils a replayed game down to what a returning player needs."""
+
+    _KEPT = (events.BidMade, events.Passed, events.Cup, events.Rolled, events.Showdown)
+    _CALLS = (events.CallSettled, events.Lapsed)
+
+    def __init__(self) -> None:
+        self._start: list[events.Event] = []
+        self._round: list[events.Event] = []
+        self._story: list[events.Event] = []
+
+    def add(self, told: list[events.Event]) -> None:
+        for event in told:
+            if isinstance(event, events.Start):
+                self._start = [event]
+            elif isinstance(event, events.Round):
+                self._round = [event]
+                self._story = [each for each in self._story if isinstance(each, events.Out)]
+            elif isinstance(event, (events.Out, *self._KEPT, *self._CALLS)):
+                self._story.append(event)
+
+    def events(self) -> list[events.Event]:
+        story = [events.Recap(tuple(self._story))] if self._story else []
+        return [*self._start, *self._round, *story]

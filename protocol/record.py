@@ -1,0 +1,150 @@
+"""The record file: a run of checksummed frames, read as a stream.
+
+The checksums only find accidents and say where they are. What stops a forger is that everything
+which could blame a seat is signed.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Annotated, BinaryIO, NamedTuple, TypeAlias
+
+from msgspec import Meta
+
+from protocol.encoding import PER_SEAT, Decoder, Wire, encode
+from protocol.errors import Malformed
+from protocol.journal import Over, Saved, read_row, read_scratch
+from protocol.limits import MAX_MESSAGE_BYTES
+from protocol.log.chain import entry_statement
+from protocol.log.messages import Block, ChatLine, FaultProof, Kind, Posted, Secret, Statement, Will
+from protocol.rules.house import UNDERGROUND
+from protocol.table import Keys, SignedTable
+
+RECORD_VERSION = 1
+MAGIC = b"undercup record\n"
+_LENGTH_BYTES = 4
+_CHECK_BYTES = 8
+
+
+class Unfinished(Wire, frozen=True, tag=30):
+    """For the step that never became final: the Entries and first Commits that had arrived.
+
+    Only their hashes are here, because an Entry can hold a secret.
+    """
+
+    entries: Annotated[tuple[Statement, ...], PER_SEAT]
+    commits: Annotated[tuple[Statement, ...], PER_SEAT]
+
+
+class Close(Wire, frozen=True, tag=31):
+    pass
+
+
+Content: TypeAlias = Block | FaultProof | ChatLine | Will | Secret | Unfinished
+
+_read_version: Decoder[int] = Decoder(Annotated[int, Meta(ge=1)])
+_read_table: Decoder[SignedTable] = Decoder(SignedTable)
+_read_content: Decoder[Content | Close] = Decoder(Content | Close)
+
+
+def _check(previous: bytes, framed: bytes) -> bytes:
+    return hashlib.sha256(previous + framed).digest()[:_CHECK_BYTES]
+
+
+def frames(payloads: Iterable[bytes]) -> Iterator[bytes]:
+    """A whole file, in chunks."""
+    yield MAGIC
+    check = MAGIC
+    for payload in payloads:
+        framed = len(payload).to_bytes(_LENGTH_BYTES, "big") + payload
+        check = _check(check, framed)
+        yield framed + check
+
+
+def export(signed: SignedTable, saved: Saved, own: Keys | None = None) -> Iterator[bytes]:
+    """A journal as a record. An unfinished one holds no secret but that of `own`, if given."""
+    return frames(_payloads(signed, saved, own))
+
+
+def _payloads(signed: SignedTable, saved: Saved, own: Keys | None) -> Iterator[bytes]:
+    yield encode(RECORD_VERSION)
+    yield encode(signed)
+    is_over = encode(Over()) in saved.keep
+    public = (Block, FaultProof, ChatLine, *((Will, Secret) if is_over else ()))
+    for data in saved.keep:
+        if isinstance(read_row(data), public):
+            yield data
+    if not is_over:
+        if own and signed.table.game == UNDERGROUND:
+            yield encode(Secret(own.signer_at(signed.table), own.game_secret))
+        yield encode(_unfinished(saved))
+    yield encode(Close())
+
+
+def _unfinished(saved: Saved) -> Unfinished:
+    items = [read_scratch(data) for data in saved.scratch]
+    entries = [entry_statement(i.step, i.parent, i.entry) for i in items if isinstance(i, Posted)]
+    commits = [
+        i for i in items if isinstance(i, Statement) and (i.kind, i.ballot) == (Kind.COMMIT, 0)
+    ]
+    return Unfinished(tuple(entries), tuple(commits))
+
+
+class Place(NamedTuple):
+    frame: int
+    offset: int
+
+    def __str__(self) -> str:
+        return f"frame {self.frame}, which starts at byte {self.offset}"
+
+
+class Reader:
+    """Raises `Malformed` at the first thing that is wrong; `place` then says where it is."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.place = Place(0, 0)
+        self.bytes_read = 0
+        self._stream = stream
+        self._frames = 0
+        self._last_check = MAGIC
+
+    def table(self) -> SignedTable:
+        """Call it once, before `contents`."""
+        if self._stream.read(len(MAGIC)) != MAGIC:
+            raise Malformed("it does not begin as an Undercup record does")
+        self.bytes_read = len(MAGIC)
+        version = _read_version(self._frame())
+        if version > RECORD_VERSION:
+            raise Malformed(
+                f"it is in record format {version}, and this program reads up to "
+                f"{RECORD_VERSION}: upgrade Undercup"
+            )
+        return _read_table(self._frame())
+
+    def contents(self) -> Iterator[Content]:
+        while not isinstance(content := _read_content(self._frame()), Close):
+            yield content
+        self.place = Place(self._frames + 1, self.bytes_read)
+        if self._stream.read(1):
+            raise Malformed("there is more after its end")
+
+    def _frame(self) -> bytes:
+        self._frames += 1
+        self.place = Place(self._frames, self.bytes_read)
+        header = self._exactly(_LENGTH_BYTES)
+        length = int.from_bytes(header, "big")
+        if length > MAX_MESSAGE_BYTES:
+            raise Malformed(f"a frame claims more than the limit of {MAX_MESSAGE_BYTES} bytes")
+        payload = self._exactly(length)
+        self._last_check = _check(self._last_check, header + payload)
+        if self._exactly(_CHECK_BYTES) != self._last_check:
+            raise Malformed("a checksum does not match")
+        return payload
+
+    def _exactly(self, size: int) -> bytes:
+        data = self._stream.read(size)
+        while len(data) < size and (more := self._stream.read(size - len(data))):
+            data += more
+        if len(data) < size:
+            raise Malformed("it is cut short")
+        self.bytes_read += size
+        return data

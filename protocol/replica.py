@@ -1,0 +1,301 @@
+"""One seat's copy of the log: it takes in packets, and says what to save and send."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from protocol.encoding import encode
+from protocol.errors import Malformed
+from protocol.journal import Batch
+from protocol.limits import MAX_SEATS
+from protocol.log.agreement import Agreement
+from protocol.log.board import Board
+from protocol.log.chain import Position, entry_statement, statements_in
+from protocol.log.evidence import contradictions, is_valid_notice
+from protocol.log.messages import (
+    Block,
+    BoardItem,
+    Certified,
+    Entry,
+    FaultProof,
+    Item,
+    Kind,
+    Posted,
+    Proposal,
+    Pulse,
+    Statement,
+    Status,
+    StepItem,
+    read_block,
+    read_item,
+    read_packet,
+)
+from protocol.log.presence import Presence
+from protocol.log.relay import Relay
+from protocol.log.signing import UNSIGNED, Pen
+
+# From one peer: an Entry and a Commit of its own, and of each seat that it relays for.
+MOST_EARLY = 2 * MAX_SEATS
+BEATS_PER_GAP = 3
+
+
+class Listener(Protocol):
+    """The game, as far as the log needs one."""
+
+    def on_block(self, block: Block, now: float) -> Position: ...
+
+    def on_entry(self, entry: Entry, now: float) -> None: ...
+
+    def admits(self, item: BoardItem) -> bool:
+        """Whether a will, a secret or a line of chat is authentic and belongs here."""
+
+    def on_posted(self, item: BoardItem) -> None: ...
+
+
+def _anchor(item: StepItem) -> Posted | Statement | Block:
+    return item.block if isinstance(item, Proposal | Certified) else item
+
+
+def _statements(table: bytes, item: StepItem | Block) -> list[Statement]:
+    match item:
+        case Posted():
+            return [entry_statement(item.step, item.parent, item.entry)]
+        case Statement():
+            return [item]
+        case Proposal():
+            return [item.vote]
+        case Certified():
+            return list(statements_in(table, item.block))
+        case Block():
+            return list(statements_in(table, item))
+
+
+class Replica:
+    def __init__(
+        self, position: Position, pen: Pen | None, presence: Presence, listener: Listener
+    ) -> None:
+        self.pen = pen
+        self.me = pen.signer if pen else None
+        self.presence = presence
+        self.agreement = Agreement(position)
+        self.board = Board(len(position.keyring.keys))
+        self.relay = Relay(position.table, self.me, self.board)
+        self.batch = Batch()
+        self.life = 0
+        self.ended = False  # as our Status tells it
+        self.next_beat = 0.0
+        self._listener = listener
+        self._signers = range(len(position.keyring.keys))
+        self._early: dict[int, dict[bytes, StepItem]] = {}
+        self._pulses: dict[int, tuple[int, int]] = {}
+        self._beats = 0
+
+    @property
+    def position(self) -> Position:
+        return self.agreement.position
+
+    @property
+    def members(self) -> frozenset[int]:
+        return self.agreement.position.members.everyone
+
+    def receive(self, sender: int, data: bytes, now: float) -> None:
+        try:
+            packet = read_packet(data)
+        except Malformed:
+            return
+        if packet.table != self.position.table or sender == self.me:
+            return
+        if sender in self._signers:
+            self.presence.hear(sender, now, directly=True)
+        was_behind = False
+        for item_data in packet.items:
+            try:
+                item = read_item(item_data)
+            except Malformed:
+                continue
+            if isinstance(item, Status):
+                self._take_status(item, sender, now)
+            elif sender in self._signers:
+                step = self.position.step
+                self._take(item, item_data, sender, now)
+                was_behind |= isinstance(item, Block) and self.position.step > step
+        if was_behind and len(packet.items) > 1:
+            self.relay.send([sender], self._status(now))
+
+    def _take(self, item: Item, data: bytes, sender: int, now: float) -> None:
+        match item:
+            case Statement(kind=Kind.RESIGNATION):
+                self._take_board_item(item, data, sender)
+            case Posted() | Statement() | Proposal() | Certified():
+                self._take_step_item(item, data, sender, now)
+            case Block():
+                self._take_block(item, data, now)
+            case Pulse():
+                self._take_pulse(item, data, sender, now)
+            case Status():
+                pass
+            case _:
+                self._take_board_item(item, data, sender)
+
+    def _take_status(self, status: Status, sender: int, now: float) -> None:
+        self.relay.answer(sender, status, self.agreement, now)
+        if self.me not in self.members and sender in self._signers:
+            # Hearsay will do for a spectator, who decides nothing by it.
+            for signer in status.hears:
+                self.presence.hear(signer, now, directly=False)
+
+    def _take_step_item(self, item: StepItem, data: bytes, sender: int, now: float) -> None:
+        anchor, position = _anchor(item), self.position
+        if anchor.step < position.step:
+            self._compare_with_history(anchor.step, item)
+        elif anchor.step == position.step + 1 and isinstance(item, Posted | Statement):
+            early = self._early.setdefault(sender, {})
+            if len(early) < MOST_EARLY:
+                early[data] = item
+        elif anchor.step == position.step:
+            if self._accept(item, data, now, trusted=False) and not isinstance(item, Certified):
+                author = _statements(position.table, item)[0].signer
+                self.relay.forward(position.members.everyone, data, author, sender)
+            self._settle(now)
+
+    def _accept(self, item: StepItem, data: bytes, now: float, trusted: bool) -> bool:
+        agreement, ballot = self.agreement, self.agreement.ballot
+        if not agreement.accept(item, now, trusted):
+            return False
+        self.batch.scratch.append(data)
+        if not isinstance(item, Certified):
+            self.relay.hold(data)
+        if isinstance(item, Posted):
+            self._listener.on_entry(item.entry, now)
+        if agreement.ballot != ballot:
+            self.presence.restart(now)
+        return True
+
+    def _settle(self, now: float) -> None:
+        while self.agreement.proofs:
+            self.offer(self.agreement.proofs.pop())
+        if block := self.agreement.final:
+            self._close_step(block, encode(block), now)
+
+    def _take_block(self, block: Block, data: bytes, now: float) -> None:
+        if block.step < self.position.step:
+            if data != self.relay.history[block.step]:
+                self._compare_with_history(block.step, block)
+            return
+        try:
+            self.position.check_final(block)
+        except Malformed:
+            return
+        self.agreement.compare(statements_in(self.position.table, block))
+        self.agreement.final = block
+        self._settle(now)
+
+    def _compare_with_history(self, step: int, item: StepItem | Block) -> None:
+        """A late message changes nothing, but may contradict one in the final block."""
+        table = self.position.table
+        final = statements_in(table, read_block(self.relay.history[step]))
+        for proof in contradictions(final, _statements(table, item)):
+            self.offer(proof)
+
+    def _close_step(self, block: Block, data: bytes, now: float) -> None:
+        self.batch.keep.append(data)
+        self.batch.scratch.clear()
+        self.batch.clear_scratch = True
+        if self.me in self.members:
+            self.relay.send(self.relay.followers(self.members, now), data)
+        self.follow(block, data, now)
+        early, self._early = self._early, {}
+        for sender, items in early.items():
+            for item_data, item in items.items():
+                self._take_step_item(item, item_data, sender, now)
+
+    def follow(self, block: Block, data: bytes, now: float) -> None:
+        """Moves past a block that is final."""
+        self.relay.close_step(data)
+        self.agreement = Agreement(self._listener.on_block(block, now))
+        self.presence.restart(now)
+
+    def restore(self, item: StepItem, data: bytes, now: float) -> None:
+        """Takes back one saved message of the current step."""
+        if not self._accept(item, data, now, trusted=True):
+            raise Malformed("a saved message does not fit its step")
+
+    def _take_pulse(self, pulse: Pulse, data: bytes, sender: int, now: float) -> None:
+        count = (pulse.life, pulse.beat)
+        is_new = count > self._pulses.get(pulse.signer, (0, 0)) and pulse.signer != self.me
+        if is_new and self.position.keyring.is_authentic(pulse):
+            self._pulses[pulse.signer] = count
+            self.presence.hear(pulse.signer, now, directly=False)
+            self.relay.forward(self.members, data, pulse.signer, sender)
+
+    def _is_wanted(self, item: BoardItem) -> bool:
+        if not self.board.is_next(item):
+            return False
+        if isinstance(item, Statement | FaultProof):
+            return is_valid_notice(self.position.keyring, item)
+        return self._listener.admits(item)
+
+    def _take_board_item(self, item: BoardItem, data: bytes, sender: int) -> None:
+        if self._is_wanted(item):
+            self._save(item, data)
+            self.relay.forward(self.relay.reports, data, item.signer, sender)
+
+    def offer(self, item: BoardItem) -> None:
+        """Puts something of our own making or finding on the board, and tells everyone."""
+        if self._is_wanted(item):
+            data = encode(item)
+            self._save(item, data)
+            self.relay.send(self.members | self.relay.reports.keys(), data)
+
+    def _save(self, item: BoardItem, data: bytes) -> None:
+        self.batch.keep.append(data)
+        self.pin(item, data)
+
+    def pin(self, item: BoardItem, data: bytes) -> None:
+        self.board.post(item, data)
+        self._listener.on_posted(item)
+
+    def publish(self, item: StepItem, now: float) -> None:
+        """Accepts and sends a message that we have just signed."""
+        data = encode(item)
+        if not self._accept(item, data, now, trusted=True):
+            raise AssertionError("our own message does not fit its step")
+        self.relay.send(self.members, data)
+        self._settle(now)
+
+    def speak(self, now: float, is_late: Callable[[int], bool] | None) -> bool:
+        """Signs the next Vote, Commit or Timeout, if one is due."""
+        if self.pen is None or self.me not in self.members:
+            return False
+        clock = self.presence.clock(now)
+        item = self.agreement.next_message(self.pen, clock, self.board.is_proven, is_late)
+        if item:
+            self.publish(item, now)
+        return item is not None
+
+    def beat(self, now: float) -> None:
+        """Tells the others how far we are."""
+        self.next_beat = now + self.presence.gap / BEATS_PER_GAP
+        members = self.members
+        peers = members if self.me in members else self._signers
+        self.relay.send({*peers, *self.relay.followers(members, now)}, self._status(now))
+        if self.pen and self.me in members and not self.ended and self._has_broken_link(now):
+            self._beats += 1
+            pulse = self.pen.sign(Pulse(self.pen.signer, self.life, self._beats, UNSIGNED))
+            self.relay.send(members, encode(pulse))
+
+    def _status(self, now: float) -> bytes:
+        return self.relay.status(self.agreement, self.presence.neighbours(now), self.ended)
+
+    def _has_broken_link(self, now: float) -> bool:
+        neighbours, reports = self.presence.neighbours(now), self.relay.reports
+        return any(
+            peer not in neighbours
+            or peer not in reports
+            or self.me not in reports[peer].status.hears
+            for peer in self.members - {self.me}
+        )
+
+    def take(self) -> Batch:
+        batch, self.batch = self.batch, Batch()
+        batch.send = self.relay.packets()
+        return batch
