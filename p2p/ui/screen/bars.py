@@ -6,13 +6,12 @@ from textual.content import Content
 
 from p2p.ui import wording
 from p2p.ui.advice import percent
-from p2p.ui.phrases import bid_words, listed
+from p2p.ui.phrases import listed
 from p2p.ui.screen.drafts import BidDraft, RerollDraft
 from p2p.ui.screen.lines import BLANK, button, row, spread, text, wrapped
 from p2p.ui.screen.look import BAD, CHOSEN, QUIET
 from p2p.ui.screen.state import TableState
 from protocol.rules.house import TITLES
-from protocol.rules.moves import Bid
 from protocol.rules.odds import bid_odds, reroll_odds
 
 _HURRY_SECONDS = 10
@@ -43,7 +42,7 @@ def draw_status(state: TableState, width: int, height: int) -> list[Content]:
     clock = BLANK
     if left is not None and not view.paused:
         hurry = "! " if mine and left <= _HURRY_SECONDS else ""
-        clock = text(f" {hurry}{_minutes(math.ceil(left))} left ")
+        clock = text(f" {hurry}{_minutes(math.ceil(left))}{' left' * (width > 40)} ")
     return [spread(text(f" {' · '.join(words)}"), clock, width).stylize_before(style)]
 
 
@@ -98,15 +97,13 @@ def _odds(state: TableState) -> str:
     if not view.is_liars_dice:
         return "shown when you pick dice to re-roll"
 
-    def chances(bid: Bid) -> tuple[str, str]:
-        odds = bid_odds(view.rules, view.dice, view.total, bid)
-        return f"{bid_words(bid.amount, bid.face)} true {percent(odds.at_least)}", percent(
-            odds.exactly
-        )
-
-    parts = ["{}, exact {}".format(*chances(view.standing))] if view.standing else []
+    parts = []
+    if bid := view.standing:
+        true, exact = map(percent, bid_odds(view.rules, view.dice, view.total, bid))
+        parts.append(f"{bid} true {true}, exact {exact}")
     if isinstance(draft, BidDraft):
-        parts.append(f"your {chances(draft.bid)[0]}")
+        true = percent(bid_odds(view.rules, view.dice, view.total, draft.bid).at_least)
+        parts.append(f"your {draft.bid} true {true}")
     return " · ".join(parts) or "shown once there is a bid"
 
 

@@ -1,5 +1,6 @@
 """The colours, and the app that both the menu and the table start from."""
 
+import os
 from typing import TypeVar
 
 from textual.app import App
@@ -37,8 +38,8 @@ class UndercupApp(App[Result]):
     ALLOW_SELECT = False  # a double click on a die would select the text around it
 
     def __init__(self) -> None:
-        super().__init__()
+        # Under NO_COLOR Textual paints a theme in greys, unless it uses the terminal's own colours.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(_THEME)
-        # Under NO_COLOR Textual turns a theme into greys, unless it is the terminal's own.
         self.theme = "ansi-dark" if self.no_color else _THEME.name
         self.animation_level = "none"

@@ -138,7 +138,7 @@ def _standings(end: events.End, view: TableView, width: int) -> list[Content]:
             ]
         )
     widths = [
-        min(max(text(cell).cell_length for cell in column), 18)
+        min(max(text(cell).cell_length for cell in column), 22)
         for column in zip(*table, strict=True)
     ]
     lines = [

@@ -78,8 +78,7 @@ class TableState:
                 self.last_call = Card(event, copy(self.view))
                 self.show_card(self.last_call)
             case events.Prompt():
-                self.draft, self.draft_touched = self._new_draft(event), False
-                self._answered = None
+                self.draft, self._answered = self._new_draft(event), None
                 self.unsettle()
             case events.BidMade() | events.Round():
                 self.unsettle()
@@ -160,6 +159,7 @@ class TableState:
     def unsettle(self) -> None:
         """Holds back calls until the change has been drawn, and seen."""
         self.changes += 1
+        self.draft_touched = False
         self._steady_at = math.inf
 
     def drawn(self, changes: int) -> None:

@@ -1,0 +1,96 @@
+"""The menu of bare `undercup`."""
+
+import pytest
+
+from p2p.ui.screen.menu import MenuApp, SavedGame
+from tests.screen.sitting import in_a_loop, place_of, screen_text
+
+UNFINISHED = [SavedGame("aa11", "Liar's Dice with x[/y]"), SavedGame("bb22", "with 李🎲")]
+PAST = [SavedGame("cc33", "won by [@click=app.quit]")]
+
+
+def menu(name="Ann"):
+    return MenuApp(name, UNFINISHED, PAST)
+
+
+async def fill(pilot, field, value):
+    pilot.app.screen.query_one(f"#{field}").value = value
+    await pilot.pause()
+
+
+async def click(pilot, words):
+    await pilot.click(offset=place_of(pilot.app, words))
+    await pilot.pause()
+
+
+@pytest.mark.parametrize(
+    ("keys", "arguments"),
+    [
+        ("enter enter", ["play", "liars-dice", "--bots=2", "--level=normal", "--name=Ann"]),
+        (
+            "enter right down 4 down right down B o enter",
+            ["play", "underground", "--bots=4", "--level=strong", "--name=Bo"],
+        ),
+        ("end up up enter down enter", ["resume", "bb22"]),
+        ("end up enter enter", ["audit", "cc33"]),
+        ("enter escape q", None),
+    ],
+)
+@in_a_loop
+async def test_keys_choose_a_command(keys, arguments):
+    async with menu().run_test() as pilot:
+        await pilot.press(*keys.split())
+        assert pilot.app.return_code == 0
+    assert pilot.app.return_value == arguments
+
+
+@in_a_loop
+async def test_the_mouse_opens_a_table_with_house_rules_and_bad_values_are_refused_in_place():
+    async with menu("").run_test() as pilot:
+        await click(pilot, "Open a table")
+        await click(pilot, "Underground Movement")
+        await click(pilot, "every-round")
+        for field, bad, message, good in (
+            ("name", "", "a name may not be empty", "-x[/y]"),
+            ("underground-dice", "[/x]", "dice may be 5 to 10, not '[/x]'", " 6"),
+            ("seats", "2", "seats may be 3 to 16", "4"),
+            ("bots", "4", "bots may be 0 to 3", "1"),
+        ):
+            await fill(pilot, field, bad)
+            await click(pilot, "Enter: open")
+            assert message in screen_text(pilot.app)
+            assert pilot.app.focused.id == field
+            await fill(pilot, field, good)
+        await pilot.press("enter")
+    assert pilot.app.return_value == [
+        *("open", "underground", "--seats=4", "--bots=1", "--level=normal", "--name=-x[/y]"),
+        *("--rule=dice=6", "--rule=pass-limit=every-round"),
+    ]
+
+
+@pytest.mark.parametrize(("command", "more"), [("Join", ["--name=Ann"]), ("Watch", [])])
+@in_a_loop
+async def test_a_code_and_an_address_are_checked_before_anything_is_dialled(command, more):
+    async with menu().run_test() as pilot:
+        await click(pilot, f"{command} a table")
+        await fill(pilot, "code", "7 Amber oter lamp")
+        await pilot.press("enter")
+        assert "did you mean 'otter'?" in screen_text(pilot.app)
+        await fill(pilot, "code", "7 Amber otter lamp")
+        await fill(pilot, "address", "127.0.0.1")
+        await pilot.press("enter")
+        assert "address and port" in screen_text(pilot.app)
+        await fill(pilot, "address", "127.0.0.1:4000")
+        await pilot.press("enter")
+    expected = [command.lower(), "7-amber-otter-lamp", "--at=127.0.0.1:4000", *more]
+    assert pilot.app.return_value == expected
+
+
+@in_a_loop
+async def test_the_menu_works_at_20_by_5_with_no_colour_and_no_saved_games(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with MenuApp("Ann", [], []).run_test(size=(20, 5)) as pilot:
+        await pilot.press("end", "up", "enter")  # past the two empty lists
+        await fill(pilot, "code", "7-amber-otter-lamp")
+        await pilot.press("enter")
+    assert pilot.app.return_value == ["watch", "7-amber-otter-lamp"]
