@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import errno
 import os
+import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
@@ -28,6 +29,7 @@ _STEP_SECONDS = 5.0
 _QUEUE_SECONDS = 8.0
 _ZMTP_START = b"\xff"
 _CHUNK = 64 * 1024
+_NOT_OURS = "this machine has no such address; `undercup doctor` lists those that it has"
 
 
 class Door:
@@ -147,6 +149,7 @@ class Door:
         """Carries a link, still encrypted, for a peer that can reach this port and no other."""
         if self._mesh.contact is None:
             return
+        _keep_alive(channel.writer)
         reader, writer = await asyncio.open_connection(
             self._link_host, self._mesh.contact.link_port
         )
@@ -163,17 +166,17 @@ class Door:
 
 
 async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """A link in use is never quiet for long, so one that is has been abandoned."""
-    while True:
-        async with asyncio.timeout(2 * _STEP_SECONDS):
-            data = await reader.read(_CHUNK)
-            if not data:
-                return
-            writer.write(data)
-            await writer.drain()
+    while data := await reader.read(_CHUNK):
+        writer.write(data)
+        await writer.drain()
 
 
-_NOT_OURS = "this machine has no such address; `undercup doctor` lists those that it has"
+def _keep_alive(writer: asyncio.StreamWriter) -> None:
+    """A link may be idle one way or both, so only TCP can tell that its peer has vanished."""
+    connection = writer.get_extra_info("socket")
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if idle := getattr(socket, "TCP_KEEPIDLE", None):
+        connection.setsockopt(socket.IPPROTO_TCP, idle, 30)
 
 
 def _explain(error: OSError) -> str:

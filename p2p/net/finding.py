@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import errno
 import os
 import socket
 import threading
@@ -20,7 +21,7 @@ from protocol.rules.house import GAMES, TITLES
 
 DIAL_SECONDS = 8.0  # long enough for TCP's fourth attempt
 SEARCH_SECONDS = 5.0
-_LIST_SECONDS = 2.0
+_LIST_SECONDS = 2.5
 _CALL_SECONDS = 14.0
 # Each door that we try gets to test one guess at the code.
 _MAX_DOORS = 32
@@ -168,8 +169,7 @@ async def _knock(address: Address, number: int | None, seconds: float) -> tuple[
     with contextlib.ExitStack() as on_failure:
         try:
             async with asyncio.timeout(seconds):
-                host = await _resolve(address.host)
-                channel = Channel(*await asyncio.open_connection(host, address.port))
+                channel = await _connect(await _resolve(address.host), address.port)
                 on_failure.callback(channel.close)
                 sign = await handshake.read_sign(channel)
         except OSError as error:
@@ -178,6 +178,16 @@ async def _knock(address: Address, number: int | None, seconds: float) -> tuple[
             raise WrongCode(f"wrong code: the table at {address} is number {sign.number}")
         on_failure.pop_all()
         return channel, sign
+
+
+async def _connect(host: str, port: int) -> Channel:
+    while True:
+        try:
+            return Channel(*await asyncio.open_connection(host, port))
+        except OSError as error:
+            if error.errno != errno.EHOSTUNREACH:  # which a few lost ARP packets can cause
+                raise
+            await asyncio.sleep(0.5)
 
 
 async def _resolve(host: str) -> str:

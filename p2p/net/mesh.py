@@ -6,6 +6,7 @@ lost or reordered; asking again and relaying are left to the log.
 
 Once a second each seat tells each other where everyone is. A link that falls silent is dialled
 afresh, which is the one cure for a restart, a move, a partition and a refusal alike.
+ZeroMQ's own heartbeats stay off: with a full queue they can abort the process.
 """
 
 import asyncio
@@ -50,7 +51,7 @@ class _Peer:
     def addresses(self) -> list[Address]:
         """Its own word first. Doors pass links on, but more slowly, so they are a second try."""
         sources = sorted(self.claims, key=lambda source: source not in (self.key, DIALLED))
-        second_try = self.silent_beats >= PATIENCE
+        second_try = self.silent_beats > PATIENCE and self.silent_beats % PATIENCE > 0
         claims = (self.claims[source] for source in sources)
         return [at for claim in claims for at in claim.links + (claim.doors if second_try else [])]
 
@@ -235,6 +236,7 @@ class Mesh:
             if moved or peer.silent_beats % PATIENCE == 0:
                 peer.route = None
                 self._hang_up(peer)
+            if moved or peer.silent_beats >= PATIENCE:
                 self._dial(peer)
             self.send(peer.key, gossip)
         book = self.address_book()

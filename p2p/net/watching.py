@@ -113,6 +113,7 @@ class Spectator:
             self._news.set()
 
     async def _fail_over(self) -> None:
+        await asyncio.sleep(0.2)  # so that a seat which keeps failing us cannot make us spin
         deadline = time.monotonic() + RETRY_SECONDS
         while not await self._try_other_seats():
             if self._latest is None:
