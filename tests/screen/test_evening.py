@@ -68,7 +68,7 @@ async def test_quitting_asks_whether_to_resign_or_to_come_back():
         await table.begin(*bidding(), *bid(1, 2, 3, 4))
         await table.press("r", "q", "enter", "b", "g")
         assert "Come back later" in table.text and "Resign" in table.text
-        await table.click("Keep playing")
+        await table.click("Stay")
         assert table.commands == [] and "Bid 3 fives" in table.text
         await table.press("q", "l", "q", "r", "t", "ctrl+c", "ctrl+c")
         assert table.commands == [Leave(), Resign(), Leave()]
@@ -169,12 +169,13 @@ async def test_a_spectator_sees_the_table_and_can_only_leave(game):
 
 
 @in_a_loop
-async def test_a_seat_that_is_out_watches_and_leaves_without_a_question():
+async def test_a_seat_that_is_out_watches_and_may_go_home():
     async with sitting() as table:
         await table.begin(*bidding(), events.Out(0, "no-dice-left"))
         assert "You are out" in table.panel("hand")
         await table.press("q")
-        assert table.commands == [Leave()]
+        await table.click("Go home")
+        assert table.commands == [Resign()]
 
 
 @in_a_loop

@@ -28,7 +28,7 @@ class Actions:
         state.notice = ""
         if state.quitting:
             self._answer_quit(action)
-        elif action in _QUIT_KEYS or (action == "g" and self._view.paused):
+        elif action in _QUIT_KEYS or (action == "g" and self._view.paused and state.has_seat):
             self._quit()
         elif self._change_display(action):
             return
@@ -46,7 +46,7 @@ class Actions:
             self._draft(action, at)
 
     def _quit(self) -> None:
-        if self._view.playing and self._state.read_input:
+        if self._state.has_seat and self._view.end is None:
             self._state.quitting = True
         else:
             self._submit(Leave())

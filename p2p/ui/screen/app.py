@@ -43,6 +43,7 @@ class TableApp(UndercupApp[None]):
         self._state = state
         self._submit = submit
         self._actions = Actions(state, submit)
+        self._finished = False
         self._redraw_due = False
         self._changes_drawn = -1
         self._notice_drawn = ""
@@ -83,6 +84,14 @@ class TableApp(UndercupApp[None]):
         self._chat.cursor_blink = False
         self.set_interval(1, self.tick)
         self._redraw()
+        if self._finished:
+            self.exit()
+
+    def finish(self) -> None:
+        """`exit`, but safe while the app is starting, when Textual would leave it half built."""
+        self._finished = True
+        if self._panels:
+            self.exit()
 
     def state_changed(self) -> None:
         """However many events come at once, they are drawn once."""

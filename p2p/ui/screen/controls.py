@@ -58,18 +58,16 @@ def _note(words: str, style: str = QUIET) -> Content:
 
 
 def _quit_question(view: TableView) -> list[Content]:
-    grace = duration(view.rules.grace)
-    return [
-        button("l", "Come back later", "bold", _note(f"with `undercup resume`, within {grace}"))
-        if len(view.names) > 2 and not view.paused
-        else button("l", "Come back later", "bold", _note("with `undercup resume`")),
-        button("r", "Resign", "bold", _note("and leave this match for good")),
-        *(
-            [button("g", "Give up waiting", "bold", _note("and leave the game unfinished"))]
-            * view.paused
-        ),
-        button("Esc", "Keep playing", "bold"),
+    later = "with `undercup resume`"
+    if view.playing and len(view.names) > 2 and not view.paused:
+        later += f", within {duration(view.rules.grace)}"
+    lines = [
+        button("l", "Come back later", "bold", _note(later)),
+        button("r", "Resign" if view.playing else "Go home", "bold", _note("and leave for good")),
     ]
+    if view.paused:
+        lines.append(button("g", "Give up waiting", "bold", _note("and leave the game unfinished")))
+    return [*lines, button("Esc", "Stay", "bold")]
 
 
 def _waiting(state: TableState, width: int) -> list[Content]:
@@ -77,7 +75,7 @@ def _waiting(state: TableState, width: int) -> list[Content]:
     if view.waiting is None:
         return []
     lines = wrapped(text(wording.waiting(view)), width)
-    if view.paused and view.playing and state.read_input:
+    if view.paused and state.has_seat:
         return [*lines[:2], button("g", "Give up waiting…")]
     return lines
 
@@ -136,14 +134,13 @@ def _bid_grid(draft: BidDraft) -> list[Content]:
     """A row for each amount, the highest on top. Bids that are not legal are left blank."""
     lowest, highest = draft.legal[0].amount, draft.legal[-1].amount
     first = max(min(draft.bid.amount - 1, highest - _GRID_ROWS + 1), lowest)
-    digits = len(str(highest))
+    each = len(f"[{draft.legal[-1]}]")
 
     def cell(bid: Bid) -> Content:
-        label = f"{bid.amount:>{digits}}×{bid.face}"
         if bid not in draft.legal:
-            return text(" " * (len(label) + 2))
-        face = text(f"[{label}]", CHOSEN) if bid == draft.bid else text(f" {label} ")
-        return clickable(face, f"bid {bid.amount} {bid.face}")
+            return Content.blank(each)
+        face = text(f"[{bid}]", CHOSEN) if bid == draft.bid else text(f" {bid} ")
+        return clickable(face.pad_left(each - len(face)), f"bid {bid.amount} {bid.face}")
 
     amounts = reversed(range(first, first + _GRID_ROWS))
     return [row(*(cell(Bid(amount, face)) for face in FACES)) for amount in amounts]

@@ -144,14 +144,19 @@ class TableState:
         return self.draft if self.prompt else None
 
     @property
+    def has_seat(self) -> bool:
+        """Whether the person at this screen decides for a seat, even one that is out."""
+        return self.read_input and self.view.seat is not None
+
+    @property
     def may_rematch(self) -> bool:
         scores = self.view.scores
         over = scores is not None and scores.match_over
-        return over and self.read_input and self.view.seat is not None and not self.wants_rematch
+        return over and self.has_seat and not self.wants_rematch
 
     @property
     def may_talk(self) -> bool:
-        return self.read_input and self.view.seat is not None and not self.quitting
+        return self.has_seat and not self.quitting
 
     def mark_answered(self, prompt: events.Prompt) -> None:
         self._answered = prompt.id

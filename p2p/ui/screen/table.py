@@ -53,7 +53,7 @@ class ScreenFrontEnd:
     def close(self) -> None:
         self._closed = True
         if self.app:
-            self.app.exit()
+            self.app.finish()
 
     def _print_result(self) -> None:
         """The full screen vanishes with the program, and a bot's seat leaves at once."""
