@@ -1,0 +1,137 @@
+"""The program that each of a player's own bots runs. `Crew` starts it and gives it orders."""
+
+import asyncio
+import contextlib
+import sys
+from pathlib import Path
+
+import msgspec
+
+from p2p import seating
+from p2p.bots.seat import BotSeat, staged_bot
+from p2p.crew import GoHome, Orders, PlayOn
+from p2p.frontend import Leave, Lobby, Rematch, Resign, Scores, Submit
+from p2p.net.addresses import parse_address, parse_bind
+from p2p.net.code import parse_code
+from p2p.net.errors import TurnedAway
+from p2p.net.loop import run, stop
+from p2p.net.station import Station
+from p2p.peer import Ending
+from p2p.player import Manner, Player
+from p2p.saved import SavedSeat
+from p2p.session import Session
+from p2p.store import Store
+from p2p.ui.lines import LineReader
+from protocol.errors import UndercupError
+from protocol.events import Event, Start
+from protocol.node import Node
+from protocol.rules.house import house_rules
+
+# Our last process may not have noticed yet that its owner died.
+_LOCK_SECONDS = 10.0
+
+
+class Owner:
+    """A front end that passes on the owner's orders, once this seat has got as far as they have."""
+
+    offers_rematch = True
+
+    def __init__(self, reader: LineReader) -> None:
+        self._reader = reader
+        self._submit: Submit = lambda command: None
+        self._table = ""
+        self._ended = False
+        self._order: PlayOn | GoHome | None = None
+        self._closed = asyncio.Event()
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, Start):
+            self._table, self._ended = event.table, False
+        elif isinstance(event, Scores):
+            self._ended = True
+            self._obey()
+
+    async def run(self, submit: Submit) -> None:
+        self._submit = submit
+        listening = asyncio.create_task(self._listen())
+        await self._closed.wait()
+        await stop(listening)
+
+    def close(self) -> None:
+        self._closed.set()
+
+    async def _listen(self) -> None:
+        while line := await self._reader.next_line():
+            self._order = msgspec.json.decode(line.text or "", type=PlayOn | GoHome)
+            self._obey()
+        self._submit(Leave())
+
+    def _obey(self) -> None:
+        match self._order:
+            case PlayOn(table=self._table) if self._ended:
+                self._submit(Rematch())
+            case GoHome(resign=resign) if resign or self._ended:
+                self._submit(Resign())
+
+
+def _print_lobby(lobby: Lobby) -> None:
+    print(msgspec.json.encode(lobby).decode(), flush=True)
+
+
+async def _sit(orders: Orders, store: Store, session: Session) -> Station:
+    bind, show = parse_bind(orders.bind), session.show
+    if orders.game:
+        rules = house_rules(orders.game, dict(orders.settings))
+        return await seating.open_table(
+            store, session, rules, orders.seats, bind, _print_lobby, show
+        )
+    if orders.code:
+        code, at = parse_code(orders.code), parse_address(orders.at)
+        return await seating.join_table(store, code, at, bind, show, orders.run_by)
+    return await seating.return_to_table(store, bind, show, orders.at)
+
+
+def _node_type(orders: Orders) -> type[Node]:
+    if orders.name != orders.cheater:
+        return Node
+    from protocol.cheats import CHEATS
+
+    return CHEATS[orders.cheat].node
+
+
+async def _serve() -> None:
+    reader = LineReader()
+    reader.start()
+    first = await reader.next_line()
+    if first is None:
+        return
+    orders = msgspec.json.decode(first.text or "", type=Orders)
+    if orders.cheat:
+        bot = staged_bot(orders.cheat, orders.cheater, orders.pace)
+    else:
+        bot = BotSeat(orders.level, orders.pace)
+    session = Session(bot, Owner(reader))
+    new = SavedSeat.new(orders.name) if orders.game or orders.code else None
+
+    async def play() -> Ending:
+        async with contextlib.AsyncExitStack() as cleanup:
+            station = await _sit(orders, store, session)
+            cleanup.push_async_callback(station.close)
+            player = Player(store, station, session.show, Manner.FOLLOWS, _node_type(orders))
+            return await session.attend(player)
+
+    with Store(Path(orders.folder), new, _LOCK_SECONDS) as store:
+        if not store.seat.closed:
+            await session.run(play)
+
+
+def main() -> None:
+    try:
+        with contextlib.suppress(TurnedAway):
+            run(_serve())
+    except UndercupError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

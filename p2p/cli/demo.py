@@ -1,0 +1,100 @@
+"""The command that shows a game among bots, and then audits it."""
+
+import io
+import textwrap
+from pathlib import Path
+
+import click
+
+from p2p.bots.staged import rounds_needed
+from p2p.cli import options
+from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
+from p2p.demo import Demo, Plan
+from p2p.home import record_of
+from p2p.net.loop import run
+from p2p.session import Session
+from p2p.spectating import passing_store
+from p2p.store import Store
+from p2p.ui.narrator import WIDTH, Narrator
+from protocol.cheats import CHEATS
+from protocol.errors import BadSetting
+from protocol.rules.house import LIARS_DICE, TITLES, HouseRules
+
+_SEATS = 3
+_PACE = 0.25
+# Short, since a demo may wait this long for a cheat that has gone silent.
+_GRACE_WITH_A_CHEAT = 3
+
+
+def _rules(
+    game: str | None, cheat: str | None, seats: int, settings: tuple[str, ...]
+) -> HouseRules:
+    games = CHEATS[cheat].games if cheat else tuple(TITLES)
+    if game is not None and game not in games:
+        raise BadSetting(f"{cheat} is a cheat in {' and '.join(games)}, not in {game}")
+    game = game or games[0]
+    defaults = {"dice": "2"} if game == LIARS_DICE else {}
+    if cheat:
+        # Many processes that start at once must not be taken for absent.
+        defaults["grace"] = str(max(_GRACE_WITH_A_CHEAT, seats))
+    rules = options.chosen_rules(game, settings, **defaults)
+    rules.check_seats(seats)
+    if cheat and seats < CHEATS[cheat].fewest_seats:
+        raise BadSetting(f"{cheat} needs at least {CHEATS[cheat].fewest_seats} seats")
+    if cheat and 0 < rules.rounds < rounds_needed(cheat, rules):
+        raise BadSetting(f"{cheat} needs at least rounds={rounds_needed(cheat, rules)}")
+    return rules
+
+
+def _report(plan: Plan, store: Store) -> None:
+    from p2p.ui.report.text import summary
+    from protocol.audit import audit
+
+    for index in store.games:
+        click.echo("\nThe audit judges the game again, from its record alone.\n")
+        click.echo(summary(audit(io.BytesIO(b"".join(record_of(store, index))))))
+    if plan.cheat:
+        story = f"The cheat, {plan.cheat}, by {plan.cheater}: {CHEATS[plan.cheat].explanation}"
+        click.echo(f"\n{textwrap.fill(story, WIDTH)}")
+
+
+@click.command()
+@click.argument("game", type=options.GAME, required=False, metavar="[GAME]")
+@click.option("--seats", type=options.SEATS, metavar="N", help="How many bots play.  [default: 3]")
+@click.option(
+    "--cheat",
+    type=click.Choice(tuple(CHEATS), case_sensitive=False),
+    help="One bot breaks the protocol in this way, and is caught.",
+)
+@options.level
+@options.rule
+@options.ui
+@options.pace
+@options.record
+@options.unused_home
+def demo(
+    game: str | None,
+    seats: int | None,
+    cheat: str | None,
+    level: str,
+    settings: tuple[str, ...],
+    ui: str | None,
+    pace: float | None,
+    record: Path | None,
+) -> None:
+    """Watch bots play a game, with every step explained, and see it audited.
+
+    GAME is liars-dice (the default, with two dice each) or underground.
+    """
+    seats = seats or max(_SEATS, CHEATS[cheat].fewest_seats if cheat else 0)
+    rules, ui = _rules(game, cheat, seats, settings), chosen_ui(ui or "plain")
+    plan = Plan(rules, seats, level, _PACE if pace is None else pace, cheat or "", ui == "plain")
+    session = Session(Narrator() if plan.narrate else front_end(ui, read_input=False))
+    with passing_store() as store:
+        try:
+            ending = run(session.run(Demo(plan, store, session).run))
+        finally:
+            recorded = write_record(store, record)
+        if ending.finished and ui != "json":
+            _report(plan, store)
+    conclude(ending.finished, ending.why, recorded)

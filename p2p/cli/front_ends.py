@@ -1,0 +1,58 @@
+"""Chooses who plays and who looks on, and says how it all ended."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from p2p.cli import options
+from p2p.cli.group import complain
+from p2p.cli.status import Status
+from p2p.files import write_whole
+from p2p.frontend import FrontEnd
+from protocol.errors import UndercupError
+
+if TYPE_CHECKING:
+    from p2p.store import Store
+
+
+def chosen_ui(ui: str | None) -> str:
+    capable = options.in_capable_terminal()
+    if ui == "tui" and not capable:
+        raise click.UsageError("--ui tui needs a full-screen terminal; use --ui plain or json")
+    return ui or ("tui" if capable else "plain")
+
+
+def front_end(ui: str, read_input: bool) -> FrontEnd:
+    if ui == "tui":
+        from p2p.ui.screen.table import ScreenFrontEnd
+
+        return ScreenFrontEnd(read_input)
+    if ui == "json":
+        from p2p.ui.json_lines import JsonFrontEnd
+
+        return JsonFrontEnd(read_input)
+    from p2p.ui.plain import PlainFrontEnd
+
+    return PlainFrontEnd(read_input)
+
+
+def write_record(store: "Store", file: Path | None) -> bool:
+    """Writes the latest game, if there is one. It reports its own failure, to hide no other."""
+    from p2p.home import record_of
+
+    try:
+        if file is not None and store.games:
+            write_whole(file, record_of(store, store.games[-1]))
+    except (OSError, UndercupError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        complain(f"Error: the record cannot be written to {file}: {reason}")
+        return False
+    return True
+
+
+def conclude(finished: bool, why: str, recorded: bool = True) -> None:
+    if why:
+        complain(why)
+    done = Status.DONE if recorded else Status.BAD_USAGE
+    click.get_current_context().exit(done if finished else Status.UNFINISHED)

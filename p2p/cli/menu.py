@@ -1,0 +1,33 @@
+"""Bare `undercup`: a menu, the command chosen in it, and the menu again."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from p2p.cli.past import one_of_each, summary
+from p2p.home import Home
+from p2p.ui.screen.menu import SavedGame, choose
+
+
+def offer_menu(run: Callable[[Sequence[str]], int]) -> None:
+    folder = os.environ.get("UNDERCUP_HOME")
+    home = Home(Path(folder) if folder else None)
+    while True:
+        games = home.games()
+        unfinished = one_of_each(past for past in games if past.resumable)
+        arguments = choose(
+            home.player_name(),
+            [SavedGame(past.table, summary(past)) for past in unfinished],
+            [SavedGame(past.table, summary(past)) for past in one_of_each(games)],
+        )
+        if arguments is None:
+            return
+        run(arguments)
+        # The menu would cover whatever the command has printed.
+        click.echo("\nPress Enter for the menu, or Ctrl-C to stop. ", nl=False)
+        try:
+            input()
+        except (EOFError, KeyboardInterrupt):
+            return click.echo()

@@ -1,0 +1,66 @@
+"""The commands that look at the LAN without taking a seat: watch, tables and doctor."""
+
+import click
+
+from p2p.cli import options
+from p2p.cli.front_ends import chosen_ui, conclude, front_end
+from p2p.cli.status import Status
+from p2p.net.addresses import parse_address, parse_bind
+from p2p.net.code import parse_code
+from p2p.net.loop import run
+
+
+@click.command()
+@options.code
+@options.at
+@options.bind
+@options.ui
+@options.unused_home
+def watch(code: tuple[str, ...], at: str | None, bind: str | None, ui: str | None) -> None:
+    """Follow a table's public events, without a seat."""
+    from p2p.session import Session
+    from p2p.spectating import passing_store, spectate
+
+    where, address = parse_bind(bind), parse_address(at) if at else None
+    table, ui = parse_code(" ".join(code)), chosen_ui(ui)
+    # A spectator has no moves, so only a full screen needs keys; the end of input means nothing.
+    session = Session(front_end(ui, read_input=ui == "tui"))
+    with passing_store() as store:
+        ending = run(
+            session.run(lambda: spectate(store, session, table, address, where, session.show))
+        )
+    conclude(ending.finished, ending.why)
+
+
+@click.command()
+@options.bind
+@options.unused_home
+def tables(bind: str | None) -> None:
+    """List the open tables on the LAN."""
+    from p2p.net.finding import open_tables
+
+    found = run(open_tables(parse_bind(bind)))
+    for table in found:
+        click.echo(str(table))
+    if not found:
+        click.echo("No open table answers. If there should be one, run: undercup doctor")
+
+
+@click.command()
+@click.argument("code", nargs=-1, metavar="[CODE]")
+@options.at
+@options.bind
+@options.unused_home
+@click.pass_context
+def doctor(context: click.Context, code: tuple[str, ...], at: str | None, bind: str | None) -> None:
+    """Check the network, and say what to change.
+
+    With a CODE or --at, also checks that this table can be reached.
+    """
+    from p2p.net.doctor import examine
+
+    table = parse_code(" ".join(code)) if code else None
+    findings = run(examine(parse_bind(bind), table, parse_address(at) if at else None))
+    for finding in findings:
+        click.echo(str(finding))
+    context.exit(Status.DONE if all(finding.ok for finding in findings) else Status.UNREACHABLE)

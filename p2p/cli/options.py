@@ -1,0 +1,136 @@
+"""The options that several commands share, and how each is checked."""
+
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from p2p.bots import LEVELS
+from p2p.files import check_writable
+from protocol.errors import BadSetting, BadText
+from protocol.limits import MAX_SEATS
+from protocol.rules.house import GAMES, HouseRules, house_rules
+from protocol.text import check_name
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+DEFAULT_PACE = 1.2
+GAME = click.Choice(GAMES, case_sensitive=False)
+_LEVEL = click.Choice(LEVELS, case_sensitive=False)
+SEATS = click.IntRange(2, MAX_SEATS)
+
+
+def in_capable_terminal() -> bool:
+    is_terminal = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    default = "windows" if sys.platform == "win32" else "dumb"
+    return is_terminal and (os.environ.get("TERM") or default) not in ("dumb", "unknown")
+
+
+def chosen_rules(game: str, settings: Sequence[str], **defaults: str) -> HouseRules:
+    chosen = dict(defaults)
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise BadSetting(f"a house rule is written NAME=VALUE, as in dice=6, not {setting!r}")
+        chosen[name] = value
+    return house_rules(game, chosen)
+
+
+def _checked_name(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    if name is None:
+        return None
+    try:
+        check_name(name.strip(" "))
+    except BadText as error:
+        raise click.BadParameter(str(error)) from None
+    return name.strip(" ")
+
+
+def _checked_pace(
+    _context: click.Context, _option: click.Parameter, pace: float | None
+) -> float | None:
+    if pace is not None and math.isnan(pace):
+        raise click.BadParameter("nan is not in the range 0<=x<=3600.")
+    return pace
+
+
+def writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    """Finds a bad path now, and not when the game is over."""
+    if path is not None:
+        try:
+            check_writable(path)
+        except (OSError, RuntimeError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise click.BadParameter(f"cannot write {str(path)!r}: {reason}") from None
+    return path
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+home = click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="UNDERCUP_HOME",
+    show_envvar=True,
+    metavar="DIR",
+    help="Where keys and games are kept.  [default: your user data folder]",
+)
+unused_home = click.option(
+    "--home", expose_value=False, metavar="DIR", help="Accepted; this command keeps nothing."
+)
+# Any number of words, since a code may be typed with spaces.
+code = click.argument("code", nargs=-1, required=True, metavar="CODE")
+rule = click.option(
+    "--rule",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A house rule, which `undercup rules GAME` lists. Repeatable.",
+)
+name = click.option(
+    "--name", metavar="NAME", callback=_checked_name, help="Your name. Remembered for next time."
+)
+bind = click.option(
+    "--bind",
+    envvar="UNDERCUP_BIND",
+    show_envvar=True,
+    metavar="ADDRESS[:PORT]",
+    help="Listen and discover on this address alone.",
+)
+at = click.option("--at", metavar="ADDRESS:PORT", help="Dial the table instead of searching.")
+ui = click.option(
+    "--ui",
+    type=click.Choice(("tui", "plain", "json"), case_sensitive=False),
+    help="Full screen, lines of text, or JSON lines.  [default: tui in a terminal, else plain]",
+)
+bot = click.option("--bot", type=_LEVEL, help="A bot plays this seat, and no input is read.")
+level = click.option(
+    "--level", type=_LEVEL, default="normal", show_default=True, help="How well the bots play."
+)
+pace = click.option(
+    "--pace",
+    type=click.FloatRange(0, 3600),
+    callback=_checked_pace,
+    metavar="SECONDS",
+    help="A bot's pause before it moves; 0 is none.",
+)
+record = click.option(
+    "--record",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    callback=writable,
+    metavar="FILE",
+    help="Also write the record here when the program ends.",
+)

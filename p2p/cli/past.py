@@ -1,0 +1,104 @@
+"""The commands about past games: games and export."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from p2p.cli import options
+from p2p.cli.group import complain
+from p2p.files import write_whole
+from p2p.home import SHORT_ID, Home, PastGame
+from p2p.store import StoreError
+from p2p.ui.phrases import listed
+from protocol.errors import BadSetting
+from protocol.rules.house import TITLES
+
+
+def _result(past: PastGame) -> str:
+    outcome = past.game.outcome
+    if outcome is None:
+        return "you resigned" if past.game.resigned else "unfinished"
+    if outcome.reason == "abandoned":
+        return "given up"
+    if outcome.result == "tainted":
+        return "tainted, so it does not count"
+    result = f"won by {listed(outcome.winners)}" if outcome.winners else "a draw"
+    return result + (" (unverified)" if outcome.result == "unverified" else "")
+
+
+def summary(past: PastGame) -> str:
+    table = past.game.signed.table
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(past.game.started))
+    players = ", ".join(entrant.name for entrant in table.entrants)
+    resumable = "; can be resumed" if past.resumable else ""
+    return f"{when}  {TITLES[table.game]}: {players}; {_result(past)}{resumable}"
+
+
+def one_of_each(games: Iterable[PastGame]) -> list[PastGame]:
+    """Where this home had several seats at a table, the copy that got furthest."""
+    best: dict[str, PastGame] = {}
+    for past in games:
+        best[past.table] = max(best.get(past.table, past), past, key=lambda copy: copy.progress)
+    return list(best.values())
+
+
+def _scores(games: Iterable[PastGame]) -> list[str]:
+    played, won, marked = Counter[str](), Counter[str](), Counter[str]()
+    for past in games:
+        outcome = past.game.outcome
+        if outcome and outcome.reason != "abandoned" and outcome.result != "tainted":
+            played.update(entrant.name for entrant in past.game.signed.table.entrants)
+            won.update(outcome.winners)
+            marked.update(outcome.winners if outcome.result == "unverified" else ())
+    return [
+        f"  {name}: won {won[name]} of {played[name]}"
+        + (f" ({marked[name]} unverified)" if marked[name] else "")
+        for name in sorted(played, key=lambda name: (-won[name], name))
+    ]
+
+
+@click.command()
+@options.home
+def games(home: Path | None) -> None:
+    """List your past games, and the scores."""
+    folder = Home(home)
+    found = one_of_each(folder.games())
+    for problem in folder.problems:
+        complain(f"Warning: {problem}")
+    for past in reversed(found):
+        click.echo(f"{past.table[:SHORT_ID]}  {summary(past)}")
+    if not found:
+        click.echo("No games yet. Try: undercup play")
+    if scores := _scores(found):
+        click.echo("\n".join(("", "Scores:", *scores)))
+
+
+@click.command()
+@click.argument("table")
+@click.argument(
+    "file",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    callback=options.writable,
+)
+@click.option(
+    "--with-secret",
+    is_flag=True,
+    help="Add your game secret to an unfinished game's record. It shows your dice to any reader.",
+)
+@options.home
+def export(table: str, file: Path, with_secret: bool, home: Path | None) -> None:
+    """Write a game's record, for anyone to audit.
+
+    TABLE is the start of a table's id, as `undercup games` lists it.
+    """
+    try:
+        (past,) = one_of_each(Home(home).find(table))
+        write_whole(file, past.record(with_secret), 0o600 if with_secret else 0o666)
+    except OSError as error:
+        raise BadSetting(f"cannot write {file}: {error.strerror}") from None
+    except StoreError as error:
+        raise BadSetting(str(error)) from None
+    complain(f"Wrote {file}. Check it with: undercup audit {file}")

@@ -1,0 +1,200 @@
+"""The commands that take a seat: play, open, join and resume."""
+
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from p2p.cli import options
+from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
+from p2p.crew import bot_names
+from p2p.home import SHORT_ID, Home, remove_folder
+from p2p.net.addresses import LOOPBACK, Bind, parse_address, parse_bind
+from p2p.net.code import parse_code
+from p2p.net.loop import run
+from p2p.peer import Ending
+from p2p.saved import OwnBots, SavedSeat
+from p2p.session import Session
+from p2p.sitting import Sitting
+from p2p.store import Store, StoreError
+from protocol.errors import BadSetting
+from protocol.limits import MAX_SEATS
+from protocol.rules.house import LIARS_DICE
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """The options that every seat has."""
+
+    home: Path | None
+    ui: str | None
+    pace: float | None
+    record: Path | None
+    bot: str | None = None
+
+    @property
+    def bot_pace(self) -> float:
+        return options.DEFAULT_PACE if self.pace is None else self.pace
+
+    def session(self) -> Session:
+        shown = front_end(chosen_ui(self.ui), read_input=self.bot is None)
+        if self.bot is None:
+            return Session(shown)
+        from p2p.bots.seat import BotSeat
+
+        return Session(shown, BotSeat(self.bot, self.bot_pace))
+
+    def new_store(self, name: str | None, bind: Bind, bots: int = 0, level: str = "") -> Store:
+        home = Home(self.home)
+        name = home.player_name(name)
+        own = OwnBots(bot_names(bots, name), level, self.bot_pace) if bots else OwnBots()
+        folder = home.new_seat_folder()
+        try:
+            return Store(folder, replace(SavedSeat.new(name), local=bind.is_loopback, bots=own))
+        except StoreError:
+            remove_folder(folder)
+            raise
+
+
+_every_seat = options.together(options.ui, options.pace, options.record, options.home)
+
+
+def _sit(
+    setup: _Setup,
+    session: Session,
+    store: Store,
+    bind: Bind,
+    how: Callable[[Sitting], Coroutine[Any, Any, Ending]],
+) -> None:
+    is_new = not store.seat.code
+    try:
+        ending = run(session.run(lambda: how(Sitting(store, session, bind))))
+        why = ending.why if ending.finished else _how_to_resume(store, ending.why)
+    except StoreError as error:
+        if not store.games:
+            raise
+        raise StoreError(f"{error}. Nothing unsaved was sent") from None
+    finally:
+        with store:
+            recorded = write_record(store, setup.record)
+        if is_new and not store.games:
+            remove_folder(store.folder)
+    conclude(ending.finished, why, recorded)
+
+
+def _how_to_resume(store: Store, why: str) -> str:
+    if store.seat.closed or not store.games:
+        return why
+    table = store.game(store.games[-1]).signed.table.id.hex()[:SHORT_ID]
+    return f"{why or 'The game is saved.'} To take your seat again: undercup resume {table}"
+
+
+@click.command()
+@click.argument("game", type=options.GAME, default=LIARS_DICE, metavar="[GAME]")
+@click.option(
+    "--bots",
+    type=click.IntRange(1, MAX_SEATS - 1),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="How many bots play against you.",
+)
+@options.level
+@options.rule
+@options.name
+@_every_seat
+def play(
+    game: str, bots: int, level: str, settings: tuple[str, ...], name: str | None, **rest: Any
+) -> None:
+    """Play against bots, on this machine alone.
+
+    GAME is liars-dice (the default) or underground.
+    """
+    setup, rules = _Setup(**rest), options.chosen_rules(game, settings)
+    rules.check_seats(bots + 1)
+    session, store = setup.session(), setup.new_store(name, LOOPBACK, bots, level)
+    _sit(setup, session, store, LOOPBACK, lambda seat: seat.open(rules, bots + 1, private=True))
+
+
+@click.command("open")
+@click.argument("game", type=options.GAME, metavar="GAME")
+@click.option(
+    "--seats",
+    type=options.SEATS,
+    metavar="N",
+    help="The game starts when this many are taken, yours and the bots' included.  "
+    "[default: 3, or one more than you and your bots]",
+)
+@click.option(
+    "--bots",
+    type=click.IntRange(0, MAX_SEATS - 1),
+    default=0,
+    metavar="N",
+    help="How many of the seats go to bots on this machine.",
+)
+@options.level
+@options.rule
+@options.name
+@options.bot
+@options.bind
+@_every_seat
+def open_table(
+    game: str,
+    seats: int | None,
+    bots: int,
+    level: str,
+    settings: tuple[str, ...],
+    name: str | None,
+    bind: str | None,
+    **rest: Any,
+) -> None:
+    """Open a table for others to join, and show its code.
+
+    GAME is liars-dice or underground.
+    """
+    setup, rules, where = _Setup(**rest), options.chosen_rules(game, settings), parse_bind(bind)
+    size = seats or min(max(3, bots + 2), MAX_SEATS)
+    rules.check_seats(size)
+    if bots >= size:
+        raise BadSetting(f"one of the {size} seats is yours, so --bots may be 0 to {size - 1}")
+    session, store = setup.session(), setup.new_store(name, where, bots, level)
+    _sit(setup, session, store, where, lambda seat: seat.open(rules, size))
+
+
+@click.command()
+@options.code
+@options.at
+@options.name
+@options.bot
+@options.bind
+@_every_seat
+def join(
+    code: tuple[str, ...], at: str | None, name: str | None, bind: str | None, **rest: Any
+) -> None:
+    """Join a table by its code, such as 7-amber-otter-lamp."""
+    setup, where, address = _Setup(**rest), parse_bind(bind), parse_address(at) if at else None
+    table = parse_code(" ".join(code))
+    session, store = setup.session(), setup.new_store(name, where)
+    _sit(setup, session, store, where, lambda seat: seat.join(table, address))
+
+
+@click.command()
+@click.argument("table", required=False)
+@options.bot
+@options.bind
+@_every_seat
+def resume(table: str | None, bind: str | None, **rest: Any) -> None:
+    """Take your seat again, by default in the latest unfinished game.
+
+    TABLE is the start of a table's id, as `undercup games` lists it.
+    """
+    setup, where = _Setup(**rest), parse_bind(bind)
+    session, store = setup.session(), Home(setup.home).resume(table)
+    if store.seat.local and not where.is_loopback:
+        where = LOOPBACK
+    if setup.pace is not None:
+        store.update_seat(replace(store.seat, bots=replace(store.seat.bots, pace=setup.pace)))
+    _sit(setup, session, store, where, Sitting.resume)

@@ -1,0 +1,78 @@
+"""A game among bots, each its own process, which this process only watches."""
+
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+
+from p2p.crew import Crew, Orders, PlayOn, bot_names
+from p2p.frontend import Cheat, Lobby, Note, Scores
+from p2p.net.addresses import LOOPBACK, parse_address
+from p2p.net.code import parse_code
+from p2p.peer import Ending
+from p2p.session import Session
+from p2p.spectating import spectate
+from p2p.store import Store
+from protocol.events import Event, Start
+from protocol.rules.house import HouseRules
+
+
+@dataclass(frozen=True)
+class Plan:
+    rules: HouseRules
+    seats: int
+    level: str
+    pace: float
+    cheat: str  # its kind, or empty
+    narrate: bool
+
+    @property
+    def cheater(self) -> str:
+        """Never the first bot, which opens the table and through which it is watched."""
+        return bot_names(self.seats)[-1] if self.cheat else ""
+
+
+class Demo:
+    def __init__(self, plan: Plan, store: Store, session: Session) -> None:
+        self._plan = plan
+        self._store = store
+        self._session = session
+        self._crew = Crew()
+        self._table = ""
+
+    async def run(self) -> Ending:
+        try:
+            return await self._crew.unless_one_fails(self._stage())
+        finally:
+            self._crew.stop()
+
+    def _orders(self, name: str) -> Orders:
+        plan, folder = self._plan, self._store.folder.with_name(name.lower())
+        orders = Orders(str(folder), name, plan.level, plan.pace, str(LOOPBACK))
+        return replace(orders, cheat=plan.cheat, cheater=plan.cheater)
+
+    async def _stage(self) -> Ending:
+        plan = self._plan
+        founder, *guests = map(self._orders, bot_names(plan.seats))
+        rules = plan.rules
+        self._crew.start(
+            [replace(founder, game=rules.game, settings=rules.settings, seats=plan.seats)]
+        )
+        lobby = msgspec.json.decode(await self._crew.first_line(), type=Lobby)
+        self._crew.start(replace(guest, code=lobby.code, at=lobby.address) for guest in guests)
+        code, at = parse_code(lobby.code), parse_address(lobby.address)
+        return await spectate(
+            self._store, self._session, code, at, LOOPBACK, self._show, plan.narrate
+        )
+
+    def _show(self, event: Event) -> None:
+        if isinstance(event, Note) and not self._table:
+            return  # that the game has not started yet, which it is about to
+        self._session.show(event)
+        if isinstance(event, Start):
+            self._table = event.table
+            if self._plan.cheater in event.seats:
+                self._session.show(Cheat(event.seats.index(self._plan.cheater), self._plan.cheat))
+        elif isinstance(event, Scores) and not event.match_over:
+            # The bots wait for this, so that however fast they play we miss no game.
+            self._crew.tell(PlayOn(self._table))

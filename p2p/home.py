@@ -1,0 +1,147 @@
+"""A user's data folder: their name, and a store for each time that they sat down."""
+
+import contextlib
+import getpass
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from p2p.files import make_private_folder, write_whole
+from p2p.saved import SavedGame
+from p2p.store import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
+from protocol.errors import BadSetting, BadText, UndercupError
+from protocol.limits import MAX_NAME_LENGTH
+from protocol.text import check_name
+
+SHORT_ID = 8  # hex digits of a table's id that are shown
+
+# For this long, a guest that was killed in the lobby may turn out to have signed the table.
+_LOBBY_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class PastGame:
+    folder: Path
+    index: int
+    game: SavedGame
+    resumable: bool
+
+    @property
+    def table(self) -> str:
+        return self.game.signed.table.id.hex()
+
+    @property
+    def progress(self) -> tuple[bool, bool]:
+        """Orders the copies of one game."""
+        outcome = self.game.outcome
+        return outcome is not None and outcome.reason != "abandoned", not self.game.resigned
+
+    def record(self, with_secret: bool = False) -> Iterator[bytes]:
+        """The chunks of its record file."""
+        with StoredSeat(self.folder) as stored:
+            return record_of(stored, self.index, with_secret)
+
+
+def record_of(stored: StoredSeat, index: int, with_secret: bool = False) -> Iterator[bytes]:
+    from protocol.record import export
+
+    game = stored.game(index)
+    own = stored.seat.keys(game.secret) if with_secret and game.secret else None
+    return export(game.signed, stored.journal(index), own)
+
+
+def remove_folder(folder: Path) -> None:
+    """Renames it first, so that nobody takes a half-removed store for a damaged one."""
+    with contextlib.suppress(OSError):
+        shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")))
+
+
+class Home:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = (path or platformdirs.user_data_path("undercup", False)).expanduser().absolute()
+        self.problems: list[StoreError] = []  # stores that the last look could not read
+        self._seats = self.path / "seats"
+
+    def player_name(self, chosen: str | None = None) -> str:
+        """`chosen`, which is then remembered; or the last one chosen; or the login name."""
+        file = self.path / "name"
+        if chosen is not None:
+            # A home that cannot be written is reported when the seat is saved.
+            with contextlib.suppress(OSError):
+                make_private_folder(self.path)
+                write_whole(file, [chosen.encode()], 0o600)
+            return chosen
+        guesses: tuple[Callable[[], str], ...] = (
+            lambda: file.read_text("utf-8"),
+            lambda: getpass.getuser().capitalize(),
+        )
+        for guess in guesses:
+            with contextlib.suppress(OSError, KeyError, ImportError, UnicodeError, BadText):
+                name = guess().strip()[:MAX_NAME_LENGTH]
+                check_name(name)
+                return name
+        return "Player"
+
+    def new_seat_folder(self) -> Path:
+        return self._seats / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
+
+    def _folders(self) -> list[Path]:
+        """The one that was played last comes first."""
+        folders = filter(was_made, self._seats.glob("[0-9]*"))
+        return sorted(folders, key=lambda folder: (last_written(folder), folder), reverse=True)
+
+    def games(self) -> list[PastGame]:
+        """Newest first. A table comes once for each seat that this home had at it."""
+        self.problems, games = [], []
+        for folder in self._folders():
+            try:
+                with StoredSeat(folder) as stored:
+                    seat, last = stored.seat, len(stored.games) - 1
+                    games += [
+                        PastGame(folder, n, stored.game(n), n == last and not seat.closed)
+                        for n in stored.games
+                    ]
+            except StoreError as problem:
+                self.problems.append(problem)
+        return sorted(games, key=lambda past: past.game.started, reverse=True)
+
+    def find(self, prefix: str) -> list[PastGame]:
+        """Each copy of the one game whose table id starts with `prefix`."""
+        wanted = prefix.strip().lower()
+        found = [past for past in self.games() if wanted and past.table.startswith(wanted)]
+        tables = sorted({past.table[:12] for past in found})
+        if not found and self.problems:
+            raise self.problems[0]
+        if not found:
+            raise BadSetting(f"no saved game has the table {prefix!r:.70}; see `undercup games`")
+        if len(tables) > 1:
+            raise BadSetting(f"{prefix!r} could be the table {' or '.join(tables[:5])}")
+        return found
+
+    def resume(self, prefix: str | None) -> Store:
+        """The seat played last that is neither over nor being played, at this table or any."""
+        if prefix is None:
+            folders = self._folders()
+            problem: UndercupError = BadSetting("there is no unfinished game to resume")
+        else:
+            folders = [past.folder for past in self.find(prefix)]
+            problem = BadSetting(f"the game at table {prefix} is over for you")
+        # A damaged store raises rather than being passed over: it may be the game that is meant.
+        for folder in filter(_is_open, folders):
+            try:
+                return Store(folder)
+            except SeatInUse as refusal:
+                problem = refusal
+        raise problem
+
+
+def _is_open(folder: Path) -> bool:
+    with StoredSeat(folder) as stored:
+        if stored.games:
+            return not stored.seat.closed
+        return bool(stored.seat.code) and time.time() - last_written(folder) < _LOBBY_SECONDS

@@ -1,0 +1,103 @@
+"""The three ways to a seat: open a table, join one, or come back to one.
+
+Each leaves the signed table in the store before anything else can happen.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from p2p.frontend import Lobby
+from p2p.net import station as stations
+from p2p.net.addresses import Address, Bind, parse_address
+from p2p.net.code import Code, parse_code
+from p2p.net.errors import GameStarted, JoinError
+from p2p.net.founder import Founder
+from p2p.net.joiner import join
+from p2p.net.station import Show, Station
+from p2p.net.watching import watch
+from p2p.saved import SavedGame
+from p2p.session import Session
+from p2p.store import Store
+from protocol.events import Event
+from protocol.rules.house import HouseRules
+from protocol.table import Keys, SignedTable
+
+_RECOVERY_SECONDS = 5.0
+
+
+def _first_keys(store: Store) -> Keys:
+    assert store.seat.next_secret is not None
+    return store.seat.keys(store.seat.next_secret)
+
+
+def _save_table(store: Store, signed: SignedTable, code: Code, address_book: bytes) -> None:
+    store.update_seat(replace(store.seat, code=str(code), address_book=address_book))
+    store.add_game(SavedGame(signed, store.seat.next_secret, time.time()))
+
+
+async def _seated(store: Store, station: Station) -> Station:
+    try:
+        _save_table(store, station.signed, station.code, station.mesh.address_book())
+    except BaseException:
+        await station.close()
+        raise
+    return station
+
+
+async def open_table(
+    store: Store,
+    session: Session,
+    rules: HouseRules,
+    size: int,
+    bind: Bind,
+    on_lobby: Callable[[Lobby], None],
+    show: Show,
+    bots: Sequence[str] = (),
+) -> Station:
+    def announce(event: Event) -> None:
+        show(event)
+        if isinstance(event, Lobby):
+            on_lobby(event)
+
+    founder = Founder(rules, size, store.seat.name, _first_keys(store), bind, announce, bots)
+    session.lobby = founder.handle
+    return await _seated(store, await founder.gather())
+
+
+async def join_table(
+    store: Store, code: Code, at: Address | None, bind: Bind, show: Show, run_by: str = ""
+) -> Station:
+    store.update_seat(replace(store.seat, code=str(code), at=str(at or "")))
+    keys = _first_keys(store)
+    return await _seated(store, await join(code, at, store.seat.name, keys, bind, show, run_by))
+
+
+async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Station:
+    code = parse_code(store.seat.code)
+    if not store.games:
+        await _recover_table(store, code, at or store.seat.at, bind)
+    game = store.game(store.games[-1])
+    assert game.secret is not None
+    keys = store.seat.keys(game.secret)
+    return await stations.resume(game.signed, keys, code, store.seat.address_book, bind, show)
+
+
+async def _recover_table(store: Store, code: Code, at: str, bind: Bind) -> None:
+    """We died in the lobby, perhaps having signed. Any seat tells a spectator the table."""
+    spectator = await watch(code, parse_address(at) if at else None, bind, lambda event: None)
+    try:
+        async with asyncio.timeout(_RECOVERY_SECONDS):
+            signed = await spectator.next_table()
+        address_book = spectator.mesh.address_book()
+    except TimeoutError:
+        raise JoinError("the game has not started, so join its table again") from None
+    finally:
+        await spectator.close()
+    ours = _first_keys(store).entrant(store.seat.name)
+    if ours not in (replace(entrant, run_by="") for entrant in signed.table.entrants):
+        store.update_seat(replace(store.seat, code=""))
+        raise GameStarted("the game has started without you")
+    _save_table(store, signed, code, address_book)

@@ -1,0 +1,127 @@
+"""One run of the program at a seat: from the lobby to the last game, with the player's own bots."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from p2p import seating
+from p2p.crew import Crew, GoHome, Orders, PlayOn
+from p2p.frontend import Lobby, Note, Roster
+from p2p.home import remove_folder
+from p2p.net.addresses import Address, Bind
+from p2p.net.code import Code
+from p2p.net.loop import stop
+from p2p.net.station import Station
+from p2p.peer import Ending
+from p2p.player import Manner, Player
+from p2p.session import Session
+from p2p.store import Store
+from protocol.events import Event
+from protocol.rules.house import HouseRules
+
+# How long our bots get to take their leave of other people, and how long after Ctrl-C.
+_FAREWELL_SECONDS = 8.0
+_HURRIED_SECONDS = 1.3
+
+
+class Sitting:
+    def __init__(self, store: Store, session: Session, bind: Bind) -> None:
+        self._store = store
+        self._session = session
+        self._bind = bind
+        self._crew = Crew()
+
+    async def open(self, rules: HouseRules, size: int, private: bool = False) -> Ending:
+        """A `private` table is for us and our bots, so its lobby is not shown."""
+
+        def show(event: Event) -> None:
+            if not (private and isinstance(event, Lobby | Roster)):
+                self._session.show(event)
+
+        def call_bots(lobby: Lobby) -> None:
+            self._crew.start(self._orders(name, lobby.address, lobby.code) for name in bots)
+
+        store, session, bots = self._store, self._session, self._store.seat.bots.names
+        return await self._play(
+            lambda: seating.open_table(
+                store, session, rules, size, self._bind, call_bots, show, bots
+            )
+        )
+
+    async def join(self, code: Code, at: Address | None) -> Ending:
+        show = self._session.show
+        return await self._play(lambda: seating.join_table(self._store, code, at, self._bind, show))
+
+    async def resume(self) -> Ending:
+        async def come_back() -> Station:
+            return await seating.return_to_table(self._store, self._bind, self._session.show)
+
+        return await self._play(come_back, restart_bots=True)
+
+    @property
+    def _bots_folder(self) -> Path:
+        return self._store.folder / "bots"
+
+    def _orders(self, name: str, at: str, code: str = "") -> Orders:
+        seat = self._store.seat
+        folder, host = self._bots_folder / name.lower(), self._bind.host
+        return Orders(str(folder), name, seat.bots.level, seat.bots.pace, host, code, at, seat.name)
+
+    def _others(self) -> tuple[list[str], list[str]]:
+        """At the latest table: our bots, and everyone else."""
+        seat = self._store.seat
+        table = self._store.game(self._store.games[-1]).signed.table
+        others = [each for each in table.entrants if each.name != seat.name]
+        ours = [each.name for each in others if each.run_by == seat.name]
+        bots = [name for name in seat.bots.names if name in ours]
+        return bots, [each.name for each in others if each.name not in bots]
+
+    async def _play(
+        self, sit: Callable[[], Awaitable[Station]], restart_bots: bool = False
+    ) -> Ending:
+        try:
+            station = await self._crew.unless_one_fails(sit())
+            try:
+                if restart_bots and station.mesh.contact:
+                    door = str(station.mesh.contact.doors[0])
+                    self._crew.start(self._orders(name, door) for name in self._others()[0])
+                return await self._attend(station)
+            finally:
+                await station.close()
+        finally:
+            self._crew.stop()
+            if self._store.seat.closed:
+                remove_folder(self._bots_folder)
+
+    async def _attend(self, station: Station) -> Ending:
+        session = self._session
+        manner = Manner.ASKS if session.offers_rematch else Manner.ONE_MATCH
+        player = Player(self._store, station, session.show, manner)
+        player.on_offer = lambda table_id: self._crew.tell(PlayOn(table_id.hex()))
+        reporting = asyncio.create_task(self._report_failures())
+        try:
+            ending = await session.attend(player)
+        finally:
+            await stop(reporting)
+        if self._store.seat.closed and all(self._others()):
+            await self._send_bots_home()
+        return ending
+
+    async def _report_failures(self) -> None:
+        while self._store.seat.bots.names:
+            self._session.show(Note(f"Warning: {await self._crew.failure()}"))
+
+    async def _send_bots_home(self) -> None:
+        """Bots that just vanished would keep the other players waiting, or cost them a quorum."""
+        outcome = self._store.game(self._store.games[-1]).outcome
+        if outcome and outcome.reason == "abandoned":
+            return
+        self._crew.tell(GoHome(resign=outcome is None))
+        limit = time.monotonic() + _FAREWELL_SECONDS
+
+        def deadline() -> float:
+            left_at = self._session.left_at
+            return limit if left_at is None else min(limit, left_at + _HURRIED_SECONDS)
+
+        await self._crew.until_gone(deadline)

@@ -1,0 +1,45 @@
+"""A run of the program without a seat: watching a table on the LAN, or a demo's own."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from p2p.net.addresses import Address, Bind
+from p2p.net.code import Code
+from p2p.net.station import Show
+from p2p.net.watching import watch
+from p2p.peer import Ending
+from p2p.saved import SavedSeat
+from p2p.session import Session
+from p2p.store import Store, StoreError
+from p2p.watcher import Watcher
+
+
+@contextlib.contextmanager
+def passing_store() -> Iterator[Store]:
+    """A store in a temporary folder of its own, which is removed afterwards."""
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="undercup-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise StoreError(f"a temporary folder cannot be made: {error.strerror}") from None
+    with folder as path, Store(Path(path, "spectator"), SavedSeat.new("")) as store:
+        yield store
+
+
+async def spectate(
+    store: Store,
+    session: Session,
+    code: Code,
+    at: Address | None,
+    bind: Bind,
+    show: Show,
+    narrate: bool = False,
+) -> Ending:
+    spectator = await watch(code, at, bind, show)
+    try:
+        first = await spectator.next_table()
+        stays = session.offers_rematch
+        return await session.attend(Watcher(store, spectator, first, show, stays, narrate))
+    finally:
+        await spectator.close()
