@@ -52,13 +52,19 @@ class Sitting:
 
     async def settle(self):
         """Returns once every change has been laid out and painted."""
-        state = self.front.state
         async with asyncio.timeout(30):
-            while True:
+            quiet = 0
+            while quiet < 2:
                 await self.pilot.pause(0)
-                await self.pilot.pause(0)
-                if state.was_steady(self.now + 60) and not self.app.screen._layout_required:
-                    return
+                quiet = 0 if self._busy() else quiet + 1
+
+    def _busy(self):
+        nodes = self.app.screen.walk_children(with_self=True)
+        return (
+            not self.front.state.was_steady(self.now + 60)
+            or any(node.message_queue_size for node in (self.app, *nodes))
+            or any(node._layout_required or node._refresh_styles_required for node in nodes)
+        )
 
     async def show(self, *shown):
         for event in shown:

@@ -4,6 +4,7 @@ import pytest
 
 from p2p.frontend import Play
 from protocol import events
+from protocol.rules.liars_dice import lowest_bid
 from protocol.rules.moves import Bid, Bluff, Pass, Reroll
 from tests.protocol.harness import Room, random_move
 from tests.screen.sitting import NAMES, in_a_loop, sitting
@@ -33,9 +34,15 @@ def keys_for(screen, moves_made):
 async def test_a_game_is_played_to_its_end_by_key_presses(game, rules, kinds):
     room = Room(game, 3, seed=1, names=NAMES, **rules)
     you = room.peers[0]
-    room.autoplay(
-        lambda peer, prompt: peer is not you and random_move(room.rng, room.rules, prompt)
-    )
+
+    def opponent(peer, prompt):
+        if peer is you or not prompt.turn:
+            return None
+        if "bid" in prompt.moves:  # they never call, so that the keys have to
+            return lowest_bid(room.rules, prompt.bid and Bid(*prompt.bid), prompt.total)
+        return random_move(room.rng, room.rules, prompt)
+
+    room.autoplay(opponent)
     async with sitting() as table:
         shown = 0
         while not (you.end and "The game is over" in table.text and "Go on" not in table.text):
