@@ -4,17 +4,20 @@ from collections import Counter, defaultdict
 from random import Random
 
 from p2p.bots.underground import Collector
-from protocol.events import Cup, Event, Passed, PassPrompt, RerollPrompt, Start
+from protocol.events import CallSettled, Cup, Event, Passed, PassPrompt, RerollPrompt, Start
 from protocol.rules.moves import Dice, Reroll
 from protocol.rules.odds import reroll_odds
 from protocol.rules.underground import PASS_LIMIT
 
 # Guesses at other players' habits.
-CUP_SIZES = {0: 0.02, 1: 0.58, 2: 0.25, 3: 0.15}
+CUP_SIZES = {0: 0.02, 1: 0.58, 2: 0.22, 3: 0.12, 4: 0.03, 5: 0.015, 6: 0.01, 7: 0.005}
 EMPTIES_HAND = 0.1  # how much rarer a pass is when it leaves no dice, and another would not
-SHORT_HANDED_PROSPECTS = 0.4  # the chance of winning with too few dice, against a full hand's
-CERTAINTY_WHEN_AHEAD = 0.9
-HARMLESS = 0.25  # the greatest chance of holding a full hand that is no threat
+
+# A rival with no dice is little threat, so a right accusation gains little, and a wrong one loses
+# all. Only against the last rival does it win the game outright.
+CERTAINTY = 0.98
+CERTAINTY_WHEN_BEHIND = 0.5
+HARMLESS = 0.2  # the greatest chance of holding a full hand that is no threat
 
 
 class Feeder:
@@ -31,12 +34,12 @@ class Feeder:
         sizes = [len(cup) for cup in self.cups if cup] or [1]
         return sum(sizes) / len(sizes)
 
-    def passed(self, cup: Dice, received: dict[int, float]) -> None:
+    def passed(self, cup: Dice, received: dict[int, float], most_kept: int) -> None:
         size = len(cup)
         weights = {
             held - size: chance * self._likelihood(held, size)
             for held, chance in self.holdings.items()
-            if held >= size and chance > 1e-9
+            if 0 <= held - size <= most_kept and chance > 1e-9
         } or {1: 1.0}  # we had guessed too low, so nothing is known against them
         scale = sum(weights.values())
         self.kept = {kept: weight / scale for kept, weight in weights.items()}
@@ -48,9 +51,9 @@ class Feeder:
 
     @staticmethod
     def _likelihood(held: int, size: int) -> float:
-        if held <= 1:  # no honest pass was open to them
-            return 1.0
-        return CUP_SIZES.get(size, CUP_SIZES[PASS_LIMIT]) * (EMPTIES_HAND if size == held else 1)
+        if held <= 1:  # no honest pass was open to them, so neither cheat is a surprise
+            return CUP_SIZES[1]
+        return CUP_SIZES[min(size, max(CUP_SIZES))] * (EMPTIES_HAND if size == held else 1)
 
 
 class StrongCollector(Collector):
@@ -59,6 +62,7 @@ class StrongCollector(Collector):
     def __init__(self, start: Start, random: Random) -> None:
         super().__init__(start, random)
         self.feeder: Feeder | None = None
+        self._dice_in_play = len(self.players) * self.rules.dice  # at most
         self._sent: Passed | None = None
         self._sent_empty_to: set[int] = set()
 
@@ -70,15 +74,20 @@ class StrongCollector(Collector):
                 self._sent_empty_to.add(event.to)
         elif isinstance(event, Cup) and not event.void:
             self._count(event)
+        elif isinstance(event, CallSettled) and self._sent and self._sent.to == event.loser:
+            self._dice_in_play -= len(self._sent.dice)  # they leave with at least our last cup
 
     def _count(self, cup: Cup) -> None:
         if self.feeder is None or self.feeder.seat != cup.sender:
             dice = self.rules.dice
-            sizes = [dice] if cup.round == 1 else range(2, 2 * dice)
+            sizes = [dice] if cup.round == 1 else range(2, 3 * dice)
             self.feeder = Feeder(cup.sender, dict.fromkeys(sizes, 1 / len(sizes)))
-        sent = self._sent
-        fed_by_us = sent and (sent.round, sent.to) == (cup.round, cup.sender)
-        self.feeder.passed(cup.dice, {len(sent.dice): 1.0} if sent and fed_by_us else CUP_SIZES)
+        received, most_kept = CUP_SIZES, self._dice_in_play - len(cup.dice)
+        if self._sent and self._sent.round == cup.round:
+            most_kept -= len(self._sent.dice) + len(self._sent.kept)
+            if self._sent.to == cup.sender:
+                received = {len(self._sent.dice): 1.0}
+        self.feeder.passed(cup.dice, received, most_kept)
 
     def split(self, hand: Dice) -> tuple[Dice, Dice]:
         """Among equals, collects a face that the feeder gives away. Pairs are passed last."""
@@ -125,10 +134,8 @@ class StrongCollector(Collector):
 
     def _certainty_needed(self, prompt: RerollPrompt, move: Reroll) -> float:
         """The chance of being right above which an accusation pays."""
-        seats, held = len(self.players), len(prompt.dice)
-        if prompt.round == self.rules.rounds and seats == 2:
+        if len(self.players) == 2 and prompt.round == self.rules.rounds:
             return reroll_odds(self.rules, prompt.dice, move.dice)
-        if held > self.rules.dice:
-            return CERTAINTY_WHEN_AHEAD
-        # Being right lifts our chance from one in n to one in n - 1. Being wrong ends it.
-        return (seats - 1) / seats * (SHORT_HANDED_PROSPECTS if held < self.rules.dice else 1)
+        if len(self.players) == 2 and len(prompt.dice) < self.rules.dice:
+            return CERTAINTY_WHEN_BEHIND
+        return CERTAINTY

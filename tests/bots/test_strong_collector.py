@@ -17,9 +17,9 @@ class Scene:
         self.bot = StrongCollector(start_event(rules, 1, "abcd"[:seats]), Random(0))
         self.seats, self.round, self.last_cup = seats, 0, ()
 
-    def swap(self, sent=(1,), received=(2,)):
+    def swap(self, sent=(1,), received=(2,), kept=()):
         self.round, self.last_cup = self.round + 1, received
-        self.bot.see(Passed(self.round, 2 % self.seats, sent, ()))
+        self.bot.see(Passed(self.round, 2 % self.seats, sent, kept))
         self.bot.see(Cup(self.round, 0, received))
         return self
 
@@ -84,19 +84,34 @@ def test_it_accuses_when_its_count_says_that_nothing_was_kept():
     assert call_after((1, 5)) == (None, None)
 
 
-def test_in_whole_games_it_cheats_covers_and_accuses_mostly_rightly():
-    cheats, covers, accusations = 0, 0, []
+def test_it_accuses_at_a_full_table_when_it_has_seen_every_die():
+    scene = Scene(seats=3).swap(received=(1, 2, 4)).swap(received=(1, 2, 4))
+    assert scene.reroll(1, 1, 2, 2, 3, 3, 4, 4, 5).call is None
+    scene.swap(received=(1, 2, 3, 4, 5, 6), kept=(1, 2, 2, 3, 3, 4, 4, 5))
+    assert scene.reroll(1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6).call == "no-dice"
+
+
+def games_against_random_players(rivals):
+    rules = house_rules("underground", {"two-seats": "on"})
     for seed in range(400):
-        entrants = [StrongCollector, RandomPlayer, RandomPlayer]
-        table = play(house_rules("underground"), entrants, Random(seed))
-        seat = table.entrant_at.index(0)
+        table = play(rules, [StrongCollector] + [RandomPlayer] * rivals, Random(seed))
+        yield table, table.entrant_at.index(0)
+
+
+def test_in_whole_games_it_cheats_and_covers():
+    cheats = covers = 0
+    for table, seat in games_against_random_players(2):
         for prompt, move in ((p, m) for by, p, m in table.moves if by == seat):
             cheats += move == Pass(()) and len(prompt.dice) > 1
             covers += isinstance(move, Reroll) and prompt.empty_cup and not move.call
-        accusations += [
-            event.loser != seat
-            for event in table.public
-            if isinstance(event, CallSettled) and (event.call, event.caller) == ("no-dice", seat)
-        ]
-    assert min(cheats, covers, len(accusations)) >= 5
-    assert sum(accusations) / len(accusations) > 0.7
+    assert min(cheats, covers) >= 5
+
+
+def test_head_to_head_it_accuses_often_and_is_never_wrong():
+    accusations = [
+        event.loser != seat
+        for table, seat in games_against_random_players(1)
+        for event in table.public
+        if isinstance(event, CallSettled) and (event.call, event.caller) == ("no-dice", seat)
+    ]
+    assert len(accusations) > 50 and all(accusations)
