@@ -4,14 +4,17 @@ import textwrap
 from collections import Counter
 from typing import NamedTuple, TextIO
 
+from p2p.frontend import Scores
 from p2p.ui import wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
+from protocol.rules.house import LIARS_DICE, UNDERGROUND
 
 WIDTH = 79
 HASH_DIGITS = 8
+_UNBROKEN = "\0"  # never wrapped at, and printed as a space like any control character
 
 
 class _Phase(NamedTuple):
@@ -72,7 +75,7 @@ _PHASES = {
         repeat=True,
     ),
     "claim": _Phase(
-        "Claimed",
+        "Claimed a win, with their game secret",
         "Now whoever holds a winning hand claims it. A claim publishes the claimant's game "
         "secret, from which everyone replays that hand, so a false claim is caught at once.",
         repeat=True,
@@ -107,7 +110,9 @@ _PHASES = {
         repeat=True,
     ),
     "claim-rolled": _Phase(
-        "Claimed", "A hand that wins by the re-roll is claimed in the same way.", repeat=True
+        "Claimed a win, with their game secret",
+        "A hand that wins by the re-roll is claimed in the same way.",
+        repeat=True,
     ),
 }
 
@@ -117,11 +122,12 @@ _OPENING = (
     "what was published."
 )
 _GAMES = {
-    True: "The game: everyone has hidden dice. A bid of 3 fours claims at least three fours on "
-    "the whole table. The next player raises it or calls it, and whoever was wrong loses a die.",
-    False: "The game: everyone has hidden dice, and wants exactly {dice}, all alike. In each round "
-    "all pass some dice to the left and re-roll any others. Passing none or all is a cheat that "
-    "the game allows, and that the others may call.",
+    LIARS_DICE: "The game: everyone has hidden dice. A bid of 3 fours claims at least three "
+    "fours on the whole table. The next player raises it, or calls bluff (there are fewer) or "
+    "spot on (exactly that many). Whoever was wrong loses a die.",
+    UNDERGROUND: "The game: everyone has hidden dice, and wants exactly {dice}, all alike. In "
+    "each round all pass some dice to the left and re-roll any others. Passing none or all is a "
+    "cheat that the game allows, and that the others may call.",
 }
 _FAULT = (
     "No honest program signs such a thing, and the signature says whose it is. The evidence "
@@ -138,32 +144,51 @@ class Narrator(LineFrontEnd):
         super().__init__(read_input=False, stdout=stdout)
         self._view = TableView()
         self._seen: Counter[str] = Counter()
+        self._lifted: events.Step | None = None
 
     def tell(self, event: Event) -> None:
         if not self._seen:
             self._explain_once("opening", _OPENING)
-        self._view.apply(event)
-        if isinstance(event, events.Step):
-            self._step(event)
-            return
-        if isinstance(event, events.End) and not self._view.is_liars_dice:
-            self._explain_once("replay", _REPLAY)
-        if isinstance(event, events.Start | events.Round | events.End):
+        view = self._view
+        view.apply(event)
+        lines = wording.describe(event, view)
+        if self._lifted:
+            # A call is known only once its cups are lifted, but it reads better before that.
+            if isinstance(event, events.Showdown):
+                self._wrapped(lines.pop(0))
+            self._step(self._lifted)
+            self._lifted = None
+        match event:
+            case events.Step(phase="showdown"):
+                self._lifted = event
+            case events.Step():
+                self._step(event)
+            case events.End() if not view.is_liars_dice:
+                self._explain_once("replay", _REPLAY)
+            case Scores(needed=1):
+                return
+        follows_its_roll = view.is_liars_dice and self._seen["roll-seal"] > 1
+        if isinstance(event, events.Start | events.End) or (
+            isinstance(event, events.Round) and not follows_its_roll
+        ):
             self._writer.write("")
-        for line in wording.describe(event, self._view):
-            self._wrapped(line, "", "  ")
+        for line in lines:
+            self._wrapped(line)
         if isinstance(event, events.Start):
-            rules = _GAMES[self._view.is_liars_dice].format(dice=self._view.rules.dice)
-            self._explain_once("game", rules)
+            self._explain_once("game", _GAMES[view.rules.game].format(dice=view.rules.dice))
         elif isinstance(event, events.Fault):
             self._explain_once("fault", _FAULT)
 
     def _step(self, step: events.Step) -> None:
         phase = _PHASES[step.phase]
         first = self._explain_once(step.phase, phase.why)
+        if step.phase == "roll-seal" and not first:
+            self._writer.write("")
         if step.shown and (first or phase.repeat):
-            values = ", ".join(f"{name} {value[:HASH_DIGITS]}" for name, value in step.shown)
-            self._wrapped(f"{phase.label}: {values}", "  . ", "    ")
+            values = (f"{name}{_UNBROKEN}{value[:HASH_DIGITS]}" for name, value in step.shown)
+            self._wrapped(f"{phase.label}: {', '.join(values)}", "  . ", "    ")
+        elif first and step.phase.startswith("claim"):
+            self._wrapped("Nobody claims a win.")
 
     def _explain_once(self, topic: str, text: str) -> bool:
         self._seen[topic] += 1
@@ -172,7 +197,7 @@ class Narrator(LineFrontEnd):
             self._wrapped(text, "  | ", "  | ")
         return self._seen[topic] == 1
 
-    def _wrapped(self, text: str, first: str, later: str) -> None:
+    def _wrapped(self, text: str, first: str = "", later: str = "  ") -> None:
         self._writer.write(
             *textwrap.wrap(
                 text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False

@@ -89,7 +89,7 @@ def describe(event: Event, view: TableView) -> list[str]:
             return [_call(event, view)]
         case events.Lapsed():
             return [
-                f"{_does(view, event.caller, 'call')} {CALL_NAMES[event.call]} on "
+                f"{_does(view, event.caller, 'call')} {CALL_NAMES[event.call]} against "
                 f"{who(view, event.accused)}, but a player has left, so the call costs nobody."
             ]
         case events.Waiting():
@@ -193,10 +193,9 @@ def _round(event: events.Round, view: TableView) -> str:
 
 def showdown_call(event: events.Showdown, view: TableView) -> str:
     owner = "your" if event.bidder == view.seat else f"{view.name(event.bidder)}'s"
-    return (
-        f"{_does(view, event.caller, 'call')} {CALL_NAMES[event.call]} "
-        f"on {owner} bid of {bid_words(event.amount, event.face)}."
-    )
+    bid = f"{owner} bid of {bid_words(event.amount, event.face)}"
+    call = f"bluff on {bid}" if event.call == "bluff" else f"spot on against {bid}"
+    return f"{_does(view, event.caller, 'call')} {call}."
 
 
 def _hands(hands: Iterable[tuple[int, ...]], view: TableView, title: str = "The dice") -> str:

@@ -34,7 +34,7 @@ def last_told(*shown):
 def test_a_showdown_gives_the_count_who_loses_and_why(call, count, loser, verdict):
     showdown = events.Showdown(1, call, 0, 1, 3, 4, ((1, 4), (2,), ()), loser, count)
     assert last_told(start(), dealt(), showdown) == [
-        f"You call {call.replace('-', ' ')} on Bob's bid of 3 fours.",
+        f"You call {'bluff on' if call == 'bluff' else 'spot on against'} Bob's bid of 3 fours.",
         "The dice: you 1 4; Bob 2.",
         verdict,
     ]

@@ -139,7 +139,7 @@ def _accusation(before: str, after: str, hand: Dice, names: Sequence[str]) -> Re
     """A name may hold spaces, digits and keywords, so every place where it could end is tried."""
     readings: set[Reroll] = set()
     failure: Unreadable | IllegalMove = which_player(names)
-    for end in (gap.start() for gap in re.finditer(r"[ ,;.]|$", after)):
+    for end in (gap.start() for gap in re.finditer(r"[ ,;.]+|$", after)):
         if not (seats := matching(after[:end], names)):
             continue
         rest = _CHARGE.sub("", after[end:])
@@ -147,7 +147,7 @@ def _accusation(before: str, after: str, hand: Dice, names: Sequence[str]) -> Re
             dice = _rerolled_beside_call(before, rest, hand)
         except (Unreadable, IllegalMove) as error:
             # Without a verb, what follows is more likely the rest of a misspelt name.
-            if not rest or any(verb in before + rest for verb in _VERBS):
+            if not re.search(r"\w", rest) or any(verb in rest for verb in (*_VERBS, "call")):
                 failure = error
         else:
             readings |= {Reroll(dice, "no-dice", seat) for seat in seats}
