@@ -74,7 +74,11 @@ class DoubleSigningNode(Node):
             # The share's commitment is the last thing in the move but for its empty mask.
             other = body.move[:-3] + bytes([body.move[-3] ^ 1]) + body.move[-2:]
             twin = self.game.position.post(self.replica.pen, encode(replace(body, move=other)))
-            self.replica.relay.send(sorted(self.replica.members - {self.signer})[:1], encode(twin))
+            # The next honest leader gets the real one, so that this is the cheat's only fault.
+            position = self.game.position
+            leaders = [position.members.leader(position.step, ballot) for ballot in (1, 2, 3)]
+            dupe = [leader for leader in leaders if leader != self.signer][-1]
+            self.replica.relay.send([dupe], encode(twin))
         return super().post(body, now)
 
 

@@ -287,13 +287,8 @@ class Replica:
         return self.relay.status(self.agreement, self.presence.neighbours(now), self.ended)
 
     def _has_broken_link(self, now: float) -> bool:
-        neighbours, reports = self.presence.neighbours(now), self.relay.reports
-        return any(
-            peer not in neighbours
-            or peer not in reports
-            or self.me not in reports[peer].status.hears
-            for peer in self.members - {self.me}
-        )
+        hear_us = {p for p, report in self.relay.reports.items() if self.me in report.status.hears}
+        return not self.members <= {self.me, *hear_us.intersection(self.presence.neighbours(now))}
 
     def take(self) -> Batch:
         batch, self.batch = self.batch, Batch()

@@ -152,9 +152,9 @@ class Room:
         return 0.0
 
     def _answer(self, peer, prompt):
-        if peer.node and peer.prompt is prompt and self.chooser:
-            if move := self.chooser(peer, prompt):
-                self.play(peer, move)
+        is_open = peer.node and peer.prompt is prompt
+        if is_open and self.chooser and (move := self.chooser(peer, prompt)):
+            self.play(peer, move)
 
     def _wake(self, peer, node, when):
         if peer.node is node and peer.wake_at == when:

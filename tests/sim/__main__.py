@@ -1,0 +1,42 @@
+"""The long run: `python -m tests.sim --games 20000`."""
+
+import argparse
+import sys
+import time
+import traceback
+from collections import Counter
+from multiprocessing import Pool
+
+from tests.sim.promises import Broken
+from tests.sim.run import simulate
+
+
+def attempt(seed):
+    try:
+        return simulate(seed)
+    except Broken:
+        traceback.print_exc(limit=-4)
+        return Counter(broken=1)
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Simulates games and checks the promises.")
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--jobs", type=int, default=None, help="default: one for each core")
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.games)
+    tally, started = Counter(broken=0), time.monotonic()
+    with Pool(options.jobs) as pool:
+        for done, result in enumerate(pool.imap_unordered(attempt, seeds, chunksize=10), 1):
+            tally.update(result)
+            if done % 1000 == 0:
+                print(f"{done} games, {tally['broken']} broken", file=sys.stderr, flush=True)
+    for name, count in sorted(tally.items()):
+        print(f"{count:8} {name}")
+    print(f"{options.games} games in {time.monotonic() - started:.0f} s, {tally['broken']} broken")
+    return 1 if tally["broken"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

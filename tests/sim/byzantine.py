@@ -1,0 +1,196 @@
+"""A node that lies, stalls and misleads at random."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from msgspec.structs import replace
+
+from protocol.encoding import encode
+from protocol.games.ending import write_will
+from protocol.log.chain import block_hash
+from protocol.log.messages import NO_BALLOT, Block, Body, Kind, Packet, Proposal, Will
+from protocol.node import Node
+from tests.sim.tricks import tricks_for
+
+
+@dataclass
+class Mischief:
+    """What outlives a cheat's process."""
+
+    rng: Random
+    family: str
+    friends: frozenset
+    active: bool = True
+    used: Counter = field(default_factory=Counter)
+    damning: list = field(default_factory=list)  # (step, body, trick, sure)
+
+
+class Byzantine(Node):
+    def __init__(self, mischief, *arguments):
+        self.mischief = mischief
+        self._rng = mischief.rng
+        self._stalls = {}  # by step: until when its Entry is held back, and whether its Commit is
+        self._led = set()
+        self._echoed = set()
+        self._overheard = []
+        super().__init__(*arguments)
+        self._speak_honestly = self.replica.speak
+        self.replica.speak = self._speak
+
+    def _tries(self, family, chance):
+        """Every cheat tries everything now and then, and its own family of tricks often."""
+        own = self.mischief.family == family
+        return self.mischief.active and self._rng.random() < (chance if own else chance / 12)
+
+    def _note(self, trick):
+        self.mischief.used[trick] += 1
+
+    def _tell(self, receivers, item):
+        self.replica.relay.send(receivers, encode(item))
+
+    def _halves(self):
+        others = sorted(self.replica.members - {self.signer})
+        self._rng.shuffle(others)
+        return others[: len(others) // 2], others[len(others) // 2 :]
+
+    def _stall(self, now):
+        position = self.game.position
+        if position.step not in self._stalls:
+            will_lead = position.members.leader(position.step, 1) == self.signer
+            until, holds_commit = now, False
+            if self._tries("ballots", 0.35 if will_lead else 0.08):
+                self._note("stall")
+                holds_commit = self._rng.random() < 0.4
+                until += 0 if holds_commit else self._rng.choice([1, 2.1, 2.4, 3.5, 3.5, 6])
+            self._stalls[position.step] = (until, holds_commit)
+        return self._stalls[position.step]
+
+    def post(self, body, now):
+        if now < self._stall(now)[0]:
+            return False
+        position = self.game.position
+        if self.signer in position.members.players and self._tries("game", 0.25):
+            body = self._crooked(body)
+        if self._tries("ballots", 0.04):
+            self._note("double-sign")
+            self._tell(self._halves()[0], self._twin())
+        return super().post(body, now)
+
+    def _crooked(self, body):
+        others = list(self.replica.agreement.entries.values())
+        tricks = list(tricks_for(self._player, others, body.move, self._rng))
+        # The first two fit every step, and would otherwise crowd out the subtle ones.
+        tricks = tricks if self._rng.random() < 0.1 else tricks[2:]
+        if not tricks or (self.game.referee.step < 4 and self._rng.random() < 0.8):
+            return body
+        trick, move, sure = self._rng.choice(tricks)
+        self._note(trick)
+        body = replace(body, move=move)
+        self.mischief.damning.append((self.game.position.step, encode(body), trick, sure))
+        return body
+
+    def _twin(self):
+        move = self._rng.choice([b"", None, self._rng.randbytes(8)])
+        return self.game.position.post(self._pen, encode(Body(move, ())))
+
+    def _speak(self, now, is_late):
+        agreement, position = self.replica.agreement, self.game.position
+        if not self.mischief.active or self.signer not in self.replica.members:
+            return self._speak_honestly(now, is_late)
+        if is_late:
+            self._make_noise()
+        if not agreement.ballot and self._stall(now)[1] and 0 in agreement.certified:
+            self._say_once(Kind.TIMEOUT, 0, self.replica.members)
+            return False
+        if not agreement.ballot or self.mischief.family != "ballots":
+            return self._speak_honestly(now, is_late)
+        self._echo_votes()
+        if position.members.leader(position.step, agreement.ballot) != self.signer:
+            return self._speak_honestly(now, is_late)
+        clock = self.replica.presence.clock(now)
+        # Late enough that the others vote at once, before they can compare notes.
+        if now >= clock.started + 1.5 * clock.gap:
+            self._lead_crookedly()
+        if now >= clock.started + 4 * clock.gap:
+            self._say_once(Kind.TIMEOUT, agreement.ballot, self.replica.members)
+        return False
+
+    def _say_once(self, kind, ballot, receivers, *fields):
+        key = (self.game.position.step, kind, ballot, *fields, *sorted(receivers))
+        if key not in self._echoed:
+            self._echoed.add(key)
+            self._tell(receivers, self.game.position.statement(self._pen, kind, ballot, *fields))
+
+    def _echo_votes(self):
+        """Agrees with everyone, whatever each of them has voted for."""
+        for vote in self.replica.agreement.statements():
+            if vote.kind == Kind.VOTE and vote.signer != self.signer:
+                self._say_once(Kind.VOTE, vote.ballot, [vote.signer], vote.subject, vote.cites)
+                self._say_once(Kind.COMMIT, vote.ballot, [vote.signer], vote.subject)
+
+    def _lead_crookedly(self):
+        agreement, position = self.replica.agreement, self.game.position
+        if (position.step, agreement.ballot) in self._led:
+            return
+        self._led.add((position.step, agreement.ballot))
+        self._note("crooked-leader")
+        audiences = self._halves() if self._rng.random() < 0.7 else [self.replica.members]
+        for audience in audiences:
+            entries = dict(agreement.entries)
+            if self._rng.random() < 0.6:
+                entries[self.signer] = self._twin().entry
+            victims = sorted(entries.keys() - self.mischief.friends)
+            if victims and self._rng.random() < 0.35:
+                del entries[self._rng.choice(victims)]
+            in_order = tuple(entries[signer] for signer in sorted(entries))
+            block = Block(position.step, position.parent, in_order, (), ())
+            is_full = len(entries) == len(self.replica.members)
+            cites = 0 if is_full and self._rng.random() < 0.4 else NO_BALLOT
+            subject = block_hash(position.table, block)
+            vote = position.statement(self._pen, Kind.VOTE, agreement.ballot, subject, cites)
+            self._tell(audience, Proposal(vote, block))
+            self._say_once(Kind.COMMIT, agreement.ballot, audience, subject)
+
+    def receive(self, sender, packet, now):
+        self._overheard = [*self._overheard[-20:], packet]
+        super().receive(sender, packet, now)
+
+    def _make_noise(self):
+        if not self._tries("noise", 0.5):
+            return
+        self._note("noise")
+        position, everyone = self.game.position, self.replica.members
+        for ballot in range(self._rng.randrange(4)):
+            self._say_once(Kind.TIMEOUT, ballot, everyone)
+        self._say_once(Kind.COMMIT, self._rng.randrange(5, 1000), everyone, bytes(32))
+        forged = self._twin()
+        in_other_name = replace(forged.entry, signer=self._rng.choice(sorted(everyone)))
+        if in_other_name.signer != self.signer:
+            self._tell(everyone, replace(forged, entry=in_other_name))
+        self.replica.relay.send(everyone, self._rng.randbytes(self._rng.randrange(60)))
+
+    def take(self):
+        batch = super().take()
+        if batch.send and self._overheard and self._tries("noise", 0.1):
+            receiver, old = batch.send[0][0], self._rng.choice(self._overheard)
+            foreign = encode(Packet(self._rng.randbytes(32), (b"\x90",)))
+            batch.send += [(receiver, each) for each in (old, old[:-3], foreign)]
+        if len(batch.send) > 1 and self._tries("ballots", 0.03):
+            self._note("selective")
+            batch.send = batch.send[:1]
+        return batch
+
+    def _leave_will(self):
+        if self._estate.wants_will(self.signer) and self.mischief.active:
+            self._note("garbage-will")
+            will = write_will(self.game, self.signer, self._rng.randbytes(32))
+            if self._rng.random() < 0.5:
+                pieces = [replace(each, message=self._rng.randbytes(80)) for each in will.pieces]
+                will = Will(will.signer, will.step, tuple(pieces), b"")
+            self.replica.offer(self._pen.sign(will))
+        super()._leave_will()
+
+    def publish_secret(self):
+        if not self._tries("game", 0.3):
+            super().publish_secret()

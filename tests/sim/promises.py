@@ -1,0 +1,189 @@
+"""The promises, as checks on a simulated game."""
+
+from functools import lru_cache
+from itertools import combinations
+
+from protocol import events
+from protocol.journal import read_row
+from protocol.log.chain import block_hash, entry_statement
+from protocol.log.messages import (
+    Block,
+    Kind,
+    Posted,
+    Proposal,
+    Statement,
+    read_body,
+    read_item,
+    read_packet,
+)
+
+FIXED_SIZE_PHASES = ("roll-seal", "roll-open", "pass", "cup", "reroll", "showdown")
+
+
+class Broken(AssertionError):
+    pass
+
+
+def require(condition, promise, what):
+    if not condition:
+        raise Broken(f"{promise}: {what}")
+
+
+class Wiretap:
+    """Checks what honest seats send, independently of the protocol's own idea of a fault."""
+
+    def __init__(self, world):
+        self._world = world
+        self._seen = set()
+        self._said = {}  # by signer and parent
+        self._sizes = {}  # by phase
+        self._timed_out = set()
+
+    def listen(self, peer, sends):
+        game = peer.node.game
+        for packet in {packet for _, packet in sends}:
+            for data in read_packet(packet).items:
+                # A Status, tag 11, is by far the commonest item, and is neither signed nor secret.
+                if data[1] != 11 and (peer.signer, data) not in self._seen:
+                    self._seen.add((peer.signer, data))
+                    self._hear(peer, game, read_item(data), data)
+
+    def _hear(self, peer, game, item, data):
+        if peer.keys.game_secret in data:
+            may_tell = game.is_over or peer.node._player.hand.win
+            require(may_tell, "P3", f"signer {peer.signer} gave its secret away in play")
+        if isinstance(item, Posted) and item.entry.signer == peer.signer:
+            self._check_size(game, item)
+            item = entry_statement(item.step, item.parent, item.entry)
+        elif isinstance(item, Proposal):
+            item = item.vote
+        if isinstance(item, Statement) and item.signer == peer.signer:
+            self._check_consistent(item)
+
+    def _check_size(self, game, posted):
+        phase, move = game.referee.phase, read_body(posted.entry.body).move
+        if move and posted.step == game.position.step and phase in FIXED_SIZE_PHASES:
+            size = self._sizes.setdefault(phase, len(move))
+            require(size == len(move), "P3", f"Entries of a {phase} step differ in size")
+
+    def _check_consistent(self, new):
+        said = self._said.setdefault((new.signer, new.parent), [])
+        for old in said:
+            is_twin = (old.kind, old.ballot) == (new.kind, new.ballot) and old != new
+            commit, vote = sorted((old, new), key=lambda statement: statement.kind)
+            unlocks = (commit.kind, vote.kind) == (Kind.COMMIT, Kind.VOTE) and (
+                vote.cites < commit.ballot < vote.ballot
+            )
+            require(not (is_twin or unlocks), "P7", f"signer {new.signer} contradicted itself")
+        said.append(new)
+        if new.kind == Kind.TIMEOUT:
+            self._timed_out.add((new.parent, new.ballot))
+
+    def watch(self, peer):
+        agreement = peer.node.replica.agreement
+        if agreement.ballot and self._world.plan.weather == "calm":
+            position = agreement.position
+            is_justified = (position.parent, agreement.ballot - 1) in self._timed_out
+            require(
+                is_justified or position.members.is_quorum(self._world.plan.cheats),
+                "P6",
+                "a ballot opened that no honest seat had asked for",
+            )
+
+
+@lru_cache(maxsize=4096)
+def _block(data):
+    row = read_row(data)
+    return row if isinstance(row, Block) else None
+
+
+def blocks_of(peer):
+    return [block for data in peer.saved.keep if (block := _block(data))]
+
+
+def find_fork(world):
+    """Two processes, honest ones if possible, that hold different final blocks for one step."""
+    table = world.signed.table.id
+    cheats = [world.peers[signer] for signer in world.plan.cheats]
+    everyone = [*world.honest, *cheats, *(twin for twin, _ in world.twins.values())]
+    chains = {peer: blocks_of(peer) for peer in everyone}
+    for pair in (*combinations(world.honest, 2), *combinations(everyone, 2)):
+        last = min(len(chains[peer]) for peer in pair) - 1
+        if last >= 0 and len({block_hash(table, chains[peer][last]) for peer in pair}) > 1:
+            return pair
+    return None
+
+
+def check_afterwards(world):
+    plan = world.plan
+    for peer in world.honest:
+        _check_own_view(world, peer)
+    if fork := find_fork(world):
+        is_split = plan.weather not in ("calm", "blackout")
+        require(len(plan.cheats) + is_split >= 2 and plan.cheats, "P4", "the history forked")
+        named = _named(world, world.audit(*fork))
+        require(named, "P4", "the two records of a fork name nobody")
+        return
+    furthest = max(world.honest, key=lambda peer: (bool(peer.end), len(blocks_of(peer))))
+    verdict = world.audit(furthest)
+    _check_cheats_are_named(world, furthest, verdict, _named(world, verdict))
+    _check_agreement(world, furthest, verdict)
+    if plan.weather in ("calm", "blackout") and len(plan.cheats) <= 1:
+        absent = {verdict.replayed.signers[seat] for seat in verdict.absent}
+        require(absent <= plan.cheats.keys(), "P6", "an honest seat was voted out in fair weather")
+
+
+def _named(world, verdict):
+    require(verdict.verdict != "damaged", "P8", verdict.message)
+    named = {verdict.replayed.signers[fault.seat] for fault in verdict.faults}
+    require(named <= world.plan.cheats.keys(), "P5", f"the audit blames the honest: {verdict}")
+    return named
+
+
+def _check_own_view(world, peer):
+    starts = peer.seen(events.Start)
+    require(all(start == starts[0] for start in starts), "P7", "a restart changed the seating")
+    dealt = {}
+    for event in peer.seen(events.Round):
+        require(dealt.setdefault(event.round, event) == event, "P7", "a restart changed the dice")
+    for showdown in peer.seen(events.Showdown):
+        mine = showdown.dice[peer.seat] if starts else ()
+        if mine and showdown.round in dealt:
+            require(mine == dealt[showdown.round].dice, "P8", "a showdown showed other dice")
+    for fault in peer.seen(events.Fault) if starts else ():
+        signer = int(starts[0].seats[fault.seat][1:])
+        require(signer in world.plan.cheats, "P5", f"an honest seat was blamed: {fault}")
+
+
+def _check_cheats_are_named(world, peer, verdict, named):
+    blocks, game = blocks_of(peer), verdict.replayed
+    for signer, mischief in world.mischief.items():
+        for step, body, trick, sure in mischief.damning:
+            entries = blocks[step].entries if step < len(blocks) else ()
+            if not any((entry.signer, entry.body) == (signer, body) for entry in entries):
+                continue
+            passes = getattr(game.referee, "rounds", ())
+            was_passed = trick == "forge-cup" and any(each.step == step for each in passes)
+            is_opened = verdict.result and game.seat_of[signer] not in verdict.unverified
+            if sure or (was_passed and is_opened):
+                require(signer in named, "P5", f"{trick} in step {step} went unnamed")
+
+
+def _check_agreement(world, furthest, verdict):
+    for peer in world.honest:
+        if end := peer.end:
+            live = (end.head, end.winners, end.reason)
+            require(live == (verdict.head, verdict.winners, verdict.reason), "P8", "ends differ")
+        calls = peer.seen(events.Showdown | events.CallSettled)
+        require(all(call in verdict.calls for call in calls), "P8", "the audit lacks a call")
+        hand = verdict.conclusion and verdict.conclusion.hands.get(
+            verdict.replayed.seat_of[peer.signer]
+        )
+        for rolled in peer.seen(events.Rolled) if hand else ():
+            replayed = hand.rounds[rolled.round - 1].after_roll
+            require(replayed == rolled.dice, "P8", "the replay shows other dice")
+    if furthest.end and not world.plan.cheats and world.plan.weather == "calm":
+        require(verdict.verdict == "clean", "P8", f"a fair game is {verdict.verdict}")
+    if furthest.end and furthest.end.result != "unverified":
+        # A secret that comes late can still taint a result that was unverified, but no other.
+        require(furthest.end.result == verdict.result, "P8", "the results differ")
