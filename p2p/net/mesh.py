@@ -30,6 +30,7 @@ BEAT_SECONDS = 1.0
 PATIENCE = 3  # silent beats between dials
 MAX_BACKLOG = 512  # packets kept until somebody takes them
 _MAX_BACKLOG_BYTES = 4 * MAX_MESSAGE_BYTES
+_BEATS_BETWEEN_LOOKS = 5
 _MAX_DIALLED = 48  # addresses for one peer
 _GOSSIP = b"\xc1"  # the one byte that starts no msgpack value
 
@@ -72,6 +73,7 @@ class Mesh:
         self._burst: Burst = []
         self._burst_bytes = 0
         self._book = b""
+        self._beats = 0
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(BEAT_SECONDS, self._beat)
 
@@ -247,7 +249,10 @@ class Mesh:
     def _notice_own_move(self) -> bool:
         """Whether we have lost an address, and with it any connection that used it."""
         old = self.contact
-        if old is None:
+        self._beats += 1
+        # Listing the interfaces can be slow, so do it when a link has just failed, or rarely.
+        failing = any(peer.silent_beats == 1 for peer in self._peers.values())
+        if old is None or not (failing or self._beats % _BEATS_BETWEEN_LOOKS == 0):
             return False
         self.contact = Contact(self.key, self._bind.hosts(), old.door_port, old.link_port)
         return not set(old.hosts) <= set(self.contact.hosts)

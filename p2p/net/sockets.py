@@ -67,6 +67,7 @@ class Sockets:
         dealer.immediate = True  # or dead ends would take their share of the messages
         dealer.probe_router = True  # an empty message on connecting gives the other side a route
         dealer.reconnect_ivl = 200
+        dealer.reconnect_ivl_max = 2000
         self._watch(dealer, lambda: on_message(dealer.recv(_NOBLOCK)))
         return dealer
 

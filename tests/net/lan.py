@@ -6,11 +6,14 @@ cannot collide, and a killed test run leaves nothing behind.
 
 import contextlib
 import functools
+import re
 import shutil
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
-from tests.processes import BOT, NAMES, Processes, rule_options
+from tests.processes import NAMES, Processes, rule_options
 
 _TOOLS = ("unshare", "nsenter", "ip", "nft", "tcpdump")
 
@@ -70,7 +73,7 @@ class Host(Namespace):
         self.address = address
         self.port = f"to{address.rpartition('.')[2]}"  # its cable's end at the bridge
         self._processes = lan.processes
-        self._options = {"prefix": self.prefix, "env": {"UNDERCUP_BIND": None}}
+        self._options = {"home": name, "prefix": self.prefix, "env": {"UNDERCUP_BIND": None}}
         lan.switch.ip(
             f"link add name {self.port} type veth peer name eth0 netns {self.pid}",
             f"link set {self.port} master br0 up",
@@ -94,18 +97,28 @@ class Host(Namespace):
         accepted = ("iif lo", "ct state established,related", *exceptions)
         self.filter("inet", "input", *(f"{match} accept" for match in accepted), "drop")
 
+    def _tcp_ports(self, state):
+        rows = map(str.split, Path(f"/proc/{self.pid}/net/tcp").read_text().splitlines()[1:])
+        return [int(row[1].partition(":")[2], 16) for row in rows if row[3] == state]
+
+    def listening_ports(self):
+        return self._tcp_ports("0A")
+
+    def is_dialling(self):
+        return bool(self._tcp_ports("02"))
+
     def start(self, *arguments, **options):
-        return self._processes.start(*arguments, home=self.name, **self._options, **options)
+        return self._processes.start(*arguments, **self._options | options)
 
     def run(self, *arguments, status=0):
-        return self._processes.run(*arguments, status=status, home=self.name, **self._options)
+        return self._processes.run(*arguments, status=status, **self._options)
 
-    def seat(self, *arguments, name=None):
-        return self._processes.seat(name or self.name, *arguments, **self._options)
+    def seat(self, *arguments, name=None, **options):
+        return self._processes.seat(name or self.name, *arguments, **self._options | options)
 
-    def open(self, game, seats, *rules, options=()):
+    def open(self, game, seats, *rules, options=(), **how):
         """Returns once the table is open, with its `code` and `at` on the process."""
-        founder = self.seat("open", game, "--seats", seats, *rule_options(*rules), *options)
+        founder = self.seat("open", game, "--seats", seats, *rule_options(*rules), *options, **how)
         lobby = founder.expect("lobby")
         founder.code, founder.at = lobby["code"], lobby["address"]
         return founder
@@ -131,25 +144,52 @@ class Lan(contextlib.ExitStack):
     def hosts(self, count):
         return [self.host() for _ in range(count)]
 
-    def table(self, hosts, game, *rules, each=BOT):
+    def table(self, hosts, game, *rules, each=(), **how):
         """The first host opens it, and the others join by its code alone."""
-        founder = hosts[0].open(game, len(hosts), *rules, options=each)
-        return [founder, *(host.seat("join", founder.code, *each) for host in hosts[1:])]
+        founder = hosts[0].open(game, len(hosts), *rules, options=each, **how)
+        return [founder, *(host.seat("join", founder.code, *each, **how) for host in hosts[1:])]
 
     def drop(self, *matches):
         """From now on the bridge drops these packets, and no others."""
         self.switch.filter("bridge", "forward", *(f"{match} counter drop" for match in matches))
 
+    def dropped(self):
+        """Packets, since the last call of `drop`."""
+        rules = subprocess.check_output([*self.switch.prefix, "nft", "list", "ruleset"], text=True)
+        return sum(map(int, re.findall(r"packets (\d+)", rules)))
+
     @contextlib.contextmanager
-    def capture(self, path):
-        command = ["tcpdump", "-i", "br0", "-Z", "root", "--immediate-mode", "-s0", "-w", path]
+    def capture(self, path, *only):
+        command = [
+            "tcpdump",
+            "-i",
+            "br0",
+            "-Z",
+            "root",
+            "--immediate-mode",
+            "-B",
+            "65536",
+            "-w",
+            path,
+            *only,
+        ]
         with subprocess.Popen([*self.switch.prefix, *command], stderr=subprocess.PIPE) as tcpdump:
             try:
                 assert any(b"listening on" in line for line in tcpdump.stderr)
                 yield
             finally:
                 tcpdump.send_signal(signal.SIGINT)
-                tcpdump.stderr.read()
+                summary = tcpdump.stderr.read()
+        assert b"\n0 packets dropped by kernel" in summary
+
+
+def patched(statement):
+    """The program, with one thing changed before it starts."""
+    return (
+        sys.executable,
+        "-c",
+        f"{statement}\nimport runpy; runpy.run_module('p2p', None, '__main__')",
+    )
 
 
 MULTICAST = "ip daddr 224.0.0.0/4"
