@@ -14,8 +14,8 @@ from protocol.rules.underground import without
 
 _LIARS_DICE_HELP = (
     "To bid, type an amount and then a face: 3 4, 3x4 or three fours.",
-    f"bluff: {wording.BLUFF_RISK}",
-    f"spot on: {wording.SPOT_ON_RISK}",
+    wording.BLUFF_RISK,
+    wording.SPOT_ON_RISK,
     "bluff 3 4: call bluff, but only if the bid is still 3 fours.",
     "odds: the chance that the bid is true. odds 3 4: the same for any bid.",
 )
@@ -37,14 +37,17 @@ _ANY_TIME_HELP = (
 )
 
 
-def primer(view: TableView) -> str:
+def primer(view: TableView) -> list[str]:
     """Enough of the rules for a first game."""
     if view.is_liars_dice:
-        off_turn = " You may type bluff out of turn too." if view.rules.out_of_turn else ""
-        goal = f"A bid of 3 4 claims at least 3 fours among everyone's dice.{off_turn}"
+        when = "at any time" if view.rules.out_of_turn else "on your turn"
+        goal = [
+            "A bid of 3 4 claims that everyone's dice together show at least 3 fours.",
+            f"If you doubt a bid, type bluff {when}. Whoever is wrong loses a die.",
+        ]
     else:
-        goal = f"Pass and re-roll dice until you hold exactly {view.rules.dice}, all alike."
-    return f"{goal} Type help for the moves, or rules."
+        goal = [f"To win, pass and re-roll until you hold exactly {view.rules.dice} dice alike."]
+    return [*goal, "Type help for the moves, or rules for the whole game."]
 
 
 def question(prompt: Prompt, view: TableView) -> str:
@@ -63,12 +66,12 @@ def question(prompt: Prompt, view: TableView) -> str:
 def _ask_bid(prompt: BidPrompt, view: TableView) -> str:
     if prompt.bid is None:
         return f"Open with an amount and a face, out of {dice_count(prompt.total)}, such as 1 4."
-    choices = [wording.CALL_NAMES[move] for move in prompt.moves if move != "bid"]
-    if lowest := view.lowest_bid:
-        choices.insert(0, f"a bid from {bid_words(lowest.amount, lowest.face)} up")
+    calls = listed((wording.CALL_NAMES[move] for move in prompt.moves if move != "bid"), "or")
+    lowest = view.lowest_bid
+    choice = f"Bid {bid_words(lowest.amount, lowest.face)} or higher, or" if lowest else "You must"
     return (
         f"The bid is {bid_words(*prompt.bid)}, out of {dice_count(prompt.total)}. "
-        f"Type {listed(choices, 'or')}."
+        f"{choice} call {calls}."
     )
 
 
@@ -127,7 +130,7 @@ def _odds(view: TableView, bid: Bid | None) -> str:
         return f"A re-roll can win only with exactly {view.rules.dice} dice in your hand."
     face, count = Counter(view.dice).most_common(1)[0]
     chance = reroll_odds(view.rules, view.dice, without(view.dice, (face,) * count))
-    return f"Keeping your {face_words(face)}, a re-roll of the rest wins {percent(chance)}."
+    return f"Keep your {face_words(face)} and re-roll the rest: {percent(chance)} to win at once."
 
 
 def _table(view: TableView) -> list[str]:

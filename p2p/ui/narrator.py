@@ -133,9 +133,13 @@ _FAULT = (
     "No honest program signs such a thing, and the signature says whose it is. The evidence "
     "stays in the record, where anyone can check it."
 )
+_ABSENT = (
+    "Silence proves nothing, since a crash looks just the same, so this is not called cheating. "
+    "But it costs the seat, and the others play on."
+)
 _REPLAY = (
-    "With the game over, the players publish their game secrets, and each replays every hidden "
-    "pass and roll. A die that was passed but never held would show up here."
+    "When the game is over the players publish their game secrets, and each replays every hidden "
+    "pass and roll. A die that was passed but never held shows up here."
 )
 
 
@@ -163,7 +167,7 @@ class Narrator(LineFrontEnd):
                 self._lifted = event
             case events.Step():
                 self._step(event)
-            case events.End() if not view.is_liars_dice:
+            case events.End() | events.Fault(kind="forge-cup") if not view.is_liars_dice:
                 self._explain_once("replay", _REPLAY)
             case Scores(needed=1):
                 return
@@ -178,6 +182,8 @@ class Narrator(LineFrontEnd):
             self._explain_once("game", _GAMES[view.rules.game].format(dice=view.rules.dice))
         elif isinstance(event, events.Fault):
             self._explain_once("fault", _FAULT)
+        elif isinstance(event, events.Out) and event.reason == "absent":
+            self._explain_once("absent", _ABSENT)
 
     def _step(self, step: events.Step) -> None:
         phase = _PHASES[step.phase]

@@ -79,14 +79,14 @@ class PlainFrontEnd(LineFrontEnd):
                 pass
             case events.Prompt():
                 self._prompt_at, self._answered = self._clock(), None
-                lines = self._question()
+                lines = self._question(is_new=True)
             case events.Error():
                 self._answered = None
                 lines += self._question() if event.id is not None else []
             case Roster(founder=True) if first_roster and len(event.players) < event.size:
                 lines.append("Type start to begin with fewer, or kick NAME to turn someone away.")
             case events.Start() if first_game and view.playing:
-                lines.append(advice.primer(view))
+                lines += advice.primer(view)
             case events.Out(reason="no-dice-left" | "lost-call" | "absent") if (
                 event.seat == view.seat and len(view.players) > 1
             ):
@@ -102,12 +102,12 @@ class PlainFrontEnd(LineFrontEnd):
             return f"{line} Type quit to come back later, or give up to stop waiting."
         return line
 
-    def _question(self) -> list[str]:
+    def _question(self, is_new: bool = False) -> list[str]:
         view, prompt = self._view, self._view.prompt
         if prompt is None or not prompt.turn or prompt.id == self._answered:
             return []
         # A new prompt comes before the `Turn` that starts its countdown.
-        left = view.seconds_left if view.seat in view.on_turn else view.rules.turn
+        left = view.rules.turn if is_new else view.seconds_left
         clock = f" You have {duration(left)}." if left else ""
         return [advice.question(prompt, view) + clock]
 

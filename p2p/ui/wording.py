@@ -88,10 +88,7 @@ def describe(event: Event, view: TableView) -> list[str]:
         case events.CallSettled():
             return [_call(event, view)]
         case events.Lapsed():
-            return [
-                f"{_does(view, event.caller, 'call')} {CALL_NAMES[event.call]} against "
-                f"{who(view, event.accused)}, but a player has left, so the call costs nobody."
-            ]
+            return [_lapsed(event, view)]
         case events.Waiting():
             return [waiting(view)]
         case events.Out():
@@ -167,7 +164,7 @@ def _start(event: events.Start, view: TableView) -> list[str]:
         for seat, (name, run_by) in enumerate(zip(event.seats, event.run_by, strict=True))
     )
     return [
-        f"{TITLES[event.game]} begins, with {changed_rules(view.rules)}.",
+        f"A game of {TITLES[event.game]}, with {changed_rules(view.rules)}.",
         f"In play order: {seats}.",
         f"Table fingerprint, the same on every screen: {event.fingerprint}.",
     ]
@@ -231,7 +228,15 @@ def _call(event: events.CallSettled, view: TableView) -> str:
         call = f"{_does(view, event.caller, 'call')} an empty cup from {accused}."
     else:
         call = f"{_does(view, event.caller, 'accuse')} {accused} of keeping no dice."
-    return f"{call} {_does(view, event.loser, 'lose')} the call."
+    return f"{call} The call {'fails' if event.loser == event.caller else 'succeeds'}."
+
+
+def _lapsed(event: events.Lapsed, view: TableView) -> str:
+    why = "a cup that could decide it is gone" if view.is_liars_dice else "a party is already out"
+    return (
+        f"{_does(view, event.caller, 'call')} {CALL_NAMES[event.call]} against "
+        f"{who(view, event.accused)}. The call lapses, because {why}."
+    )
 
 
 def waiting(view: TableView) -> str:

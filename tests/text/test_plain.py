@@ -76,7 +76,7 @@ async def test_moves_piped_in_before_the_game_each_wait_for_their_prompt():
 async def test_a_hint_or_a_refusal_asks_again():
     async with seated(start(), dealt(), *bid(2, 3, 4, 1, True)) as stage:
         commands, told = await stage.type("34")
-        assert commands == [] and "as in 3 4" in told and "from 3 fives up" in told
+        assert commands == [] and "as in 3 4" in told and "Bid 3 fives or higher" in told
         assert (await stage.type("2 2"))[0] == [Play(1, Bid(2, 2))]
         refused, asked = stage.show(events.Error(1, "2×2 does not raise 3×4"))
         assert refused == "Refused: 2×2 does not raise 3×4."

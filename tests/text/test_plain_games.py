@@ -91,8 +91,8 @@ def test_an_illegal_bid_gets_the_reason_and_the_lowest_bid_and_the_prompt_stays_
 
 
 def test_a_long_think_shows_a_countdown_and_is_not_taken_for_a_lost_connection(processes):
-    opener, other = two_people(processes, "turn=36", "grace=4")
-    assert "You have 36 seconds" in opener.expect_text("Your turn")
+    opener, other = two_people(processes, "turn=39", "grace=7")
+    assert "You have 39 seconds" in opener.expect_text("Your turn")
     opener.expect_text("30 seconds left")
     other.expect_text("is still choosing")
     opener.send("1 2")

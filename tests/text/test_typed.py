@@ -1,5 +1,7 @@
 """Lines as people type them: each has one meaning, or gets a hint."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
 from protocol.errors import BadText, IllegalMove
 from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
 from protocol.text import check_name, name_key
+from tests.processes import ROOT
 
 NAMES = ("Ann", "Bob Lee", "李🎲", "José", "6", "reroll", "Bob")
 HAND = (1, 2, 2, 5, 6)
@@ -258,3 +261,12 @@ def test_any_player_can_be_accused_and_never_another_by_mistake(players):
         except Unreadable:
             continue
         assert by_name == Reroll((), "no-dice", seat)
+
+
+def test_every_example_in_the_manual_is_readable():
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    tables = [part for part in manual.split("\n\n") if re.match(r"\|.*\| Type \|", part)]
+    cups = Situation("underground", NAMES, (1, 3, 3, 3, 6))
+    for table, situation in zip(tables, (BIDDING, cups, BIDDING), strict=True):
+        for example in re.findall(r"`(.+?)`", table):
+            assert parse(example, situation) is not None

@@ -8,6 +8,7 @@ from p2p.ui.wording import describe
 from protocol import events
 from protocol.rules.house import GAMES, OPTIONS, house_rules
 from protocol.rules.moves import Bid
+from tests.processes import ROOT
 from tests.text.staging import bid_prompt, dealt, start
 
 
@@ -109,3 +110,10 @@ def test_the_rules_at_a_table_follow_its_house_rules():
     text = " ".join(explain("liars-dice", house_rules("liars-dice", chosen)).split())
     assert "start with 1 die each" in text and "Spot on is switched off" in text
     assert "may never fall" in text and "called out of turn" not in text
+
+
+def test_the_manual_lists_every_house_rule_with_its_default():
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    for game in GAMES:
+        for option in OPTIONS[game]:
+            assert f"| `{option.name}` | `{option.default}` |" in manual
