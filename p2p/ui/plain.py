@@ -65,7 +65,7 @@ class PlainFrontEnd(LineFrontEnd):
 
     def tell(self, event: Event) -> None:
         view = self._view
-        first_game, first_roster, missed = view.start is None, view.roster is None, view.waiting
+        first_game, roster, missed = view.start is None, view.roster, view.waiting
         view.apply(event)
         lines = wording.describe(event, view)
         match event:
@@ -73,6 +73,8 @@ class PlainFrontEnd(LineFrontEnd):
                 if _same_wait(missed, view.waiting):
                     return
                 lines = [self._waiting()]
+            case Roster() if event == roster:
+                return
             case events.Round():
                 self._first_round_at = min(self._first_round_at, self._clock())
             case _ if not self._asks:
@@ -83,14 +85,14 @@ class PlainFrontEnd(LineFrontEnd):
             case events.Error():
                 self._answered = None
                 lines += self._question() if event.id is not None else []
-            case Roster(founder=True) if first_roster and len(event.players) < event.size:
+            case Roster(founder=True) if roster is None and len(event.players) < event.size:
                 lines.append("Type start to begin with fewer, or kick NAME to turn someone away.")
             case events.Start() if first_game and view.playing:
                 lines += advice.primer(view)
             case events.Out(reason="no-dice-left" | "lost-call" | "absent") if (
                 event.seat == view.seat and len(view.players) > 1
             ):
-                lines.append("You can watch the rest, or type resign to go home.")
+                lines.append("Stay to watch and for the next game, or type resign to go home.")
             case Scores(match_over=True) if self.offers_rematch:
                 lines.append("Type again for a rematch, or quit.")
         self._reminders.notice(event)
