@@ -1,30 +1,29 @@
-"""Judges a game again from its record alone, with the same referee that judged it live."""
+"""Judges a game again from its record alone, with the same referee that judged it live.
 
-from collections.abc import Callable, Iterator, Sequence
+`audit` and the documented fields of `Audit` are Undercup's only public Python API.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any, BinaryIO, Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
-from protocol.errors import Malformed
-from protocol.events import CallSettled, Chat, Event, Fault, Showdown
+from protocol.events import CallSettled, Chat, Fault, Showdown
+from protocol.exhibits import Exhibit, exhibits_for, proofs_in
 from protocol.games.ending import Conclusion, Estate
 from protocol.games.game import Game
-from protocol.log.board import Board
-from protocol.log.chain import statements_in
-from protocol.log.evidence import contradictions, is_valid_notice
-from protocol.log.messages import Block, BoardItem, ChatLine, FaultProof, Kind, Statement
-from protocol.record import Reader, Unfinished
-from protocol.table import check_signed_table
+from protocol.games.underground.referee import UndergroundReferee
+from protocol.hindsight import Hindsight, PermittedCheat
+from protocol.log.messages import Block, ChatLine, Kind
+from protocol.log.signing import signed_bytes
+from protocol.merge import Copy, Damaged, Merge, Progress, Told
 
 Verdict = Literal["damaged", "faults", "unfinished", "unverified", "clean"]
-Progress = Callable[[int], None]  # is told how many bytes have been read
-
-
-class Told(NamedTuple):
-    step: int
-    event: Event
+Source = BinaryIO | str | os.PathLike[str]
 
 
 class Owed(NamedTuple):
@@ -37,6 +36,18 @@ class Owed(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Working:
+    """What the reports explain a verdict by. It is not part of the public API."""
+
+    game: Game
+    conclusion: Conclusion | None  # of a game that ended
+    story: Sequence[Told]  # public events and chat, in order
+    blocks: Mapping[int, Block]  # by step: those that the calls rest on, at least
+    exhibits: Mapping[Fault, tuple[Exhibit, ...]]
+    hindsight: Hindsight | None  # Underground Movement, unless its history forked
+
+
+@dataclass(frozen=True)
 class Audit:
     """A damaged record has a `verdict` and a `message`, and nothing else."""
 
@@ -45,6 +56,7 @@ class Audit:
     table: str = ""
     head: str = ""
     game: str = ""
+    rules: Mapping[str, str] = field(default_factory=dict)
     seats: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
     fingerprint: str | None = None
@@ -53,167 +65,89 @@ class Audit:
     result: str | None = None
     calls: tuple[Showdown | CallSettled, ...] = ()
     faults: tuple[Fault, ...] = ()
+    permitted: tuple[PermittedCheat, ...] = ()
     absent: tuple[int, ...] = ()
     unverified: tuple[int, ...] = ()
     owed: Owed | None = None
     fork: int | None = None  # the step at which two copies part; the rest is told up to there
-    # The working behind the verdict, for reports. Not part of the public API.
-    replayed: Game | None = field(default=None, repr=False)
-    conclusion: Conclusion | None = field(default=None, repr=False)
-    story: tuple[Told, ...] = field(default=(), repr=False)  # public events and chat, in order
-    proofs: tuple[FaultProof, ...] = field(default=(), repr=False)
+    working: Working | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def replayed(self) -> Game | None:
+        return self.working.game if self.working else None
+
+    @property
+    def conclusion(self) -> Conclusion | None:
+        return self.working.conclusion if self.working else None
 
     def to_json(self) -> dict[str, Any]:
         """What `undercup audit --json` prints."""
-        if self.verdict == "damaged":
+        if self.working is None:
             return {"verdict": self.verdict, "message": self.message}
-        working = ("message", "replayed", "conclusion", "story", "proofs")
-        shown = {name: value for name, value in vars(self).items() if name not in working}
+        shown = {k: value for k, value in vars(self).items() if k not in ("message", "working")}
         shown["owed"] = self.owed._asdict() if self.owed else None
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(shown))
+        table = bytes.fromhex(self.table)
+        for fault, written in zip(self.faults, plain["faults"], strict=True):
+            written["evidence"] = [
+                {"signed": signed_bytes(table, each).hex(), "signature": each.signature.hex()}
+                for each in self.working.exhibits[fault]
+            ]
         return plain
 
 
-class _Copy:
-    """One player's record, checked as it is read."""
+def audit(*copies: Source, progress: Progress | None = None) -> Audit:
+    """Judges one game from one or more players' records: paths, or files open for binary reading.
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
-        self.signed = reader.table()
-        check_signed_table(self.signed)
-        self.game = Game(self.signed.table)
-        self.story: list[Told] = []
-        self.items: list[BoardItem] = []
-        self.unfinished: Unfinished | None = None
-        self._board = Board(len(self.game.signers))
-        self._estate = Estate(self.game)
-
-    def blocks(self) -> Iterator[Block]:
-        game = self.game
-        for content in self.reader.contents():
-            if self.unfinished or (game.is_over and isinstance(content, Block | Unfinished)):
-                raise Malformed("it goes on after the game has stopped")
-            if isinstance(content, Block):
-                game.position.check_final(content)
-                self.story += [Told(content.step, event) for event in game.apply(content)]
-                yield content
-            elif isinstance(content, Unfinished):
-                self._check_unfinished(content)
-                self.unfinished = content
-            else:
-                self._check_item(content)
-                self._board.post(content, b"")
-                self.items.append(content)
-
-    def _check_item(self, item: BoardItem) -> None:
-        if not self._board.is_next(item):
-            raise Malformed("something is repeated or out of order")
-        if isinstance(item, FaultProof):
-            is_valid = is_valid_notice(self.game.position.keyring, item)
-        else:
-            is_valid = self._estate.admits(item) or self.game.admits_chat(item)
-        if not is_valid:
-            raise Malformed("a signature or a secret does not match")
-
-    def _check_unfinished(self, unfinished: Unfinished) -> None:
-        position = self.game.position
-        for kind, said in ((Kind.ENTRY, unfinished.entries), (Kind.COMMIT, unfinished.commits)):
-            for each in said:
-                expected = (kind, position.step, position.parent)
-                if (each.kind, each.step, each.parent) != expected or not (
-                    position.keyring.is_authentic(each)
-                ):
-                    raise Malformed("a signature in the last step does not match")
-
-    def pending(self) -> tuple[Statement, ...]:
-        return self.unfinished.entries + self.unfinished.commits if self.unfinished else ()
-
-
-class _Damaged(Exception):
-    pass
-
-
-class _Merge:
-    """Reads several copies side by side, a step at a time."""
-
-    def __init__(self, streams: Sequence[BinaryIO], progress: Progress | None) -> None:
-        self.copies: list[_Copy] = []
-        self.proofs: list[FaultProof] = []
-        self.fork: int | None = None
-        self._readers = [Reader(stream) for stream in streams]
-        for reader in self._readers:
-            try:
-                self.copies.append(_Copy(reader))
-            except Malformed as error:
-                raise self._damage(reader, error) from None
-        if len({copy.game.position.table for copy in self.copies}) > 1:
-            raise _Damaged("these are records of different games, so they cannot be merged")
-        unread = {copy: copy.blocks() for copy in self.copies}
-        while unread:
-            blocks = {copy: self._next(copy, rest) for copy, rest in unread.items()}
-            if len(blocks) > 1:
-                self._compare(blocks)
-            unread = {copy: rest for copy, rest in unread.items() if blocks[copy]}
-            if progress:
-                progress(sum(reader.bytes_read for reader in self._readers))
-
-    def _damage(self, reader: Reader, error: Malformed) -> _Damaged:
-        several = len(self._readers) > 1
-        which = f"copy {self._readers.index(reader) + 1}" if several else "the record"
-        return _Damaged(f"{which} cannot be used: {error} ({reader.place})")
-
-    def _next(self, copy: _Copy, rest: Iterator[Block]) -> Block | None:
-        try:
-            return next(rest, None)
-        except Malformed as error:
-            raise self._damage(copy.reader, error) from None
-
-    def _compare(self, blocks: dict[_Copy, Block | None]) -> None:
-        table = self.copies[0].game.position.table
-        said = {
-            block or copy: list(statements_in(table, block) if block else copy.pending())
-            for copy, block in blocks.items()
-        }
-        for ones, others in combinations(said.values(), 2):
-            self.proofs += contradictions(ones, others)
-        heads = {copy.game.position.parent: block for copy, block in blocks.items() if block}
-        if len(heads) > 1 and self.fork is None:
-            self.fork = next(iter(heads.values())).step
-
-
-def audit(*copies: BinaryIO, progress: Progress | None = None) -> Audit:
-    """Judges one game from one or more players' records, each a file open for binary reading."""
+    Whatever the bytes are, it gives a verdict. It raises `OSError` if they cannot be read.
+    """
     if not copies:
         raise ValueError("there is no record to audit")
-    try:
-        return _judge(_Merge(copies, progress))
-    except _Damaged as error:
-        return Audit("damaged", str(error))
+    with ExitStack() as opened:
+        streams = [
+            opened.enter_context(open(each, "rb")) if isinstance(each, str | os.PathLike) else each
+            for each in copies
+        ]
+        try:
+            return _judge(Merge(streams, progress))
+        except Damaged as error:
+            return Audit("damaged", str(error))
 
 
-def _judge(merge: _Merge) -> Audit:
-    longest = max(merge.copies, key=lambda copy: copy.game.position.step)
-    game, items = longest.game, [item for copy in merge.copies for item in copy.items]
-    outcome = game.referee.outcome if merge.fork is None else None
-    horizon = game.position.step if merge.fork is None else merge.fork
-    conclusion = _conclude(game, items) if outcome else None
-    proofs = {p.signer: p for p in (*merge.proofs, *items) if isinstance(p, FaultProof)}
-    faults = _faults(merge, game, conclusion, list(proofs.values()))
+def _judge(merge: Merge) -> Audit:
+    # The head breaks a tie between the sides of a fork, so that the order of copies is no matter.
+    longest = max(merge.copies, key=lambda c: (c.game.position.step, c.game.position.parent))
+    game, fork = longest.game, merge.fork
+    estate = Estate(game)
+    for copy in merge.copies:
+        for item in copy.items:
+            estate.add(item)
+    # Also of an unfinished game: a secret that its owner has shown can prove a forgery.
+    replay = None if fork else estate.conclude()
+    outcome = None if fork else game.referee.outcome
+    exhibits = _faults(merge, longest, estate, replay)
+    faults = tuple(sorted(exhibits, key=lambda f: (f.step, f.seat, f.kind, f.detail)))
+    conclusion = replay if outcome else None
     unverified = conclusion.unverified if conclusion else ()
-    story = [told for told in longest.story if told.step < horizon]
-    lines = {(item.signer, item.number): item for item in items if isinstance(item, ChatLine)}
-    story += [
-        Told(line.step, Chat(game.seat_of[line.signer], line.text)) for line in lines.values()
+    story = _story(merge, longest)
+    hindsight = None
+    if replay and isinstance(game.referee, UndergroundReferee):
+        hindsight = Hindsight(game.referee, replay.hands)
+    absent = [
+        seat
+        for seat in game.gone_for("absent")
+        if not (fork and game.referee.gone[seat].step >= fork.step)
+        and all(fault.seat != seat for fault in faults)
     ]
-    absent = [seat for seat in game.gone_for("absent") if game.referee.gone[seat].step < horizon]
     verdict: Verdict = "unverified" if unverified else "clean"
     if faults or not outcome:
         verdict = "faults" if faults else "unfinished"
     return Audit(
         verdict=verdict,
         table=game.position.table.hex(),
-        head=game.position.parent.hex(),
+        head=(fork or game.position).parent.hex(),
         game=game.rules.game,
+        rules=dict(game.rules.settings),
         seats=game.names,
         keys=tuple(game.position.keyring.keys[signer].hex() for signer in game.signers),
         fingerprint=game.seating.fingerprint if game.seating else None,
@@ -222,40 +156,51 @@ def _judge(merge: _Merge) -> Audit:
         result=conclusion.result if conclusion else None,
         calls=tuple(t.event for t in story if isinstance(t.event, Showdown | CallSettled)),
         faults=faults,
-        absent=tuple(seat for seat in absent if all(fault.seat != seat for fault in faults)),
+        permitted=tuple(hindsight.cheats()) if hindsight else (),
+        absent=tuple(absent),
         unverified=unverified,
-        owed=_owed(merge, game) if not outcome and merge.fork is None else None,
-        fork=merge.fork,
-        replayed=game,
-        conclusion=conclusion,
-        story=tuple(sorted(story, key=lambda told: told.step)),
-        proofs=tuple(proofs.values()),
+        owed=None if outcome or fork else _owed(merge, game),
+        fork=fork.step if fork else None,
+        working=Working(game, conclusion, story, longest.exhibits, exhibits, hindsight),
     )
 
 
-def _conclude(game: Game, items: Sequence[BoardItem]) -> Conclusion:
-    estate = Estate(game)
-    for item in items:
-        estate.add(item)
-    return estate.conclude()
+def _story(merge: Merge, longest: Copy) -> list[Told]:
+    lines = {
+        (item.signer, item.number): item
+        for copy in merge.copies
+        for item in copy.items
+        if isinstance(item, ChatLine)
+    }
+    seat_of = longest.game.seat_of
+    chat = [Told(line.step, Chat(seat_of[line.signer], line.text)) for line in lines.values()]
+    played = [told for told in longest.story if not merge.fork or told.step < merge.fork.step]
+    # A line of chat names the step that was not final yet, so it comes before that step's events.
+    return sorted([*chat, *played], key=lambda told: told.step)
 
 
 def _faults(
-    merge: _Merge, game: Game, conclusion: Conclusion | None, proofs: Sequence[FaultProof]
-) -> tuple[Fault, ...]:
-    # Two sides of a fork may have drawn different seatings.
-    found = [
-        msgspec.structs.replace(fault, seat=game.seat_of[copy.game.signers[fault.seat]])
-        for copy in merge.copies
-        for fault in copy.game.referee.faults
-    ]
-    found += conclusion.faults if conclusion else ()
-    named = {fault.seat for fault in found if fault.kind == "double-sign"}
-    found += [fault for fault in map(game.fault_from, proofs) if fault.seat not in named]
-    return tuple(sorted(set(found), key=lambda fault: (fault.step, fault.seat, fault.kind)))
+    merge: Merge, longest: Copy, estate: Estate, replay: Conclusion | None
+) -> dict[Fault, tuple[Exhibit, ...]]:
+    """Each fault, with what it rests on. Seats are as `longest` numbers them."""
+    found = [(copy, fault) for copy in merge.copies for fault in copy.game.referee.faults]
+    found += [(longest, fault) for fault in (replay.faults if replay else ())]
+    proofs = [*merge.proofs, *(proof for copy in merge.copies for proof in proofs_in(copy))]
+    proofs.sort(key=lambda proof: (proof.first.step, proof.first.kind, proof.second.kind))
+    named = {copy.game.signers[fault.seat] for copy, fault in found if fault.kind == "double-sign"}
+    for proof in proofs:
+        if proof.signer not in named:
+            named.add(proof.signer)
+            found.append((longest, longest.game.fault_from(proof)))
+    faults = {}
+    for copy, fault in found:
+        # A short copy may have no seating yet, and two sides of a fork may have drawn their own.
+        seat = longest.game.seat_of[copy.game.signers[fault.seat]]
+        faults[replace(fault, seat=seat)] = exhibits_for(fault, copy, proofs, estate.wills.values())
+    return faults
 
 
-def _owed(merge: _Merge, game: Game) -> Owed:
+def _owed(merge: Merge, game: Game) -> Owed:
     position = game.position
     said = [s for copy in merge.copies for s in copy.pending() if s.parent == position.parent]
 

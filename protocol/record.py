@@ -5,6 +5,7 @@ which could blame a seat is signed.
 """
 
 import hashlib
+import io
 from collections.abc import Iterable, Iterator
 from typing import Annotated, BinaryIO, NamedTuple, TypeAlias
 
@@ -13,7 +14,7 @@ from msgspec import Meta
 from protocol.encoding import PER_SEAT, Decoder, Wire, encode
 from protocol.errors import Malformed
 from protocol.journal import Over, Saved, read_row, read_scratch
-from protocol.limits import MAX_MESSAGE_BYTES
+from protocol.limits import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from protocol.log.chain import entry_statement
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind, Posted, Secret, Statement, Will
 from protocol.rules.house import UNDERGROUND
@@ -21,6 +22,8 @@ from protocol.table import Keys, SignedTable
 
 RECORD_VERSION = 1
 MAGIC = b"undercup record\n"
+# About four times the longest game that 16 seats with ten dice each can play.
+MAX_RECORD_BYTES = 4 * 1024**3
 _LENGTH_BYTES = 4
 _CHECK_BYTES = 8
 
@@ -94,6 +97,8 @@ class Place(NamedTuple):
     offset: int
 
     def __str__(self) -> str:
+        if not self.frame:
+            return "from byte 0"
         return f"frame {self.frame}, which starts at byte {self.offset}"
 
 
@@ -109,16 +114,25 @@ class Reader:
 
     def table(self) -> SignedTable:
         """Call it once, before `contents`."""
-        if self._stream.read(len(MAGIC)) != MAGIC:
+        if self._up_to(len(MAGIC)) != MAGIC:
             raise Malformed("it does not begin as an Undercup record does")
-        self.bytes_read = len(MAGIC)
+        if self._stream.seekable():
+            here = self._stream.tell()
+            _check_size(len(MAGIC) + self._stream.seek(0, io.SEEK_END) - here)
+            self._stream.seek(here)
         version = _read_version(self._frame())
         if version > RECORD_VERSION:
             raise Malformed(
                 f"it is in record format {version}, and this program reads up to "
                 f"{RECORD_VERSION}: upgrade Undercup"
             )
-        return _read_table(self._frame())
+        signed = _read_table(self._frame())
+        if signed.table.version > PROTOCOL_VERSION:
+            raise Malformed(
+                f"its game used protocol version {signed.table.version}, and this program knows "
+                f"up to {PROTOCOL_VERSION}: upgrade Undercup"
+            )
+        return signed
 
     def contents(self) -> Iterator[Content]:
         while not isinstance(content := _read_content(self._frame()), Close):
@@ -134,17 +148,28 @@ class Reader:
         length = int.from_bytes(header, "big")
         if length > MAX_MESSAGE_BYTES:
             raise Malformed(f"a frame claims more than the limit of {MAX_MESSAGE_BYTES} bytes")
+        _check_size(self.bytes_read + length + _CHECK_BYTES)
         payload = self._exactly(length)
         self._last_check = _check(self._last_check, header + payload)
         if self._exactly(_CHECK_BYTES) != self._last_check:
             raise Malformed("a checksum does not match")
         return payload
 
-    def _exactly(self, size: int) -> bytes:
+    def _up_to(self, size: int) -> bytes:
+        """An unbuffered pipe or socket may give less than it is asked for."""
         data = self._stream.read(size)
         while len(data) < size and (more := self._stream.read(size - len(data))):
             data += more
+        self.bytes_read += len(data)
+        return data
+
+    def _exactly(self, size: int) -> bytes:
+        data = self._up_to(size)
         if len(data) < size:
             raise Malformed("it is cut short")
-        self.bytes_read += size
         return data
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise Malformed(f"it is larger than the limit of {MAX_RECORD_BYTES} bytes")

@@ -1,0 +1,168 @@
+"""The command that judges a game again from its record."""
+
+import io
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from p2p.cli import options
+from p2p.cli.group import complain
+from p2p.cli.status import Status
+from p2p.files import write_whole
+from protocol.errors import BadSetting
+
+if TYPE_CHECKING:
+    from protocol.audit import Audit
+    from protocol.merge import Progress
+
+_STATUS = {
+    "clean": Status.DONE,
+    "faults": Status.FAULTS,
+    "damaged": Status.BAD_USAGE,
+    "unfinished": Status.UNFINISHED,
+    "unverified": Status.UNFINISHED,
+}
+_QUIET_SECONDS = 0.5  # before the first word of progress, and between the later ones
+
+
+def _own_copies(prefix: str, home: Path | None) -> list[BinaryIO]:
+    from p2p.home import Home
+    from p2p.store import StoreError
+
+    try:
+        return [io.BytesIO(b"".join(past.record())) for past in Home(home).find(prefix)]
+    except (BadSetting, StoreError) as error:
+        raise BadSetting(f"there is no file {prefix!r}, and {error}") from None
+
+
+def _open(source: str, home: Path | None, opened: ExitStack) -> list[BinaryIO]:
+    if os.path.isdir(source):
+        raise BadSetting(f"{source!r} is a directory, not a record")
+    try:
+        return [opened.enter_context(open(source, "rb"))]
+    except FileNotFoundError:
+        if source and set(source.lower()) <= set("0123456789abcdef"):
+            return _own_copies(source, home)
+        raise BadSetting(f"there is no such file as {source!r}") from None
+    except OSError as error:
+        raise BadSetting(f"cannot read {source!r}: {error.strerror}") from None
+
+
+def _size(stream: BinaryIO) -> int:
+    """0 for a pipe."""
+    if isinstance(stream, io.BytesIO):
+        return stream.getbuffer().nbytes
+    return os.fstat(stream.fileno()).st_size
+
+
+@contextmanager
+def _progress(streams: Sequence[BinaryIO]) -> Iterator["Progress | None"]:
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield None
+        return
+    sizes = [_size(stream) for stream in streams]
+    due, width = time.monotonic() + _QUIET_SECONDS, 0
+
+    def show(done: int) -> None:
+        nonlocal due, width
+        if time.monotonic() >= due:
+            far = f"{100 * done // sum(sizes)}%" if all(sizes) else f"{done / 1e6:.1f} MB"
+            line = f"Checking the record: {far}"
+            due, width = time.monotonic() + _QUIET_SECONDS, len(line)
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if width:
+            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)
+
+
+def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
+    """Any record at all, or an input under any name: a damaged one may not look like a record."""
+    from protocol.record import MAGIC
+
+    if not page.is_file():
+        return False
+    inputs = [os.fstat(each.fileno()) for each in streams if not isinstance(each, io.BytesIO)]
+    with page.open("rb") as file:
+        is_record = file.read(len(MAGIC)) == MAGIC
+    return is_record or any(os.path.samestat(page.stat(), each) for each in inputs)
+
+
+def _judge(sources: Sequence[str], page: Path | None, home: Path | None) -> "Audit":
+    import protocol.audit
+
+    try:
+        with ExitStack() as opened:
+            streams = [stream for source in sources for stream in _open(source, home, opened)]
+            if page and _holds_a_record(page, streams):
+                raise BadSetting(f"--html would overwrite the record {str(page)!r}")
+            with _progress(streams) as progress:
+                return protocol.audit.audit(*streams, progress=progress)
+    except OSError as error:
+        raise BadSetting(
+            f"cannot read {error.filename or 'the record'}: {error.strerror}"
+        ) from None
+
+
+def _write_page(found: "Audit", page: Path) -> None:
+    from p2p.ui.report.page import render
+
+    try:
+        write_whole(page, (part.encode() for part in render(found)))
+    except OSError as error:
+        raise BadSetting(f"cannot write {str(page)!r}: {error.strerror}") from None
+    complain(f"Wrote {page}")
+
+
+def _words(found: "Audit", as_json: bool, call: int | None) -> str:
+    from p2p.ui.report.calls import call_json, call_text
+    from p2p.ui.report.text import summary
+
+    if call is None or found.verdict == "damaged":
+        return json.dumps(found.to_json()) if as_json else summary(found)
+    if as_json:
+        return json.dumps({**found.to_json(), "explained": call_json(found, call)})
+    return call_text(found, call)
+
+
+@click.command()
+@click.argument("sources", nargs=-1, required=True, metavar="FILE...")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
+@click.option("--call", type=int, metavar="N", help="Explain this call; 1 is the first.")
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    callback=options.writable,
+    metavar="FILE",
+    help="Also write the whole game as one web page.",
+)
+@options.home
+def audit(
+    sources: tuple[str, ...], as_json: bool, call: int | None, page: Path | None, home: Path | None
+) -> None:
+    """Judge a game again from its record.
+
+    Several files are several players' copies of one game. In place of a FILE you may give the
+    start of a table's id, as `undercup games` lists it.
+
+    Exits with 0 for clean, 1 for faults, 2 for damaged, and 3 for unfinished or unverified.
+    """
+    from p2p.ui.lines import LineWriter
+
+    found = _judge(sources, page, home)
+    words = _words(found, as_json, call)
+    if page:
+        _write_page(found, page)
+    # It survives a closed pipe, so that `| head -1` still gives the verdict's status.
+    LineWriter().write(*words.split("\n"))
+    sys.exit(_STATUS[found.verdict])

@@ -1,0 +1,165 @@
+"""Explains a call of Underground Movement."""
+
+from collections.abc import Iterator
+
+from p2p.ui.phrases import dice_count, dice_words
+from p2p.ui.report.explanation import Explanation, Hashed, commitment, departure, signed_entry
+from p2p.ui.report.findings import working_of
+from protocol.audit import Audit
+from protocol.crypto import private
+from protocol.crypto.hashes import Binding
+from protocol.events import CallSettled
+from protocol.exhibits import entry_of
+from protocol.games.underground.history import Passes
+from protocol.games.underground.referee import UndergroundReferee
+from protocol.games.underground.steps import KEY_BYTES
+
+
+class AccusationExplainer:
+    def __init__(self, audit: Audit, call: CallSettled) -> None:
+        self._audit, self._call = audit, call
+        self._working = working_of(audit)
+        referee = self._working.game.referee
+        assert isinstance(referee, UndergroundReferee)
+        self._referee = referee
+        self._settlement = next(each for each in referee.settlements if each.settled == call)
+        self._passes = self._settlement.passes
+        self._caller, self._accused = audit.seats[call.caller], audit.seats[call.accused]
+        self._told = Explanation()
+
+    def explain(self) -> Explanation:
+        call, settlement, told = self._call, self._settlement, self._told
+        charge = "passed an empty cup" if call.call == "empty-cup" else "kept no dice in the pass"
+        told.said.append(
+            f"Step {settlement.sealed_at + 1}: {self._caller} said that {self._accused} {charge} "
+            f"in round {call.round}."
+        )
+        binding = Binding(self._passes.table, "call", call.caller, settlement.sealed_at)
+        what = f"The key to {self._caller}'s sealed call"
+        told.hashes.append(commitment(what, settlement.call_key, binding))
+        told.committed += [
+            f"Step {self._passes.step}: {self._accused} sealed the count and the faces of the "
+            "pass, before seeing any cup.",
+            f"Step {settlement.sealed_at}: {self._caller} sealed the call, before seeing anyone "
+            "else's call or the re-roll.",
+        ]
+        if call.call == "empty-cup":
+            self._empty_cup()
+        else:
+            self._no_dice()
+        told.ruling.append(f"So {self._audit.seats[call.loser]} loses the call, and is out.")
+        told.afterwards += self._truth()
+        return told
+
+    def _left(self, seat: int) -> str | None:
+        return departure(self._working.game, seat, self._settlement.settled_at)
+
+    def _cite_entry(self, seat: int, step: int | None, what: str) -> None:
+        block = self._working.blocks[step] if step is not None else None
+        if block and (entry := entry_of(block, self._working.game.signers[seat])):
+            name = self._audit.seats[seat]
+            self._told.hashes.append(signed_entry(f"{name}'s Entry for step {step}, {what}", entry))
+
+    def _count(self, passes: Passes, passer: int, key: bytes) -> Hashed:
+        what = (
+            f"The key to {self._audit.seats[passer]}'s count of "
+            f"{passes.open_count(passer, key)} in round {passes.round}"
+        )
+        return commitment(what, key, passes.binding("count", passer))
+
+    def _empty_cup(self) -> None:
+        settlement, told, call = self._settlement, self._told, self._call
+        at = f"Step {settlement.settled_at}"
+        told.ruling.append(
+            "The receiver of an empty cup may call it, and must then show the cup. The passer is "
+            "out if it is empty. A caller who shows no empty cup loses."
+        )
+        key = settlement.shown_key
+        cup = self._passes.open_cup(call.caller, key) if key else None
+        if cup is None:
+            left = self._left(call.caller) or "left"
+            told.opened.append(f"{at}: {self._caller} {left}, and showed no empty cup.")
+            return
+        told.opened.append(
+            f"{at}: {self._caller} published the one-time key to the cup that {self._accused} had "
+            f"signed in step {self._passes.step + 1}. The cup holds the keys to the sealed pass, "
+            "and they open it to a count of 0 dice."
+        )
+        self._cite_entry(call.caller, settlement.settled_at, "which shows the cup")
+        told.hashes.append(self._count(self._passes, call.accused, cup.count_key))
+        faces = self._passes.binding("faces", call.accused)
+        told.hashes.append(commitment(f"The key to {self._accused}'s faces", cup.faces_key, faces))
+
+    def _no_dice(self) -> None:
+        settlement, told, call = self._settlement, self._told, self._call
+        at = f"Step {settlement.settled_at}"
+        told.ruling.append(
+            "No dice is judged on what the accused kept in this round's pass, before receiving. "
+            "If that was nothing, the accused is out; otherwise the accuser is."
+        )
+        if settlement.denial is None:
+            if left := self._left(call.accused):
+                told.opened.append(f"{at}: {self._accused} {left}, and gave no valid denial.")
+                told.ruling.append("A party who leaves without answering loses.")
+            else:
+                told.said.append(f"{at}: {self._accused} conceded, by signing an empty answer.")
+                told.opened.append("Nothing: a concession needs no proof.")
+                self._cite_entry(call.accused, settlement.settled_at, "the concession")
+            return
+        told.said.append(f"Step {settlement.denied_at}: {self._accused} denied it.")
+        told.opened.append(
+            f"Step {settlement.denied_at}: {self._accused} sent {self._caller} alone a proof: the "
+            "keys to the count of every cup passed and received, and no face."
+        )
+        self._cite_entry(call.accused, settlement.denied_at, "the denial")
+        if settlement.shown_key:
+            self._shown_denial(settlement.shown_key)
+        elif left := self._left(call.caller):
+            told.opened.append(f"{at}: {self._caller} {left}, and showed no flaw in the proof.")
+            told.ruling.append("A party who leaves without answering loses.")
+        else:
+            told.said.append(f"{at}: {self._caller} accepted the proof, and so conceded.")
+            self._cite_entry(call.caller, settlement.settled_at, "the concession")
+
+    def _shown_denial(self, key: bytes) -> None:
+        settlement, told, referee = self._settlement, self._told, self._referee
+        kept = settlement.dice_kept(referee.rounds, referee.rules.dice, key)
+        finding = "It does not open the sealed counts to a possible hand."
+        if kept is not None:
+            finding = f"{self._sum(key)} That leaves {dice_count(kept)}."
+        told.opened.append(
+            f"Step {settlement.settled_at}: {self._caller} published the one-time key to that "
+            f"proof, so that everyone could read it. {finding}"
+        )
+        told.ruling.append("A false denial is also a protocol fault (deny-guilt).")
+        self._cite_entry(self._call.caller, settlement.settled_at, "which shows the proof")
+
+    def _sum(self, answer_key: bytes) -> str:
+        """The counts in a denial whose keys all fit."""
+        settlement, accused = self._settlement, self._call.accused
+        plain = private.decrypt(settlement.denial or b"", answer_key, settlement.denial_binding())
+        assert plain, "a denial that adds up can be read"
+        keys = (plain[at : at + KEY_BYTES] for at in range(0, len(plain), KEY_BYTES))
+        terms = [f"started with {self._referee.rules.dice}"]
+        for passes in self._referee.rounds[: self._passes.round]:
+            moved = [("passed", accused, next(keys))]
+            if passes is not self._passes and (key := next(keys)) and accused in passes.cups:
+                moved.append(("received", passes.passer(accused), key))
+            for verb, passer, key in moved:
+                terms.append(f"{verb} {passes.open_count(passer, key)}")
+                self._told.hashes.append(self._count(passes, passer, key))
+        return f"By its counts, {self._accused} {', '.join(terms)}."
+
+    def _truth(self) -> Iterator[str]:
+        hindsight, accused = self._working.hindsight, self._call.accused
+        played = hindsight.played(self._passes, accused) if hindsight else None
+        if played:
+            held, passed, kept = (
+                dice_words(dice) if dice else "no dice"
+                for dice in (played.held, played.passed, played.kept)
+            )
+            yield f"{self._accused} held {held}, passed {passed} and kept {kept}."
+            is_true = not (played.passed if self._call.call == "empty-cup" else played.kept)
+            yield f"The call was {'true' if is_true else 'false'}."
+        elif not self._settlement.shown_key:
+            yield f"{self._accused}'s hand cannot be followed, so the truth is not known."

@@ -1,0 +1,176 @@
+"""Explains a call of Liar's Dice."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from p2p.ui.phrases import bid_words, dice_count, dice_words, face_words, listed
+from p2p.ui.report.explanation import (
+    Explanation,
+    Hashed,
+    Opened,
+    commitment,
+    departure,
+    signed_entry,
+)
+from p2p.ui.report.findings import names, working_of
+from p2p.ui.wording import CALL_NAMES
+from protocol.audit import Audit
+from protocol.crypto import rolls
+from protocol.errors import Deviation, Malformed
+from protocol.events import Showdown
+from protocol.exhibits import entry_of
+from protocol.games.liars_dice.referee import LiarsDiceReferee
+from protocol.games.liars_dice.steps import SealedMove, read_turn
+from protocol.games.rolling import read_key
+from protocol.log.messages import Entry, read_body
+from protocol.rules.liars_dice import counts_for
+
+_FIRST_UNUSABLE_BYTE = 252
+
+
+class ShowdownExplainer:
+    def __init__(self, audit: Audit, showdown: Showdown) -> None:
+        self._audit, self._showdown = audit, showdown
+        working = working_of(audit)
+        self._game, self._blocks = working.game, working.blocks
+        referee = self._game.referee
+        assert isinstance(referee, LiarsDiceReferee)
+        self._deal = referee.deals[showdown.round - 1]
+        assert self._deal.called, "a showdown follows a call"
+        self._called = self._deal.called
+        self._caller, self._bidder = audit.seats[showdown.caller], audit.seats[showdown.bidder]
+
+    def explain(self) -> Explanation:
+        return Explanation(
+            said=list(self._said()),
+            committed=list(self._committed()),
+            opened=list(self._opened()),
+            ruling=list(self._ruling()),
+            hashes=list(self._hashes()),
+        )
+
+    def _entry(self, seat: int, step: int) -> Entry | None:
+        return entry_of(self._blocks[step], self._game.signers[seat])
+
+    def _said(self) -> Iterator[str]:
+        audit, called = self._audit, self._called
+        for step, bid in self._deal.bids:
+            yield f"Step {step}: {audit.seats[bid.seat]} bid {bid_words(bid.amount, bid.face)}."
+        call = f"Step {called.step}: {self._caller} called {CALL_NAMES[self._showdown.call]}"
+        if called.caller == called.on_turn:
+            yield f"{call}, on turn. The move was sealed, and opened in step {called.step + 1}."
+            return
+        on_turn = audit.seats[called.on_turn]
+        yield f"{call}, out of turn. It was {on_turn}'s turn."
+        if self._sealed_a_move():
+            yield (
+                f"{on_turn} sealed a move in the same step, which is what 'at the same time' "
+                "means here. A bluff called out of turn beats it, so it was never opened."
+            )
+        if called.rivals:
+            yield (
+                f"{names(audit, called.rivals)} called bluff in the same step. Of such callers, "
+                f"the first to the left of {on_turn} counts, and that is {self._caller}."
+            )
+
+    def _sealed_a_move(self) -> bool:
+        entry = self._entry(self._called.on_turn, self._called.step)
+        try:
+            move = read_body(entry.body).move if entry else None
+            return isinstance(read_turn(move or b""), SealedMove)
+        except Malformed:
+            return False
+
+    def _committed(self) -> Iterator[str]:
+        step = self._deal.roll.step
+        yield (
+            f"Step {step}, before any bid: every player signed the hash of a private roll secret, "
+            "and the hash of a share."
+        )
+        yield (
+            f"Step {step + 1}: the shares were opened and hashed into a beacon. Each hand follows "
+            "from the beacon and its roll secret, so nobody could choose it or change it later."
+        )
+
+    def _opened(self) -> Iterator[str | Opened]:
+        deal, showdown, rules = self._deal, self._showdown, self._game.rules
+        yield f"Step {deal.settled_at}: these roll secrets matched their hashes, and give:"
+        for seat, dice in enumerate(showdown.dice):
+            if dice:
+                counting = tuple(die for die in dice if counts_for(rules, die, showdown.face))
+                yield Opened(self._audit.seats[seat], dice, counting)
+        for seat, held in enumerate(deal.counts):
+            if held and not showdown.dice[seat]:
+                left = (
+                    departure(self._game, seat, step)
+                    for step in range(self._called.step, (deal.settled_at or 0) + 1)
+                )
+                yield (
+                    f"{self._audit.seats[seat]} {next(filter(None, left), 'left')}, so "
+                    f"{dice_count(held)} stayed unseen."
+                )
+
+    def _ruling(self) -> Iterator[str]:
+        showdown, wild = self._showdown, self._game.rules.wild
+        amount, found, faces = showdown.amount, showdown.count, face_words(showdown.face)
+        with_wild = f", counting wild {face_words(wild)}" if wild and wild != showdown.face else ""
+        yield (
+            f"The bid was {bid_words(amount, showdown.face)}. "
+            f"The count of {faces} is {found}{with_wild}."
+        )
+        if unseen := sum(self._deal.counts) - sum(map(len, showdown.dice)):
+            yield (
+                f"With the unseen dice it is between {found} and {found + unseen}. Every such "
+                "count gives the same loser, so the call is settled all the same."
+            )
+        if showdown.call == "bluff":
+            yield "On bluff, the bidder loses a die if there are fewer than bid; else the caller."
+        else:
+            yield "On spot on, the bidder loses a die if the bid is exact; else the caller."
+        relation = "fewer than" if found < amount else "more than" if found > amount else "exactly"
+        loser = self._audit.seats[showdown.loser]
+        last = ", the last one" if self._deal.counts[showdown.loser] == 1 else ""
+        yield f"{found} is {relation} {amount}, so {loser} loses a die{last}."
+
+    def _hashes(self) -> Iterator[Hashed]:
+        roll, binding, called = self._deal.roll, self._game.referee.binding, self._called
+        if entry := self._entry(called.caller, called.step):
+            yield signed_entry(f"{self._caller}'s Entry for step {called.step}, the call", entry)
+        if called.caller == called.on_turn and (key := self._move_key()):
+            sealed = binding("move", called.caller, called.step)
+            yield commitment(f"The key to {self._caller}'s sealed call", key, sealed)
+        for seat, share in sorted(roll.shares.items()):
+            what = f"{self._audit.seats[seat]}'s share"
+            yield commitment(what, share, binding("share", seat, roll.step))
+        yield Hashed(
+            "The beacon, from every opened share.",
+            rolls.beacon_input(roll.table, roll.step, roll.shares),
+        )
+        for seat, secret in sorted(self._deal.roll_secrets.items()):
+            what = f"{self._audit.seats[seat]}'s roll secret"
+            yield commitment(what, secret, binding("roll", seat, roll.step))
+            yield from self._dice(seat, secret)
+
+    def _move_key(self) -> bytes | None:
+        entry = self._entry(self._called.caller, self._called.step + 1)
+        try:
+            return read_key(read_body(entry.body).move or b"") if entry else None
+        except (Malformed, Deviation):
+            return None
+
+    def _dice(self, seat: int, secret: bytes) -> Iterator[Hashed]:
+        roll, wanted = self._deal.roll, self._deal.counts[seat]
+        binding = self._game.referee.binding("roll", seat, roll.step)
+        for counter in count():
+            data = rolls.dice_input(secret, roll.beacon, binding, counter)
+            stream = bytes.fromhex(Hashed("", data).digest)
+            used = [byte for byte in stream if byte < _FIRST_UNUSABLE_BYTE][:wanted]
+            yield Hashed(
+                f"{self._audit.seats[seat]}'s dice. A byte below fc gives its remainder by 6, plus "
+                f"1: {listed(f'{byte:02x}' for byte in used)} "
+                f"give{'s' * (len(used) == 1)} {dice_words(tuple(b % 6 + 1 for b in used))}.",
+                data,
+            )
+            wanted -= len(used)
+            if not wanted:
+                return

@@ -1,0 +1,56 @@
+"""Finds, in a record that has been judged, the signed words that a fault rests on."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from protocol.errors import Malformed
+from protocol.events import Fault
+from protocol.games.liars_dice.steps import Quote, read_turn
+from protocol.log.chain import entry_statement
+from protocol.log.evidence import is_valid_notice
+from protocol.log.messages import Block, Entry, FaultProof, Statement, Will, read_body
+from protocol.merge import Copy
+
+Exhibit = Statement | Will
+
+
+def entry_of(block: Block, signer: int) -> Entry | None:
+    return next((entry for entry in block.entries if entry.signer == signer), None)
+
+
+def proofs_in(copy: Copy) -> Iterator[FaultProof]:
+    """Those on the board, those that Entries carried, and those that a quoted call makes."""
+    yield from (item for item in copy.items if isinstance(item, FaultProof))
+    for block in copy.exhibits.values():
+        for entry in block.entries:
+            for proof in _proofs_offered(block, entry):
+                if is_valid_notice(copy.game.position.keyring, proof):
+                    yield proof
+
+
+def _proofs_offered(block: Block, entry: Entry) -> Iterator[FaultProof]:
+    with suppress(Malformed):
+        body = read_body(entry.body)
+        yield from (notice for notice in body.notices if isinstance(notice, FaultProof))
+        turn = read_turn(body.move or b"")
+        if isinstance(turn, Quote) and (other := entry_of(block, turn.entry.signer)):
+            pair = (entry_statement(block.step, block.parent, each) for each in (turn.entry, other))
+            yield FaultProof(*pair)
+
+
+def exhibits_for(
+    fault: Fault, copy: Copy, proofs: Iterable[FaultProof], wills: Iterable[Will]
+) -> tuple[Exhibit, ...]:
+    """Empty for `false-key`, which rests on the table itself. The seat is as `copy` numbers it."""
+    signer = copy.game.signers[fault.seat]
+    if fault.kind == "double-sign":
+        for proof in proofs:
+            if (proof.signer, proof.first.step) == (signer, fault.step):
+                return proof.first, proof.second
+    elif fault.kind == "false-will":
+        return tuple(will for will in wills if will.signer == signer)
+    elif fault.kind != "false-key":
+        block = copy.exhibits.get(fault.step)
+        if block and (entry := entry_of(block, signer)):
+            return (entry_statement(block.step, block.parent, entry),)
+    return ()
