@@ -175,8 +175,8 @@ class Node:
 
     def _sign_entry(self, now: float) -> bool:
         replica, vigil, members = self.replica, self._vigil, self.replica.members
-        notices = tuple(n for s, n in sorted(replica.board.notices.items()) if s in members)
-        if notices:
+        named = members.intersection(replica.board.notices)
+        if named:
             vigil.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
             return False
@@ -188,6 +188,7 @@ class Node:
         if self._player and self.signer in self.game.position.members.players:
             move = self._player.move(self._desk.choice, vigil.urging)
         self._desk.is_signed = self._desk.choice is not None
+        notices = tuple(replica.board.notices[signer] for signer in sorted(named))
         return self.post(Body(move, notices), now)
 
     def post(self, body: Body, now: float) -> bool:

@@ -1,6 +1,7 @@
 """One seat's copy of the log: it takes in packets, and says what to save and send."""
 
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import Protocol
 
 from protocol.encoding import encode
@@ -107,7 +108,7 @@ class Replica:
         if sender in self._signers:
             self.presence.hear(sender, now, directly=True)
         was_behind = False
-        for item_data in packet.items:
+        for item_data in filterfalse(self.relay.is_repeat, packet.items):
             try:
                 item = read_item(item_data)
             except Malformed:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from protocol.encoding import encode
-from protocol.limits import MAX_MESSAGE_BYTES, MAX_SEATS
+from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.log.agreement import Agreement
 from protocol.log.board import Board
 from protocol.log.messages import MAX_PACKET_ITEMS, NO_BALLOT, Certified, Packet, Status
@@ -41,15 +41,19 @@ class Relay:
         self._table = table
         self._me = me
         self._board = board
-        self._held: dict[bytes, bytes] = {}  # this step's messages by id, causes before effects
+        self._held: dict[bytes, bytes] = {}  # this step's messages and ids, causes before effects
+        self._held_before: dict[bytes, bytes] = {}
         self._outbox: dict[int, list[bytes]] = {}
 
     def hold(self, data: bytes) -> None:
-        self._held[hashlib.sha256(data).digest()[:ID_BYTES]] = data
+        self._held[data] = hashlib.sha256(data).digest()[:ID_BYTES]
+
+    def is_repeat(self, data: bytes) -> bool:
+        return data in self._held or data in self._held_before
 
     def close_step(self, block: bytes) -> None:
         self.history.append(block)
-        self._held.clear()
+        self._held_before, self._held = self._held, {}
 
     def send(self, receivers: Iterable[int], data: bytes) -> None:
         for receiver in receivers:
@@ -76,7 +80,7 @@ class Relay:
             Status(
                 position.step,
                 position.parent,
-                b"".join(self._held),
+                b"".join(self._held.values()),
                 max(agreement.certified, default=NO_BALLOT),
                 self._board.counts,
                 tuple(hears),
@@ -98,7 +102,7 @@ class Relay:
         if status.parent != position.parent or peer not in position.members.everyone:
             return
         held = {status.held[at : at + ID_BYTES] for at in range(0, len(status.held), ID_BYTES)}
-        yield from (data for item_id, data in self._held.items() if item_id not in held)
+        yield from (data for data, item_id in self._held.items() if item_id not in held)
         best = max(agreement.certified, default=0)
         if best > max(status.certified, 0):
             yield encode(Certified(agreement.certified[best].block))
@@ -113,7 +117,7 @@ class Relay:
     def packets(self) -> list[tuple[int, bytes]]:
         """Empties the outbox. Seats come before spectators, because play waits on them."""
         packets = []
-        for receiver in sorted(self._outbox, key=lambda peer: peer >= MAX_SEATS):
+        for receiver in sorted(self._outbox):
             items = self._outbox.pop(receiver)
             while items:
                 taken = _first(items, MAX_PACKET_ITEMS)

@@ -24,6 +24,7 @@ class Mischief:
     active: bool = True
     used: Counter = field(default_factory=Counter)
     damning: list = field(default_factory=list)  # (step, body, trick, sure)
+    lied_in: set = field(default_factory=set)  # steps in which it signed more than it saved
 
 
 class Byzantine(Node):
@@ -70,7 +71,11 @@ class Byzantine(Node):
         if now < self._stall(now)[0]:
             return False
         position = self.game.position
-        if self.signer in position.members.players and self._tries("game", 0.25):
+        is_rare = self.game.referee.phase in ("answer", "verdict") or (
+            self.game.referee.phase == "claim" and body.move
+        )
+        tries = self._tries("game", 0.2) or (is_rare and self.mischief.active)
+        if self.signer in position.members.players and tries:
             body = self._crooked(body)
         if self._tries("ballots", 0.04):
             self._note("double-sign")
@@ -120,6 +125,8 @@ class Byzantine(Node):
         key = (self.game.position.step, kind, ballot, *fields, *sorted(receivers))
         if key not in self._echoed:
             self._echoed.add(key)
+            if kind != Kind.TIMEOUT and ballot <= self.replica.agreement.ballot:
+                self.mischief.lied_in.add(self.game.position.step)
             self._tell(receivers, self.game.position.statement(self._pen, kind, ballot, *fields))
 
     def _echo_votes(self):

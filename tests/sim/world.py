@@ -170,7 +170,6 @@ class World(Room):
             if peer is None or peer.signer not in self.mischief:
                 raise
             self.tally["cheats that broke themselves"] += 1
-            self.mischief[peer.signer].family = "broken"
             self.kill(peer)
 
     def _has_ended(self):
@@ -202,6 +201,11 @@ class World(Room):
                 return True
         return False
 
+    def _able_to_vote(self):
+        """A cheat that has tied its own hands in this step is as good as gone."""
+        liars = {s for s, each in self.mischief.items() if self.furthest in each.lied_in}
+        return {peer.signer for peer in self.alive} - liars
+
     def play_out(self):
         """Returns how the game came out: ended, forked or paused."""
         self.run(0)
@@ -215,7 +219,7 @@ class World(Room):
             for peer in self.peers.values():
                 self.at(self.now, self.start, peer)
             self.run(0)
-            ended = self._must_end(lambda: [peer.signer for peer in self.alive])
+            ended = self._must_end(self._able_to_vote)
         check_afterwards(self)
         for each in self.mischief.values():
             self.tally.update(each.used)
