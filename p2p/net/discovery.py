@@ -78,7 +78,7 @@ async def browse(hosts: Sequence[str], found: Callable[[Advert], None]) -> None:
         async def look_up(name: str) -> None:
             info = AsyncServiceInfo(SERVICE, name)
             while not await info.async_request(network.zeroconf, 3000, _BY_MULTICAST):
-                pass
+                await asyncio.sleep(1)  # it fails without waiting if the records are denied
             if advert := _read(info):
                 found(advert)
 

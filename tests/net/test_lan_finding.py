@@ -1,6 +1,7 @@
 """Finding and joining a table: real processes on hosts of their own."""
 
 import signal
+import sys
 
 from p2p.net.code import Code, parse_code
 from protocol.words import WORDS
@@ -101,6 +102,19 @@ def test_without_multicast_the_message_suggests_at_which_works(lan):
     assert [guest.wait(), founder.wait()] == [0, 0]
 
 
+def test_where_mdns_cannot_start_a_table_still_opens_and_at_is_suggested(lan):
+    ann = lan.host()
+    hog = (
+        "import socket; held = socket.socket(type=socket.SOCK_DGRAM);"
+        "held.bind(('', 5353)); input('held\\n')"
+    )
+    ann.start(program=(sys.executable, "-uc", hog)).expect_text("held")
+    founder = ann.open("liars-dice", 2)
+    assert "use --at" in refusal(ann.seat("join", founder.code, name="Bob", home="Bob"))
+    ann.seat("join", founder.code, "--at", founder.at, name="Bob", home="Bob").expect("start")
+    assert founder.stderr == ""
+
+
 def test_the_address_that_works_is_found_among_a_vpn_and_a_container_bridge(lan):
     hosts = lan.hosts(3)
     for number, host in enumerate(hosts, 1):
@@ -174,3 +188,42 @@ def test_play_and_demo_send_nothing_to_the_lan(lan, tmp_path):
         assert player.autoplay().wait() == 0
         ann.run("demo", "liars-dice", "--seats", 2, "--rule", *QUICK, *FAST_JSON)
     assert len((tmp_path / "lan.pcap").read_bytes()) == PCAP_HEADER_BYTES
+
+
+ODD_ADVERTS = """
+import socket, sys, time
+from zeroconf import DNSNsec, DNSOutgoing, ServiceInfo
+
+def advert(tag, address, link):
+    kind = "_undercup._tcp.local."
+    info = ServiceInfo(kind, f"7-{tag * 12}.{kind}", 4000, properties={"link": link},
+                       server=f"{tag}.local.", parsed_addresses=address)
+    no_address = DNSNsec(info.server, 47, 1, 120, info.server, [16])
+    out = DNSOutgoing(0x8400)
+    for record in (info.dns_pointer(), info.dns_service(), info.dns_text(),
+                   *(info.dns_addresses() or [no_address])):
+        out.add_answer_at_time(record, 0)
+    return out.packets()[0]
+
+me = sys.argv[1]
+packets = [advert("a", [], "1"), advert("b", [me], "x"), advert("c", [me], "1"),
+           advert("d", ["224.0.0.1"], "1"), advert("e", [me], "99999")]
+sender = socket.socket(type=socket.SOCK_DGRAM)
+sender.bind((me, 5353))
+sender.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(me))
+while True:
+    for packet in packets:
+        sender.sendto(packet, ("224.0.0.251", 5353))
+    print("sent", flush=True)
+    time.sleep(0.2)
+"""
+
+
+def test_broken_and_stale_adverts_are_passed_over(lan):
+    """zeroconf fails a look-up without waiting when told that a host has no address."""
+    ann, bob, odd = lan.hosts(3)
+    odd.start(odd.address, program=(sys.executable, "-c", ODD_ADVERTS)).expect_text("sent")
+    founder = ann.open("liars-dice", 2)
+    listing = bob.start("tables")
+    assert listing.wait(timeout=30) == 0
+    assert [line.rpartition(" ")[2] for line in listing.lines] == [founder.at]

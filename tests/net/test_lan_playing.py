@@ -116,14 +116,15 @@ def test_a_seat_comes_back_from_a_new_address_without_multicast(lan):
 
 def test_a_spectator_finds_the_game_by_code_and_outlives_its_seat(lan):
     *hosts, gallery = lan.hosts(4)
-    seats = started(lan.table(hosts, "liars-dice", "dice=1", "grace=4"))
+    seats = started(lan.table(hosts, "liars-dice", "dice=1"))
     code, at = seats[0].code, seats[0].at
     early, leaver = (
         gallery.start("watch", code, *more, "--ui", "json") for more in (("--at", at), ())
     )
     assert early.expect("start")["table"] == leaver.expect("start")["table"]
     leaver.kill()
-    seats[0].kill()
+    seats[0].send({"move": "resign"})
+    seats[0].wait()
     for seat in seats[1:]:
         seat.autoplay()
     assert early.expect("end")["head"] == seats[1].expect("end")["head"]

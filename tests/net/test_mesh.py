@@ -8,9 +8,11 @@ import zmq
 from msgspec.structs import replace
 from zmq.utils import z85
 
+from p2p.net import loop
 from p2p.net.addresses import LOOPBACK
 from p2p.net.contacts import AddressBook, Contact, read_address_book
 from p2p.net.mesh import MAX_BACKLOG, Mesh
+from p2p.net.sockets import QUEUE_LENGTH
 from protocol.crypto.private import public_key
 from protocol.encoding import encode
 from protocol.limits import MAX_MESSAGE_BYTES
@@ -169,6 +171,23 @@ async def test_a_restarted_peer_is_linked_again(room, same_port):
 
 
 @on_loop
+async def test_sending_to_a_vanished_peer_spoils_no_packet_for_another(room, monkeypatch):
+    """A ROUTER that refuses a route must not take the next route for that message's body."""
+    monkeypatch.setattr("p2p.net.mesh.BEAT_SECONDS", 1000)
+    ann, bob, cy = room.mesh(), room.mesh(listen=False), Mesh(secrets.token_bytes(32))
+    introduce(ann, bob, cy)
+    await linked(ann, bob), await linked(ann, cy)
+    cy.close()
+    inbox = Inbox(bob)
+    for _ in range(20):
+        ann.send(cy.key, b"lost")
+        ann.send(bob.key, b"kept")
+        await asyncio.sleep(0.01)
+    await until(lambda: inbox.count((ann.key, b"kept")) == 20)
+    assert (ann.key, b"lost") not in inbox
+
+
+@on_loop
 async def test_a_third_seat_tells_two_others_where_to_find_each_other(room):
     ann, bob, cy = room.mesh(), room.mesh(), room.mesh()
     introduce(ann, bob)
@@ -203,18 +222,20 @@ async def test_what_waits_for_a_receiver_is_kept_but_bounded(room):
 
 
 @on_loop
-async def test_sending_to_a_peer_that_never_reads_drops_packets(room, monkeypatch):
+async def test_full_queues_drop_packets_and_do_not_hold_the_loop(room, monkeypatch):
     monkeypatch.setattr("p2p.net.mesh.BEAT_SECONDS", 1000)
     ann, bob = room.mesh(), room.mesh()
     introduce(ann, bob)
     await linked(ann, bob)
-    inbox, sent = Inbox(bob), 8000
+    inbox, bursts, sent = [], [], 8000
+    bob.deliver_to(lambda burst: (inbox.extend(burst), bursts.append(len(burst))))
     for _ in range(sent):  # the loop is held, so Bob reads nothing meanwhile
         ann.send(bob.key, bytes(16384))
     while (ann.key, b"last") not in inbox[-5:]:
         ann.send(bob.key, b"last")
         await asyncio.sleep(0.02)
-    assert 0 < len(inbox) < sent / 2
+    assert QUEUE_LENGTH <= len(inbox) < sent / 2
+    assert max(bursts) <= QUEUE_LENGTH  # the loop had its turns while the queues were emptied
 
 
 @on_loop
@@ -241,3 +262,14 @@ def test_a_contact_holds_numeric_addresses_alone(host):
 
     assert book("10.0.0.1").own == Contact(bytes(32), ("10.0.0.1",), 1, 2)
     assert book(host) == AddressBook()
+
+
+def test_links_work_where_the_default_loop_cannot_watch_sockets(monkeypatch):
+    """As on Windows."""
+    monkeypatch.setattr(asyncio.events, "new_event_loop", asyncio.BaseEventLoop)
+
+    async def main():
+        Mesh(bytes(32)).close()
+        return asyncio.get_running_loop()
+
+    assert isinstance(loop.run(main()), asyncio.SelectorEventLoop)
