@@ -268,13 +268,14 @@ class Node:
             closing, opening = self._desk.clear(), []
         self._events += [*closing, *told, *opening]
         self._vigil.start_step(now)
+        self.replica.is_closed = game.is_over
         return game.position
 
     def on_entry(self, entry: Entry, now: float) -> None:
         try:
             body = self.game.position.open(entry)
         except Deviation:
-            return
+            body = Body(None, ())
         for notice in body.notices:
             self.replica.offer(notice)
         self._vigil.see(entry, body.move, now)

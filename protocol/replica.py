@@ -82,6 +82,7 @@ class Replica:
         self.relay = Relay(position.table, self.me, self.board)
         self.batch = Batch()
         self.life = 0
+        self.is_closed = False  # the last block is final: a sole winner could sign more alone
         self.ended = False  # as our Status tells it
         self.next_beat = 0.0
         self._listener = listener
@@ -107,18 +108,20 @@ class Replica:
             return
         if sender in self._signers:
             self.presence.hear(sender, now, directly=True)
-        was_behind = False
+        was_behind, status = False, None
         for item_data in filterfalse(self.relay.is_repeat, packet.items):
             try:
                 item = read_item(item_data)
             except Malformed:
                 continue
             if isinstance(item, Status):
-                self._take_status(item, sender, now)
+                status = item
             elif sender in self._signers:
                 step = self.position.step
                 self._take(item, item_data, sender, now)
                 was_behind |= isinstance(item, Block) and self.position.step > step
+        if status:  # one for a packet, because each may be answered with many blocks
+            self._take_status(status, sender, now)
         if was_behind and len(packet.items) > 1:
             self.relay.send([sender], self._status(now))
 
@@ -148,6 +151,8 @@ class Replica:
         anchor, position = _anchor(item), self.position
         if anchor.step < position.step:
             self._compare_with_history(anchor.step, item)
+        elif self.is_closed:
+            return
         elif anchor.step == position.step + 1 and isinstance(item, Posted | Statement):
             early = self._early.setdefault(sender, {})
             if len(early) < MOST_EARLY:
@@ -182,6 +187,8 @@ class Replica:
             if data != self.relay.history[block.step]:
                 self._compare_with_history(block.step, block)
             return
+        if self.is_closed:
+            return
         try:
             self.position.check_final(block)
         except Malformed:
@@ -194,7 +201,9 @@ class Replica:
         """A late message changes nothing, but may contradict one in the final block."""
         table = self.position.table
         final = statements_in(table, read_block(self.relay.history[step]))
-        for proof in contradictions(final, _statements(table, item)):
+        # One try for each signer: the message's signatures have not been checked yet.
+        proofs = {proof.signer: proof for proof in contradictions(final, _statements(table, item))}
+        for proof in proofs.values():
             self.offer(proof)
 
     def _close_step(self, block: Block, data: bytes, now: float) -> None:

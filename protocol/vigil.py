@@ -74,7 +74,9 @@ class Vigil:
         members = game.position.members
         silences = {signer: presence.silence(signer, now) for signer in members.everyone}
         silent = {s for s, silence in silences.items() if silence > SILENT_GAPS * presence.gap}
-        overdue = {signer for signer in members.everyone - set(signed) if self.is_late(signer, now)}
+        # Only members are sent a step's Entries, so nobody else can tell who is overdue.
+        unsigned = members.everyone - set(signed) if presence.me in members.everyone else ()
+        overdue = {signer for signer in unsigned if self.is_late(signer, now)}
         if game.is_over:
             silent = overdue = set()
         self.is_paused = bool(silent) and not members.is_quorum(members.everyone - silent)

@@ -6,6 +6,7 @@ from functools import reduce
 
 from protocol.crypto import private
 from protocol.crypto.hashes import Binding, derive, xor
+from protocol.encoding import encode
 from protocol.events import Fault, Result
 from protocol.games.game import Game
 from protocol.games.underground.hand import Hand
@@ -48,7 +49,8 @@ class Estate:
 
     def __init__(self, game: Game) -> None:
         self.secrets: dict[int, bytes] = {}
-        self.wills: dict[int, Will] = {}
+        # Merged records may hold several wills by one cheat, and any of them may be the true one.
+        self.wills: dict[int, set[Will]] = {}
         self._game = game
         self._is_replayed = game.rules.game == UNDERGROUND
         self._awaited: set[int] | None = None
@@ -73,7 +75,8 @@ class Estate:
         if isinstance(item, Secret):
             self.secrets[item.signer], self._awaited = item.secret, None
         elif isinstance(item, Will):
-            self.wills[item.signer], self._awaited = item, None
+            self.wills.setdefault(item.signer, set()).add(item)
+            self._awaited = None
 
     def _gather(self) -> tuple[dict[int, bytes], list[Fault]]:
         """Every secret within reach, and the faults met on the way to them."""
@@ -82,7 +85,7 @@ class Estate:
         if isinstance(referee, UndergroundReferee):
             known |= {game.signers[seat]: s for seat, s in referee.claimed_secrets.items()}
         faults = []
-        closed = list(self.wills.values())
+        closed = sorted(set().union(*self.wills.values()), key=encode)
         # One will can hold the secret that opens an earlier one.
         while ready := [w for w in closed if all(piece.holder in known for piece in w.pieces)]:
             for will in ready:

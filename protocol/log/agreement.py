@@ -111,15 +111,15 @@ class Agreement:
         if (
             vote.kind != Kind.VOTE
             or vote.signer != self._leader(vote.ballot)
-            or vote.ballot in self._proposals
             or block.commits
             or vote.subject != block_hash(self.position.table, block)
         ):
             return False
+        # First of all, so that a leader's second Vote becomes a proof against it.
         self._accept_statement(vote, trusted=False)
         if self._by(Kind.VOTE, vote.ballot).get(vote.signer) != vote:
             return False
-        if not self._is_certified(block, vote.cites):
+        if vote.ballot in self._proposals or not self._is_certified(block, vote.cites):
             return False
         self._proposals[vote.ballot] = proposal
         return True
@@ -127,9 +127,9 @@ class Agreement:
     def _accept_certified(self, block: Block, now: float) -> bool:
         if (
             not 0 < block.ballot <= self.ballot
-            or block.ballot in self.certified
             or block.commits
             or not self._is_certified(block, block.ballot)
+            or block.ballot in self.certified
         ):
             return False
         self._certify(block, now)
@@ -205,8 +205,8 @@ class Agreement:
         # Whatever a proven cheat leads may have been led differently for somebody else.
         can_follow = not (ballot and is_proven(self._leader(ballot)))
         held = self.certified.get(ballot)
-        may_commit = can_follow and me not in self._by(Kind.COMMIT, ballot)
-        if held and may_commit and (not ballot or self._has_aged(held, clock)):
+        owes_commit = can_follow and me not in self._by(Kind.COMMIT, ballot)
+        if held and owes_commit and self._may_commit(held, clock):
             return self.position.statement(pen, Kind.COMMIT, ballot, held.hash)
         has_waited = clock.now >= clock.started + clock.gap
         if ballot and has_waited and me not in self._by(Kind.VOTE, ballot):
@@ -219,6 +219,9 @@ class Agreement:
         if is_late and me not in self._by(Kind.TIMEOUT, ballot) and self._is_stuck(clock, is_late):
             return self.position.statement(pen, Kind.TIMEOUT, ballot)
         return None
+
+    def _may_commit(self, held: Held, clock: Clock) -> bool:
+        return not self.ballot or self._has_aged(held, clock)
 
     def _has_aged(self, held: Held, clock: Clock) -> bool:
         return clock.now >= max(held.since, clock.started) + clock.gap

@@ -17,7 +17,7 @@ def gap_for(grace: float) -> float:
 class Presence:
     def __init__(self, me: int | None, turn: float, grace: float, now: float) -> None:
         self.gap = gap_for(grace)
-        self._me = me
+        self.me = me
         self._turn = turn or inf
         self._grace = grace
         self._born = now
@@ -40,7 +40,7 @@ class Presence:
         if now <= self._quorum_until:
             return
         recent = self._recent(self._heard, now)
-        if members.is_quorum(recent if self._me is None else [*recent, self._me]):
+        if members.is_quorum(recent if self.me is None else [*recent, self.me]):
             oldest = min((self._heard[signer] for signer in recent), default=now)
             self._quorum_until = oldest + 2 * self.gap
         else:
@@ -59,7 +59,7 @@ class Presence:
         return [signer for signer, when in heard.items() if now - when <= 2 * self.gap]
 
     def silence(self, signer: int, now: float) -> float:
-        return 0 if signer == self._me else now - self._heard.get(signer, self._born)
+        return 0 if signer == self.me else now - self._heard.get(signer, self._born)
 
     def deadline(
         self, signer: int, members: Members, choosers: Collection[int], cause: float
@@ -68,7 +68,7 @@ class Presence:
 
         `cause` is when it had to sign without further thought: infinite if it has not had to yet.
         """
-        if signer == self._me:
+        if signer == self.me:
             return inf
         is_witness = signer in members.witnesses
         grace = min(self._grace, WITNESS_GRACE) if is_witness else self._grace

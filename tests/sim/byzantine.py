@@ -110,10 +110,13 @@ class Byzantine(Node):
             return False
         if not agreement.ballot or self.mischief.family != "ballots":
             return self._speak_honestly(now, is_late)
-        self._echo_votes()
-        if position.members.leader(position.step, agreement.ballot) != self.signer:
-            return self._speak_honestly(now, is_late)
         clock = self.replica.presence.clock(now)
+        is_leader = position.members.leader(position.step, agreement.ballot) == self.signer
+        # A leader's Commits are most dangerous when they come after the others have committed.
+        if not is_leader or position.step % 2 or now >= clock.started + 3.3 * clock.gap:
+            self._echo_votes()
+        if not is_leader:
+            return self._speak_honestly(now, is_late)
         # Late enough that the others vote at once, before they can compare notes.
         if now >= clock.started + 1.5 * clock.gap:
             self._lead_crookedly()
@@ -157,7 +160,7 @@ class Byzantine(Node):
             subject = block_hash(position.table, block)
             vote = position.statement(self._pen, Kind.VOTE, agreement.ballot, subject, cites)
             self._tell(audience, Proposal(vote, block))
-            self._say_once(Kind.COMMIT, agreement.ballot, audience, subject)
+            self.mischief.lied_in.add(position.step)
 
     def receive(self, sender, packet, now):
         self._overheard = [*self._overheard[-20:], packet]
@@ -167,7 +170,7 @@ class Byzantine(Node):
         if not self._tries("noise", 0.5):
             return
         self._note("noise")
-        position, everyone = self.game.position, self.replica.members
+        everyone = self.replica.members
         for ballot in range(self._rng.randrange(4)):
             self._say_once(Kind.TIMEOUT, ballot, everyone)
         self._say_once(Kind.COMMIT, self._rng.randrange(5, 1000), everyone, bytes(32))
