@@ -196,7 +196,7 @@ def _faults(
     for copy, fault in found:
         # A short copy may have no seating yet, and two sides of a fork may have drawn their own.
         seat = longest.game.seat_of[copy.game.signers[fault.seat]]
-        faults[replace(fault, seat=seat)] = exhibits_for(fault, copy, proofs, estate.wills.values())
+        faults[replace(fault, seat=seat)] = exhibits_for(fault, copy, proofs, estate.all_wills)
     return faults
 
 

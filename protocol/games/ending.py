@@ -55,6 +55,10 @@ class Estate:
         self._is_replayed = game.rules.game == UNDERGROUND
         self._awaited: set[int] | None = None
 
+    @property
+    def all_wills(self) -> list[Will]:
+        return sorted(set().union(*self.wills.values()), key=encode)
+
     def wants_will(self, signer: int) -> bool:
         is_out = signer not in self._game.position.members.players
         return self._is_replayed and is_out and signer not in self.wills
@@ -85,7 +89,7 @@ class Estate:
         if isinstance(referee, UndergroundReferee):
             known |= {game.signers[seat]: s for seat, s in referee.claimed_secrets.items()}
         faults = []
-        closed = sorted(set().union(*self.wills.values()), key=encode)
+        closed = self.all_wills
         # One will can hold the secret that opens an earlier one.
         while ready := [w for w in closed if all(piece.holder in known for piece in w.pieces)]:
             for will in ready:

@@ -43,7 +43,10 @@ class World(Room):
         everyone = list(self.peers)
         soon = partial(rng.uniform, 0, plan.seats * self._latency * 20)
         if plan.weather == "blackout":
-            self.at(soon(), self._cut, [{signer} for signer in everyone], 5.5)
+            start = soon()
+            for signer in everyone:  # they come back one by one, but all within `grace`
+                rest = set(everyone) - {signer}
+                self.at(start, self._cut, [{signer}, rest], rng.uniform(4.5, 6))
         if plan.weather == "stormy":
             for _ in range(rng.randrange(3)):
                 side = set(rng.sample(everyone, rng.randint(1, max(1, plan.seats // 2))))
