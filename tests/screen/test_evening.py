@@ -70,8 +70,11 @@ async def test_quitting_asks_whether_to_resign_or_to_come_back():
         assert "Come back later" in table.text and "Resign" in table.text
         await table.click("Stay")
         assert table.commands == [] and "Bid 3 fives" in table.text
-        await table.press("q", "l", "q", "r", "t", "ctrl+c", "ctrl+c")
-        assert table.commands == [Leave(), Resign(), Leave()]
+        await table.press("q", "l", "t", "ctrl+c", "ctrl+c", "q", "r")
+        assert table.commands == [Leave(), Leave(), Resign()]
+        assert "Leaving, once the others have heard" in table.text
+        await table.press("q")
+        assert table.commands[3:] == [Leave()]
 
 
 @in_a_loop
@@ -144,6 +147,8 @@ async def test_a_result_stays_to_be_read_when_the_next_game_of_a_match_begins():
         assert "Bob wins the game" in table.panel("sheet") and "of 3" in table.panel("sheet")
         await table.press("r", "enter")
         assert table.commands == [] and "Cleo (you)" in table.text
+        await table.show(END, scores(3))
+        assert "The match goes to Bob." in table.text
 
 
 @in_a_loop
@@ -155,10 +160,20 @@ async def test_a_resumed_seat_goes_straight_to_the_round_so_far():
         assert "Cleo bids" in table.panel("ring") and "Bid 3 fives" in table.text
 
 
+@in_a_loop
+async def test_the_welcome_gives_way_to_a_later_round():
+    async with sitting() as table:
+        await table.show(start(), events.Round(4, (1, 2), (2, 5, 5), 1))
+        assert "12 dice under the cups" in table.text
+
+
 @pytest.mark.parametrize("game", ["liars-dice", "underground"])
 @in_a_loop
 async def test_a_spectator_sees_the_table_and_can_only_leave(game):
     async with sitting() as table:
+        await table.show(Note("The game has not started yet"))
+        await table.wait(60)
+        assert "The game has not started yet." in table.text
         counts = (5, 5, 5) if game == "liars-dice" else None
         await table.show(start(game, seat=None), events.Round(1, (), counts))
         await table.press("o", "t", "b", "enter")

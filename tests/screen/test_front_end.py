@@ -39,10 +39,23 @@ async def test_it_can_be_closed_at_any_moment_of_starting_and_prints_the_result(
 
 
 @in_a_loop
-async def test_an_event_that_cannot_be_shown_ends_run_and_never_raises_into_the_seat():
+async def test_the_seats_tasks_do_not_become_eager(monkeypatch):
+    def factory(loop, coroutine, **options):
+        return asyncio.Task(coroutine, loop=loop, **options)
+
+    if not hasattr(asyncio, "eager_task_factory"):  # before Python 3.12
+        monkeypatch.setattr(asyncio, "eager_task_factory", factory, raising=False)
     front = ScreenFrontEnd(read_input=True)
     running = await started(front)
     assert asyncio.get_running_loop().get_task_factory() is None
+    front.close()
+    await running
+
+
+@in_a_loop
+async def test_an_event_that_cannot_be_shown_ends_run_and_never_raises_into_the_seat():
+    front = ScreenFrontEnd(read_input=True)
+    running = await started(front)
     front.show(events.Chat(99, "from no seat"))
     with pytest.raises(ScreenFailed, match="resume --ui plain"):
         await asyncio.wait_for(running, 30)

@@ -46,7 +46,7 @@ class Actions:
             self._draft(action, at)
 
     def _quit(self) -> None:
-        if self._state.has_seat and self._view.end is None:
+        if self._state.has_seat and self._view.end is None and not self._state.resigned:
             self._state.quitting = True
         else:
             self._submit(Leave())
@@ -55,6 +55,7 @@ class Actions:
         if action in ("l", "ctrl+c"):
             self._submit(Leave())
         elif action == "r":
+            self._state.resigned = True
             self._submit(Resign())
         elif action == "g" and self._view.paused:
             self._submit(GiveUp())

@@ -18,7 +18,7 @@ _HURRY_SECONDS = 10
 
 
 def draw_title(state: TableState, width: int, height: int) -> list[Content]:
-    view = state.view
+    view = state.card.view if state.card else state.view
     title = text(f" {TITLES[view.rules.game] if view.start or view.roster else 'Undercup'}", "bold")
     if view.start is None:
         return [title]
@@ -54,9 +54,13 @@ def _whose_move(state: TableState) -> str:
     view, prompt = state.view, state.prompt
     if state.quitting:
         return "Leave this game?"
+    if state.resigned:
+        return "Leaving, once the others have heard. Press q to go now."
     if view.start is None:
         roster = view.roster
-        return f"{len(roster.players)} of {roster.size} seats taken" if roster else "Connecting"
+        return (
+            f"{len(roster.players)} of {roster.size} seats taken" if roster else "Before the game"
+        )
     if view.end:
         if state.wants_rematch:
             return "Waiting for the others to choose a rematch"

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from p2p.ui import wording
-from p2p.ui.phrases import bid_words, counted, dice_count, duration
+from p2p.ui.phrases import bid_words, counted, dice_count
 from p2p.ui.screen.dice import boxed
 from p2p.ui.screen.drafts import BidDraft, DiceDraft, PassDraft, RerollDraft
 from p2p.ui.screen.lines import (
@@ -58,9 +58,9 @@ def _note(words: str, style: str = QUIET) -> Content:
 
 
 def _quit_question(view: TableView) -> list[Content]:
-    later = "with `undercup resume`"
-    if view.playing and len(view.names) > 2 and not view.paused:
-        later += f", within {duration(view.rules.grace)}"
+    later = "with undercup resume"
+    if _plays_on_without_you(view):
+        later += f"; after {view.rules.grace} s you may be voted out"
     lines = [
         button("l", "Come back later", "bold", _note(later)),
         button("r", "Resign" if view.playing else "Go home", "bold", _note("and leave for good")),
@@ -68,6 +68,14 @@ def _quit_question(view: TableView) -> list[Content]:
     if view.paused:
         lines.append(button("g", "Give up waiting", "bold", _note("and leave the game unfinished")))
     return [*lines, button("Esc", "Stay", "bold")]
+
+
+def _plays_on_without_you(view: TableView) -> bool:
+    """Your own bots stop with you, and one other seat alone can vote nobody out."""
+    if view.start is None or view.seat is None or not view.playing or view.paused:
+        return False
+    you = view.name(view.seat)
+    return sum(owner != you for owner in view.start.run_by) > 2
 
 
 def _waiting(state: TableState, width: int) -> list[Content]:

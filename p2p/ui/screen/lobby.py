@@ -24,7 +24,8 @@ _ROWS = 8
 def draw_lobby(state: TableState, width: int, height: int) -> list[Content]:
     view = state.view
     if view.roster is None and view.lobby is None:
-        return middle([text("Finding the table…", "bold")], width, height)
+        news = state.log[-1].words if state.log else "Finding the table…"
+        return middle(paragraphs([text(news, "bold")], width), width, height)
     lines = _invitation(view.lobby) if view.lobby else [BLANK]
     if view.roster is None:
         return paragraphs(lines, width)

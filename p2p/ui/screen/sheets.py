@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from p2p.ui import wording
-from p2p.ui.phrases import dice_words
+from p2p.ui.phrases import dice_words, listed
 from p2p.ui.rules_text import explain
 from p2p.ui.screen.dice import dice_that_fit, solid_die
 from p2p.ui.screen.lines import BLANK, beside, centred, fitted, paragraphs, row, text
@@ -109,8 +109,8 @@ def _result(end: events.End, view: TableView, width: int, height: int) -> list[C
     ]
     for fault in view.faults:
         lines += [text(line, BAD) for line in wording.describe(fault, view)]
-    if view.scores and view.scores.needed > 1:
-        lines += [text(line, "bold") for line in wording.describe(view.scores, view)[1:-1]]
+    if (scores := view.scores) and scores.needed > 1 and scores.champions:
+        lines.append(text(f"The match goes to {listed(scores.champions)}.", STRONG))
     standings = [BLANK, *_standings(end, view, width)]
     hand = end.hands[end.winners[0]] if end.hands and end.winners else ()
     if 0 < len(hand) <= dice_that_fit(width) and len(lines) + len(standings) + 7 <= height:

@@ -6,7 +6,7 @@ from p2p.ui import wording
 from p2p.ui.phrases import bid_words
 from p2p.ui.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
 from p2p.ui.screen.lines import BLANK, beside, centred, fitted, row, shortened, text, wrapped
-from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, QUIET, STRONG
+from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, QUIET, STRONG
 from p2p.ui.view import TableView
 from protocol.events import Showdown
 from protocol.rules.liars_dice import count_face, counts_for
@@ -56,11 +56,12 @@ def _with_pips(event: Showdown, view: TableView, seat: int) -> list[Content]:
     found = count_face(view.rules, [hand], event.face)
     loses = text(", loses a die", BAD) if seat == event.loser else ""
     title = row(
-        _name(event, view, seat, 2 * DIE_WIDTH),
+        _name(event, view, seat, 12),
         text(f": {bid_words(found, event.face)}", QUIET),
         loses,
     )
-    return [title, *beside(dice)]
+    rule = "─" * (len(hand) * (DIE_WIDTH + 1) - title.cell_length - 5)
+    return [row(text("┌ ", FELT), title, text(f" {rule}┐", FELT)), *beside(dice)]
 
 
 def _in_digits(event: Showdown, view: TableView, seat: int) -> Content:

@@ -58,6 +58,7 @@ class TableState:
         self.odds_shown = False
         self.rules_shown = False
         self.quitting = False
+        self.resigned = False
         self.wants_rematch = False
         self.chosen_guest: str | None = None
         self.sheet_scroll = 0  # lines from the top
@@ -74,8 +75,10 @@ class TableState:
                 self.show_card(Card(event, copy(self.view)))
             case events.Recap():
                 self._clear_cards()
+            case events.Round() if event.round > 1 and self._is_welcoming:
+                self._next_card()  # a resumed game, or one that has moved on
             case events.Showdown() | events.CallSettled():
-                self.last_call = Card(event, copy(self.view))
+                self.last_call, self.notice = Card(event, copy(self.view)), ""
                 self.show_card(self.last_call)
             case events.Prompt():
                 self.draft, self._answered = self._new_draft(event), None
@@ -124,6 +127,10 @@ class TableState:
             case _:
                 lines = wording.describe(event, self.view)
         self.log.extend(LogEntry(event, line) for line in lines)
+
+    @property
+    def _is_welcoming(self) -> bool:
+        return self.card is not None and isinstance(self.card.event, events.Start)
 
     @property
     def notice(self) -> str:
@@ -185,11 +192,11 @@ class TableState:
             self._next_card()
 
     def expire_card(self) -> None:
-        if self.card and self.clock() >= self._card_since + self._reading_time(self.card):
+        if self.card and self.clock() >= self._card_since + self._reading_time():
             self._next_card()
 
-    def _reading_time(self, card: Card) -> float:
-        if isinstance(card.event, events.Start):
+    def _reading_time(self) -> float:
+        if self._is_welcoming:
             seconds = FIRST_READING_SECONDS
         else:
             seconds = HURRIED_SECONDS if self._next_cards else READING_SECONDS
