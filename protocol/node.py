@@ -236,8 +236,10 @@ class Node:
         self._leaving = self._leaving or (now, self.game.position.step)
         since, step = self._leaving
         relay = self.replica.relay
-        listening = {p for p, report in relay.reports.items() if now - report.when < LINGER_SECONDS}
-        peers = (self.replica.members | listening) - {self.signer}
+        listening = {p: r for p, r in relay.reports.items() if now - r.when < LINGER_SECONDS}
+        # A member that we have no link to is left to the seats that have one.
+        served = {signer for report in listening.values() for signer in report.status.hears}
+        peers = ((self.replica.members - served) | listening.keys()) - {self.signer}
         is_level = self.signer is None or all(relay.is_level(peer, step) for peer in peers)
         self.done = is_level or now >= since + LINGER_SECONDS
         if self.done:

@@ -305,3 +305,6 @@ def test_two_seats_that_cannot_reach_each_other_are_relayed_at_once():
     room.play(player, Bid(2, 2))
     room.run(12 * room.LATENCY)
     assert all(len(peer.seen(events.BidMade)) == 2 for peer in room.alive)
+    room.finish()
+    room.run(0.5)
+    assert all(peer.node.done for peer in room.alive)

@@ -346,7 +346,8 @@ def test_a_second_will_in_another_copy_cannot_hide_a_forgery():
     cheat.saved = Saved([never_opens if type(read_row(row)) is Will else row for row in rows])
     assert faults(room.audit(cheat)) == set()
     for copies in ((honest, cheat), (cheat, honest)):
-        assert faults(room.audit(*copies)) == {(cheat.seat, "forge-cup")}
+        found = faults(room.audit(*copies))
+        assert found == {(cheat.seat, "forge-cup"), (cheat.seat, "false-will")}
 
 
 def test_a_garbage_will_is_its_authors_fault():
