@@ -23,6 +23,8 @@ from protocol.table import SignedTable
 
 # A player who leaves just after the end, or after resigning, stays this long for the others' sake.
 PARTING_SECONDS = 1.0
+# A peer that writes to a closed link loses what it had not yet read from it.
+_LAST_WORDS_SECONDS = 0.3
 # An earlier game is kept in memory this long after a straggler last asked about it.
 _EARLIER_GAME_SECONDS = 20.0
 # Reading one back takes a replay, which a spectator must not be able to demand without pause.
@@ -36,6 +38,13 @@ class Manner(enum.Enum):
     ONE_MATCH = enum.auto()  # until the match is over
     ASKS = enum.auto()  # the same, and then on `Rematch`
     FOLLOWS = enum.auto()  # only ever on `Rematch`: a bot, which goes where its owner goes
+
+
+def _no_next_game(rematch: Rematch, match_over: bool) -> Ending:
+    if rematch.left_out:
+        return Ending(match_over, "The next game has started without you.")
+    aim = "for a rematch" if match_over else "to finish the match"
+    return Ending(True, f"Too few players are left {aim}.")
 
 
 class Player(Peer):
@@ -61,7 +70,9 @@ class Player(Peer):
         self._earlier_asked_at = self._replayed_at = -_EARLIER_GAME_SECONDS
         self._moved = False
         self._quitting = False  # for good
+        self._ending: Ending | None = None  # if that was not our choice
         self._leave_by: float | None = None
+        self._close_at = math.inf
         self._await_next_game()
         station.mesh.on_moved = self._note_move
 
@@ -135,7 +146,7 @@ class Player(Peer):
 
     def _wake_at(self) -> float:
         agreeing = self._rematch.wake_at if self._rematch else math.inf
-        return min(super()._wake_at(), agreeing, self._leave_by or math.inf)
+        return min(super()._wake_at(), agreeing, self._close_at, self._leave_by or math.inf)
 
     def _advance(self, now: float) -> Ending | None:
         if self._moved:
@@ -157,7 +168,9 @@ class Player(Peer):
 
     def _part(self, ending: Ending, now: float) -> Ending | None:
         """Ends the evening for good, once the others no longer need us."""
-        if not self._game.node.done and (self._leave_by is None or now < self._leave_by):
+        if self._game.node.done:
+            self._close_at = min(self._close_at, now + _LAST_WORDS_SECONDS)
+        if now < min(self._close_at, self._leave_by or math.inf):
             return None
         self._store.update_seat(replace(self._store.seat, closed=True))
         return ending
@@ -177,13 +190,15 @@ class Player(Peer):
         rematch.tick(now)
         self._send_agreement(rematch, now)
         if self._quitting:
-            return self._part(Ending(True), now)
+            return self._part(self._ending or Ending(True), now)
         if rematch.agreed is not None:
             self._start_next_game(rematch.agreed)
         elif leaving:
             return Ending(False)
         elif rematch.offered and rematch.stuck:
-            return self._give_up_on_next_game(rematch, match_over, now)
+            if not (match_over or rematch.hopeless or rematch.left_out):
+                return Ending(False, "Too few players can be reached for the match's next game.")
+            self._quitting, self._ending = True, _no_next_game(rematch, match_over)
         else:
             self._tell_of(rematch, now)
         return None
@@ -215,17 +230,6 @@ class Player(Peer):
         self._station.publish(signed)
         self._await_next_game()
         self._begin(Game(self._store, index, self._mesh, self._node_type))
-
-    def _give_up_on_next_game(
-        self, rematch: Rematch, match_over: bool, now: float
-    ) -> Ending | None:
-        if rematch.left_out:
-            return self._part(Ending(match_over, "The next game has started without you."), now)
-        if match_over:
-            return self._part(Ending(True, "Too few players are left for a rematch."), now)
-        if rematch.hopeless:
-            return self._part(Ending(True, "Too few players are left to finish the match."), now)
-        return Ending(False, "Too few players can be reached to start the match's next game.")
 
     def _tell_of(self, rematch: Rematch, now: float) -> None:
         def names(signers: tuple[int, ...]) -> str:

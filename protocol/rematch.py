@@ -171,7 +171,7 @@ class Rematch:
         if isinstance(message, Started):
             self._on_started(sender, message.signed)
         elif message.previous == self._previous_id:
-            self._on_gossip(sender, message, now)
+            self._on_gossip(message, now)
         self._advance(now)
 
     def tick(self, now: float) -> None:
@@ -248,14 +248,11 @@ class Rematch:
             self._previous.entrants[signer], will_key=offer.will_key, secret_hash=offer.secret_hash
         )
 
-    def _on_gossip(self, sender: int, gossip: Gossip, now: float) -> None:
+    def _on_gossip(self, gossip: Gossip, now: float) -> None:
         for answer in gossip.answers:
             self._accept(answer, now)
         for signer in self._heard.keys() & set(gossip.hearing):
             self._heard[signer] = now
-        if gossip.members and self._signer not in gossip.members:
-            self._gone.add(sender)  # it will never again sign a table with us
-            self.left_out = True
         self._advance(now)
         if self._table is not None and gossip.members == self._members:
             for signer, signature in gossip.signatures:

@@ -1,0 +1,23 @@
+"""Games that were saved by a release must open in every later one."""
+
+import json
+import shutil
+
+import pytest
+
+from protocol.rules.house import GAMES
+from tests.run.helpers import audited
+from tests.run.make_samples import SAMPLES
+
+
+@pytest.mark.parametrize("sample", [f"{game}-format-1" for game in GAMES])
+def test_a_saved_game_resumes_where_it_stopped(processes, sample):
+    home = shutil.copytree(SAMPLES / sample, processes.folder / "Ann")
+    seat = processes.resume("Ann")
+    for line in (home / "events.json").read_text().splitlines():
+        then = json.loads(line)
+        assert then.items() <= seat.expect(then["event"]).items()
+    seat.close_input()
+    assert seat.wait() == 3
+    report = audited(processes.record("Ann"))
+    assert (report["verdict"], report["faults"]) == ("unfinished", [])
