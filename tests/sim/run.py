@@ -11,7 +11,7 @@ from tests.sim.promises import Broken
 from tests.sim.world import World
 
 
-def _remembering():
+def remembering():
     """Every seat checks the same bytes, so pure functions need to run on them only once.
 
     Signatures are real. One that a real key has just made is taken as valid; any other, such as
@@ -36,7 +36,7 @@ def _remembering():
 def simulate(seed):
     """Returns a tally of what happened. Raises `Broken`, with the seed, if a promise fails."""
     plan = plan_for(seed)
-    with _remembering():
+    with remembering():
         world = World(plan)
         try:
             outcome = world.play_out()
