@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from protocol.events import CallSettled, Chat, Fault, Showdown
+from protocol.events import CallSettled, Chat, Fault, Showdown, Start
 from protocol.exhibits import Exhibit, exhibits_for, proofs_in
 from protocol.games.ending import Conclusion, Estate
 from protocol.games.game import Game
@@ -139,6 +139,7 @@ def _judge(merge: Merge) -> Audit:
         if not (fork and game.referee.gone[seat].step >= fork.step)
         and all(fault.seat != seat for fault in faults)
     ]
+    seating = game.seating if any(isinstance(told.event, Start) for told in story) else None
     verdict: Verdict = "unverified" if unverified else "clean"
     if faults or not outcome:
         verdict = "faults" if faults else "unfinished"
@@ -150,7 +151,7 @@ def _judge(merge: Merge) -> Audit:
         rules=dict(game.rules.settings),
         seats=game.names,
         keys=tuple(game.position.keyring.keys[signer].hex() for signer in game.signers),
-        fingerprint=game.seating.fingerprint if game.seating else None,
+        fingerprint=seating.fingerprint if seating else None,
         winners=outcome.winners if outcome else (),
         reason=outcome.reason if outcome else None,
         result=conclusion.result if conclusion else None,

@@ -12,8 +12,8 @@ from protocol.log.messages import Kind, Will
 from protocol.rules.house import LIARS_DICE
 
 KEYS_ADVICE = (
-    "Anyone can make up a record under these names. Check the fingerprint against the one that "
-    "the players saw, or the keys against a copy that you trust."
+    "Anyone can make up a record under these names. The fingerprint is a quick check; to be "
+    "sure, compare the keys with a copy that you trust."
 )
 PERMITTED = "These are part of the game. They are not faults, and do not change the verdict."
 
@@ -23,7 +23,7 @@ _WON_BY = {
     "received": "with all dice alike after receiving a cup",
     "rolled": "with all dice alike after the re-roll",
 }
-_GROUNDS = {
+GROUNDS = {
     "double-sign": "An honest program never signs both of these.",
     "invalid-entry": "This Entry does not fit the blocks before it.",
     "illegal-move": "This Entry opens a sealed move that the rules did not allow.",
@@ -39,7 +39,7 @@ _GROUNDS = {
     "false-will": "Opened with its holders' secrets, this will does not give its signer's.",
     "false-key": "The table that it signed holds the key, and the hash of the secret.",
 }
-_DUTIES = {
+DUTIES = {
     "seating-seal": "a sealed share for the seating",
     "seating-open": "the opening of a share for the seating",
     "roll-seal": "a sealed roll",
@@ -114,7 +114,7 @@ def outcome(audit: Audit) -> list[str]:
             "`undercup export --with-secret`."
         )
     if owed := audit.owed:
-        what = _DUTIES[owed.phase] if owed.what == "entry" else "a Commit to its block"
+        what = DUTIES[owed.phase] if owed.what == "entry" else "a Commit to its block"
         lines.append(f"The game stopped in step {owed.step}.")
         if owed.seats:
             lines[-1] += (
@@ -137,7 +137,7 @@ def call_line(audit: Audit, call: Showdown | CallSettled | Lapsed) -> str:
     if isinstance(call, Showdown):
         found = bid_words(call.count, call.face) if call.count else f"no {face_words(call.face)}"
         return (
-            f"{caller} called {kind} on {audit.seats[call.bidder]}'s bid of "
+            f"{caller} called {kind} against {audit.seats[call.bidder]}'s bid of "
             f"{bid_words(call.amount, call.face)}. The count was {found}, so "
             f"{audit.seats[call.loser]} lost a die."
         )
@@ -153,7 +153,7 @@ def fault_line(audit: Audit, fault: Fault) -> str:
 
 def grounds(fault: Fault) -> str:
     """Why the exhibits prove the fault."""
-    return _GROUNDS[fault.kind]
+    return GROUNDS[fault.kind]
 
 
 def exhibit_line(exhibit: Exhibit) -> str:
