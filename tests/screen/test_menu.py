@@ -1,5 +1,7 @@
 """The menu of bare `undercup`."""
 
+import asyncio
+
 import pytest
 
 from p2p.ui.screen.menu import MenuApp, SavedGame
@@ -18,7 +20,14 @@ async def fill(pilot, field, value):
     await pilot.pause()
 
 
+async def until_shown(pilot, words):
+    async with asyncio.timeout(30):
+        while words not in screen_text(pilot.app):
+            await pilot.pause(0.01)
+
+
 async def click(pilot, words):
+    await until_shown(pilot, words)
     await pilot.click(offset=place_of(pilot.app, words))
     await pilot.pause()
 
@@ -58,7 +67,7 @@ async def test_the_mouse_opens_a_table_with_house_rules_and_bad_values_are_refus
         ):
             await fill(pilot, field, bad)
             await click(pilot, "Enter: open")
-            assert message in screen_text(pilot.app)
+            await until_shown(pilot, message)
             assert pilot.app.focused.id == field
             await fill(pilot, field, good)
         await pilot.press("enter")
@@ -75,11 +84,11 @@ async def test_a_code_and_an_address_are_checked_before_anything_is_dialled(comm
         await click(pilot, f"{command} a table")
         await fill(pilot, "code", "7 Amber oter lamp")
         await pilot.press("enter")
-        assert "did you mean 'otter'?" in screen_text(pilot.app)
+        await until_shown(pilot, "did you mean 'otter'?")
         await fill(pilot, "code", "7 Amber otter lamp")
         await fill(pilot, "address", "127.0.0.1")
         await pilot.press("enter")
-        assert "address and port" in screen_text(pilot.app)
+        await until_shown(pilot, "address and port")
         await fill(pilot, "address", "127.0.0.1:4000")
         await pilot.press("enter")
     expected = [command.lower(), "7-amber-otter-lamp", "--at=127.0.0.1:4000", *more]
@@ -94,3 +103,22 @@ async def test_the_menu_works_at_20_by_5_with_no_colour_and_no_saved_games(monke
         await fill(pilot, "code", "7-amber-otter-lamp")
         await pilot.press("enter")
     assert pilot.app.return_value == ["watch", "7-amber-otter-lamp"]
+
+
+@in_a_loop
+async def test_without_colour_the_menu_still_shows_its_cursor(monkeypatch):
+    def is_reversed(words):
+        return bool(app.screen.get_style_at(*place_of(app, words)).reverse)
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    app = menu()
+    async with app.run_test() as pilot:
+        await pilot.press("down")
+        assert is_reversed("Open a table") and not is_reversed("Play against bots")
+        await pilot.press("enter")
+        await until_shown(pilot, "█ Game")
+        assert is_reversed("normal") and not is_reversed("strong")
+        for key, field in (("down", "█ Seats"), ("down", "█ Bots "), ("up", "█ Seats")):
+            await pilot.press(key)
+            await until_shown(pilot, field)
+            assert screen_text(app).count("█") == 1

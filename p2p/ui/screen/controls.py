@@ -37,7 +37,7 @@ def draw_controls(state: TableState, width: int, height: int) -> list[Content]:
         first = isinstance(state.card.event, events.Start)
         return [BLANK, button("Enter", "Play" if first else "Go on", STRONG)]
     if state.rules_shown:
-        return [button("Esc", "Close the rules"), *_calls(state)]
+        return [button("Esc", "Close the rules"), *([] if state.card else _calls(state))]
     if view.start is None:
         return [*_waiting(state, width), *_founder(state)]
     if view.end:

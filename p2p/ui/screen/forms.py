@@ -137,6 +137,11 @@ class Form(Screen[list[str] | None]):
         check_name(name)
         return f"--name={name}"
 
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        # With :focus-within in the style sheet, the mark stays on the first field.
+        for field in self.query(".field"):
+            field.set_class(field is event.widget.parent, "current")
+
     def on_input_submitted(self) -> None:
         self.action_send()
 

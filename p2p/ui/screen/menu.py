@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center
 from textual.content import Content
 from textual.screen import Screen
+from textual.style import Style
 from textual.widgets import Button, Label, OptionList
 from textual.widgets.option_list import Option
 
@@ -34,6 +35,15 @@ def choose(
     return MenuApp(name, unfinished, past).run()
 
 
+class Choices(OptionList):
+    """Shows the cursor in reverse video, which Textual drops from a list's style sheet."""
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        style = super().get_visual_style(*component_classes, partial=partial)
+        is_cursor = "option-list--option-highlighted" in component_classes
+        return style + Style(reverse=True) if is_cursor else style
+
+
 class GameList(Screen[list[str] | None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
     AUTO_FOCUS = "OptionList"
@@ -44,7 +54,7 @@ class GameList(Screen[list[str] | None]):
 
     def compose(self) -> ComposeResult:
         yield Label(self._heading, classes="heading")
-        yield OptionList(*(text(game.summary) for game in self._games), id="games")
+        yield Choices(*(text(game.summary) for game in self._games), id="games")
         yield Button("Esc: back", action="screen.dismiss(None)", compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -73,7 +83,7 @@ class MenuApp(UndercupApp[list[str]]):
         unfinished = counted(len(self._unfinished), "unfinished game")
         past = counted(len(self._past), "game")
         with Center():
-            yield OptionList(
+            yield Choices(
                 _entry("play", "Play against bots", "the quickest way to learn"),
                 _entry("open", "Open a table", "for friends on this network"),
                 _entry("join", "Join a table", "with a code from a friend"),

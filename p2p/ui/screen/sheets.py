@@ -6,7 +6,7 @@ from p2p.ui import wording
 from p2p.ui.phrases import dice_words, listed
 from p2p.ui.rules_text import explain
 from p2p.ui.screen.dice import dice_that_fit, solid_die
-from p2p.ui.screen.lines import BLANK, beside, centred, fitted, paragraphs, row, text
+from p2p.ui.screen.lines import BLANK, beside, centred, clickable, fitted, paragraphs, row, text
 from p2p.ui.screen.lobby import draw_lobby
 from p2p.ui.screen.look import ACCENT, BAD, GOOD, QUIET, STRONG
 from p2p.ui.screen.showdown import draw_showdown
@@ -32,7 +32,7 @@ def draw_sheet(state: TableState, width: int, height: int) -> list[Content]:
     state.sheet_scroll = min(max(state.sheet_scroll, 0), hidden)
     shown = lines[state.sheet_scroll :][:height]
     if state.sheet_scroll < hidden:
-        shown[-1] = centred(text(" ▼ more: ↓ or PgDn ", "reverse"), width)
+        shown[-1] = centred(clickable(text(" ▼ more: ↓ or PgDn ", "reverse"), "pagedown"), width)
     return shown
 
 
