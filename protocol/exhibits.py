@@ -48,7 +48,7 @@ def exhibits_for(
             if (proof.signer, proof.first.step) == (signer, fault.step):
                 return proof.first, proof.second
     elif fault.kind == "false-will":
-        return tuple(will for will in wills if will.signer == signer)
+        return tuple(will for will in wills if (will.signer, will.step) == (signer, fault.step))
     elif fault.kind != "false-key":
         block = copy.exhibits.get(fault.step)
         if block and (entry := entry_of(block, signer)):
