@@ -161,7 +161,7 @@ class Player(Peer):
             return self._between_games(self._scores.match_over, now)
         if node.done or node.resigned:  # given up, or resigned while the game goes on
             self._game.remember(resigned=node.end is None)
-            return self._part(Ending(False), now)
+            return self._part(Ending(False, "" if node.end else "You have resigned."), now)
         if self._leave_by is not None and (now >= self._leave_by or not self._quitting):
             return Ending(False)
         return None

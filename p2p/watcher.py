@@ -73,10 +73,16 @@ class Watcher(Peer):
         elif not isinstance(command, Rematch):  # we follow into one in any case
             self._show(Error(getattr(command, "prompt_id", None), "a spectator can only watch"))
 
+    def _too_few_are_left(self) -> bool:
+        table = self._game.table
+        return len(table.entrants) - len(self._game.node.expelled) < table.rules.fewest_seats
+
     def _advance(self, now: float) -> Ending | None:
         over = self._scores is not None and self._scores.match_over
         if self._leaving or (over and not self._stays):
             return Ending(over)
+        if self._scores is not None and self._too_few_are_left():
+            return Ending(True, "Too few players are left for another game.")
         if self._scores is not None and not self._tables.empty():
             self._begin(self._new_game(self._tables.get_nowait()))
         elif self._lost is not None:

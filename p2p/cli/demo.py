@@ -82,7 +82,7 @@ def demo(
     pace: float | None,
     record: Path | None,
 ) -> None:
-    """Watch bots play a game, with every step explained, and see it audited.
+    """Watch bots play a game, explained and then audited.
 
     GAME is liars-dice (the default, with two dice each) or underground.
     """

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 def chosen_ui(ui: str | None) -> str:
     capable = options.in_capable_terminal()
     if ui == "tui" and not capable:
-        raise click.UsageError("--ui tui needs a full-screen terminal; use --ui plain or json")
+        raise click.UsageError(
+            "--ui tui needs a full-screen terminal, in UTF-8; use --ui plain or json"
+        )
     return ui or ("tui" if capable else "plain")
 
 

@@ -1,5 +1,7 @@
 """The commands that look at the LAN without taking a seat: watch, tables and doctor."""
 
+import sys
+
 import click
 
 from p2p.cli import options
@@ -23,8 +25,9 @@ def watch(code: tuple[str, ...], at: str | None, bind: str | None, ui: str | Non
 
     where, address = parse_bind(bind), parse_address(at) if at else None
     table, ui = parse_code(" ".join(code)), chosen_ui(ui)
-    # A spectator has no moves, so only a full screen needs keys; the end of input means nothing.
-    session = Session(front_end(ui, read_input=ui == "tui"))
+    # A spectator has no moves to pipe in, so the end of such input must not end the watching.
+    at_keyboard = ui != "json" and sys.stdin is not None and sys.stdin.isatty()
+    session = Session(front_end(ui, read_input=at_keyboard))
     with passing_store() as store:
         ending = run(
             session.run(lambda: spectate(store, session, table, address, where, session.show))

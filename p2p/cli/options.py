@@ -1,5 +1,6 @@
 """The options that several commands share, and how each is checked."""
 
+import codecs
 import math
 import os
 import sys
@@ -25,9 +26,13 @@ SEATS = click.IntRange(2, MAX_SEATS)
 
 
 def in_capable_terminal() -> bool:
-    is_terminal = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    default = "windows" if sys.platform == "win32" else "dumb"
-    return is_terminal and (os.environ.get("TERM") or default) not in ("dumb", "unknown")
+    """Textual reads standard input, and draws in UTF-8 on standard error."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        return False
+    if sys.platform == "win32":
+        return os.environ.get("TERM") != "dumb"
+    is_utf8 = codecs.lookup(sys.stderr.encoding).name == "utf-8"
+    return is_utf8 and os.environ.get("TERM", "") not in ("", "dumb", "unknown")
 
 
 def chosen_rules(game: str, settings: Sequence[str], **defaults: str) -> HouseRules:

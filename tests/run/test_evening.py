@@ -17,6 +17,11 @@ def dying_in(function):
     return (sys.executable, "-c", f"import os, p2p.cli, p2p.player; {trap}; p2p.cli.main()")
 
 
+def watching(processes, founder):
+    lobby = founder.expect("lobby")
+    return processes.start("watch", lobby["code"], "--at", lobby["address"], "--ui=json")
+
+
 def test_a_match_is_played_out_listed_and_exported(processes):
     seats = processes.table("liars-dice", 3, "dice=1", "wins=2")
     finish(processes, seats)
@@ -64,19 +69,41 @@ def test_a_late_spectator_learns_the_scores_and_follows_to_the_end_of_the_match(
         move = {"move": "bluff"} if prompt["bid"] else {"move": "bid", "amount": 1, "face": 1}
         seat.send({"id": prompt["id"], **move})
         seat.expect("closed", id=prompt["id"])
-    second, lobby = seats[0].expect("start", nth=2), seats[0].expect("lobby")
-    watcher = processes.start("watch", lobby["code"], "--at", lobby["address"], "--ui=json")
+    second = seats[0].expect("start", nth=2)
+    watcher = watching(processes, seats[0])
     watcher.expect("start", table=second["table"])
     finish(processes, seats)
     assert watcher.wait() == 0
     assert watcher.all("scores") == seats[0].all("scores")[1:]
 
 
+def test_a_seat_that_returns_too_late_is_shown_the_end_of_its_game(processes):
+    away, *others = processes.table("liars-dice", 3, "dice=1", "wins=2", "grace=3", each=())
+    away.expect("round")
+    away.kill()
+    for seat in others:
+        seat.autoplay()
+    end = others[0].expect("end")
+    for seat in others:
+        seat.autoplay(False)
+    for index, seat in enumerate(others):
+        assert "Ann" not in seat.expect("start", nth=2)["seats"]
+        seat.kill()  # so that the first game has to be read back from its store
+        others[index] = processes.resume(name_of(seat))
+        others[index].expect("start")
+    back = processes.resume("Ann")
+    assert back.wait() == 3
+    assert back.expect("end") == end
+    assert "has started without you" in back.stderr
+
+
 def test_a_match_ends_when_too_few_are_left(processes):
     ann, bob = processes.table("liars-dice", 2, "wins=2", each=())
-    bob.expect("round")
+    watcher = watching(processes, ann)
+    watcher.expect("round")
     bob.send({"move": "resign"})
-    assert (ann.wait(), bob.wait()) == (0, 0)
+    assert (ann.wait(), bob.wait(), watcher.wait()) == (0, 0, 0)
+    assert "Too few players" in watcher.stderr
     assert "Too few players are left to finish the match" in ann.stderr
 
 
