@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from protocol.limits import PROTOCOL_VERSION
 
 _PREFIX = f"undercup/{PROTOCOL_VERSION}/"
+_pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for every hash
 
 
 class Binding(NamedTuple):
@@ -23,7 +24,7 @@ class Binding(NamedTuple):
 
 def labelled(label: str, *parts: object) -> bytes:
     """The exact bytes that are hashed or signed: one msgpack array, the label first."""
-    packed: bytes = msgpack.packb((_PREFIX + label, *parts))
+    packed: bytes = _pack((_PREFIX + label, *parts))
     return packed
 
 
@@ -41,4 +42,5 @@ def bound_key(game_secret: bytes, binding: Binding) -> bytes:
 
 
 def xor(left: bytes, right: bytes) -> bytes:
-    return bytes(a ^ b for a, b in zip(left, right, strict=True))
+    """Of two strings of one length."""
+    return (int.from_bytes(left) ^ int.from_bytes(right)).to_bytes(len(left))

@@ -1,5 +1,7 @@
 """Private messages: HPKE to a one-time X25519 key, which its owner can later show."""
 
+from functools import lru_cache
+
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
@@ -14,8 +16,12 @@ _SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_PO
 _PROBE = X25519PrivateKey.from_private_bytes(bytes(32))
 
 
+# Loading a key costs as much as decrypting with it, and a key is used twice in a row.
+_load = lru_cache(maxsize=1)(X25519PrivateKey.from_private_bytes)
+
+
 def public_key(private_key: bytes) -> bytes:
-    return X25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()
+    return _load(private_key).public_key().public_bytes_raw()
 
 
 def is_weak(key: bytes) -> bool:
@@ -36,8 +42,7 @@ def encrypt(plain: bytes, key: bytes, binding: Binding) -> bytes:
 
 
 def decrypt(message: bytes, private_key: bytes, binding: Binding) -> bytes | None:
-    receiver = X25519PrivateKey.from_private_bytes(private_key)
     try:
-        return _SUITE.decrypt(message, receiver, info=labelled("private", *binding))
+        return _SUITE.decrypt(message, _load(private_key), info=labelled("private", *binding))
     except (InvalidTag, ValueError):
         return None

@@ -1,9 +1,14 @@
 """Ed25519 signatures."""
 
+from functools import lru_cache
+
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from protocol.crypto import private
+from protocol.limits import MAX_SEATS
+
+_load = lru_cache(maxsize=MAX_SEATS)(Ed25519PublicKey.from_public_bytes)
 
 
 class SigningKey:
@@ -17,7 +22,7 @@ class SigningKey:
 
 def verify(key: bytes, signature: bytes, message: bytes) -> bool:
     try:
-        Ed25519PublicKey.from_public_bytes(key).verify(signature, message)
+        _load(key).verify(signature, message)
     except InvalidSignature:
         return False
     return True

@@ -15,6 +15,7 @@ def main():
     chosen = parser.parse_args().names or NAMES
     if unknown := set(chosen) - set(NAMES):
         parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, ", end="")
     print(f"Python {platform.python_version()}")
     for name in chosen:

@@ -110,7 +110,7 @@ class BiddingTable(Group):
             command = {"id": prompt["id"], "move": "bid", "amount": bid.amount, "face": bid.face}
             started = time.perf_counter()
             self.send(process, command)
-            lines = self.until_everyone_says(b'"event":"bid"')
+            lines = self.until_everyone_says(b'"event": "bid"')
             seconds.append(time.perf_counter() - started)
             self._notice(lines)
         return seconds
