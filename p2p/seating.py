@@ -82,7 +82,11 @@ async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") ->
     game = store.game(store.games[-1])
     assert game.secret is not None
     keys = store.seat.keys(game.secret)
-    return await stations.resume(game.signed, keys, code, store.seat.address_book, bind, show)
+    everyone = store.game(0).signed.table.entrants
+    station = await stations.resume(game.signed, keys, code, store.seat.address_book, bind, show)
+    for entrant in everyone:  # one that has since dropped out may come back for its game's end
+        station.mesh.admit(entrant.link_key)
+    return station
 
 
 async def _recover_table(store: Store, code: Code, at: str, bind: Bind) -> None:
