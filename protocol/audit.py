@@ -13,12 +13,12 @@ import msgspec
 from msgspec.structs import replace
 
 from protocol.events import CallSettled, Chat, Fault, Showdown, Start
-from protocol.exhibits import Exhibit, exhibits_for, proofs_in
+from protocol.exhibits import Exhibit, exhibits_for
 from protocol.games.ending import Conclusion, Estate
 from protocol.games.game import Game
 from protocol.games.underground.referee import UndergroundReferee
 from protocol.hindsight import Hindsight, PermittedCheat
-from protocol.log.messages import Block, ChatLine, Kind
+from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
 from protocol.merge import Copy, Damaged, Merge, Progress, Told
 
@@ -186,7 +186,8 @@ def _faults(
     """Each fault, with what it rests on. Seats are as `longest` numbers them."""
     found = [(copy, fault) for copy in merge.copies for fault in copy.game.referee.faults]
     found += [(longest, fault) for fault in (replay.faults if replay else ())]
-    proofs = [*merge.proofs, *(proof for copy in merge.copies for proof in proofs_in(copy))]
+    items = [item for copy in merge.copies for item in copy.items]
+    proofs = [proof for proof in (*merge.proofs, *items) if isinstance(proof, FaultProof)]
     proofs.sort(key=lambda proof: (proof.first.step, proof.first.kind, proof.second.kind))
     named = {copy.game.signers[fault.seat] for copy, fault in found if fault.kind == "double-sign"}
     for proof in proofs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from protocol.errors import Malformed
 from protocol.events import Fault
@@ -18,9 +19,8 @@ def entry_of(block: Block, signer: int) -> Entry | None:
     return next((entry for entry in block.entries if entry.signer == signer), None)
 
 
-def proofs_in(copy: Copy) -> Iterator[FaultProof]:
-    """Those on the board, those that Entries carried, and those that a quoted call makes."""
-    yield from (item for item in copy.items if isinstance(item, FaultProof))
+def _proofs_in_blocks(copy: Copy) -> Iterator[FaultProof]:
+    """Those that Entries carried, and those that a quoted call makes."""
     for block in copy.exhibits.values():
         for entry in block.entries:
             for proof in _proofs_offered(block, entry):
@@ -44,7 +44,7 @@ def exhibits_for(
     """Empty for `false-key`, which rests on the table itself. The seat is as `copy` numbers it."""
     signer = copy.game.signers[fault.seat]
     if fault.kind == "double-sign":
-        for proof in proofs:
+        for proof in chain(_proofs_in_blocks(copy), proofs):
             if (proof.signer, proof.first.step) == (signer, fault.step):
                 return proof.first, proof.second
     elif fault.kind == "false-will":

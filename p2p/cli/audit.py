@@ -29,6 +29,7 @@ _STATUS = {
     "unfinished": Status.UNFINISHED,
     "unverified": Status.UNFINISHED,
 }
+_STORE_MAGIC = b"SQLite format 3\0"  # a past game's record is read from such a file
 _QUIET_SECONDS = 0.5  # before the first word of progress, and between the later ones
 
 
@@ -93,7 +94,7 @@ def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
         return False
     inputs = [os.fstat(each.fileno()) for each in streams if not isinstance(each, io.BytesIO)]
     with page.open("rb") as file:
-        is_record = file.read(len(MAGIC)) == MAGIC
+        is_record = file.read(len(MAGIC)) in (MAGIC, _STORE_MAGIC)
     return is_record or any(os.path.samestat(page.stat(), each) for each in inputs)
 
 

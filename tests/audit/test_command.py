@@ -126,6 +126,8 @@ def test_a_past_game_is_found_by_the_start_of_its_table(undercup, tmp_path):
     for others in ([], ["theirs.rec"]):
         status, out, _ = undercup(prefix, *others, "--json", "--home", "mine")
         assert (status, json.loads(out)["head"]) == (0, end.head)
+    (database,) = tmp_path.glob("mine/**/*.sqlite")
+    assert "would overwrite" in undercup(prefix, "--home", "mine", "--html", str(database))[2]
 
 
 class Terminal(io.StringIO):

@@ -1,5 +1,6 @@
 """Explains a call of Liar's Dice."""
 
+import hashlib
 from collections.abc import Iterator
 from itertools import count
 
@@ -16,7 +17,7 @@ from p2p.ui.report.findings import names, working_of
 from p2p.ui.wording import CALL_NAMES
 from protocol.audit import Audit
 from protocol.crypto import rolls
-from protocol.errors import Deviation, Malformed
+from protocol.errors import Malformed
 from protocol.events import Showdown
 from protocol.exhibits import entry_of
 from protocol.games.liars_dice.referee import LiarsDiceReferee
@@ -136,7 +137,10 @@ class ShowdownExplainer:
         roll, binding, called = self._deal.roll, self._game.referee.binding, self._called
         if entry := self._entry(called.caller, called.step):
             yield signed_entry(f"{self._caller}'s Entry for step {called.step}, the call", entry)
-        if called.caller == called.on_turn and (key := self._move_key()):
+        if called.caller == called.on_turn and (
+            entry := self._entry(called.caller, called.step + 1)
+        ):
+            key = read_key(read_body(entry.body).move or b"")
             sealed = binding("move", called.caller, called.step)
             yield commitment(f"The key to {self._caller}'s sealed call", key, sealed)
         for seat, share in sorted(roll.shares.items()):
@@ -151,19 +155,12 @@ class ShowdownExplainer:
             yield commitment(what, secret, binding("roll", seat, roll.step))
             yield from self._dice(seat, secret)
 
-    def _move_key(self) -> bytes | None:
-        entry = self._entry(self._called.caller, self._called.step + 1)
-        try:
-            return read_key(read_body(entry.body).move or b"") if entry else None
-        except (Malformed, Deviation):
-            return None
-
     def _dice(self, seat: int, secret: bytes) -> Iterator[Hashed]:
         roll, wanted = self._deal.roll, self._deal.counts[seat]
         binding = self._game.referee.binding("roll", seat, roll.step)
         for counter in count():
             data = rolls.dice_input(secret, roll.beacon, binding, counter)
-            stream = bytes.fromhex(Hashed("", data).digest)
+            stream = hashlib.sha256(data).digest()
             used = [byte for byte in stream if byte < _FIRST_UNUSABLE_BYTE][:wanted]
             yield Hashed(
                 f"{self._audit.seats[seat]}'s dice. A byte below fc gives its remainder by 6, plus "
