@@ -79,7 +79,7 @@ def _print_lobby(lobby: Lobby) -> None:
 
 
 async def _sit(orders: Orders, store: Store, session: Session) -> Station:
-    bind, show = parse_bind(orders.bind), session.show
+    bind, show = parse_bind(orders.bind, orders.discovers), session.show
     if orders.game:
         rules = house_rules(orders.game, dict(orders.settings))
         return await seating.open_table(

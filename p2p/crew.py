@@ -50,6 +50,7 @@ class Orders(msgspec.Struct, frozen=True):
     seats: int = 0
     cheat: str = ""  # in a demo: the kind, and the name of the bot that does it
     cheater: str = ""
+    discovers: bool = False
 
 
 class PlayOn(msgspec.Struct, frozen=True, tag="play-on"):

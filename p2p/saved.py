@@ -34,6 +34,7 @@ class SavedSeat(msgspec.Struct, frozen=True):
     at: str = ""  # where the table was dialled, if it was
     address_book: bytes = b""
     local: bool = False  # never leaves loopback
+    hidden: bool = False  # never advertised
     bots: OwnBots = OwnBots()
     next_secret: bytes | None = None  # for a table that we may have signed, and have not started
     agreement: bytes | None = None  # on that table, as `Rematch` saves it

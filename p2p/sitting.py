@@ -66,7 +66,8 @@ class Sitting:
     def _orders(self, name: str, at: str, code: str = "") -> Orders:
         seat = self._store.seat
         folder, host = self._bots_folder / name.lower(), self._bind.host
-        return Orders(str(folder), name, seat.bots.level, seat.bots.pace, host, code, at, seat.name)
+        common = (str(folder), name, seat.bots.level, seat.bots.pace, host, code, at, seat.name)
+        return Orders(*common, discovers=self._bind.discovers)
 
     def _others(self) -> tuple[list[str], list[str]]:
         """At the latest table: our bots, and everyone else."""

@@ -1,14 +1,17 @@
 """Modified programs for `demo --cheat`, each breaking one rule so that it can be seen caught."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
 
+from protocol.crypto.sealing import seal
 from protocol.encoding import encode
+from protocol.errors import Deviation
 from protocol.games.liars_dice.player import LiarsDicePlayer
 from protocol.games.referee import NOTHING, Player
-from protocol.games.rolling import open_key
+from protocol.games.rolling import Opening, open_key, seal_roll
 from protocol.games.underground.player import UndergroundPlayer
 from protocol.games.underground.steps import WinClaim
 from protocol.log.messages import Body, Entry
@@ -16,6 +19,8 @@ from protocol.node import Node
 from protocol.rules.house import GAMES, LIARS_DICE, UNDERGROUND
 from protocol.rules.moves import FACES, Dice, Move
 from protocol.rules.underground import PASS_LIMIT
+
+_SPARE_SHARE = bytes(32)
 
 
 class FalseDicePlayer(LiarsDicePlayer):
@@ -67,18 +72,22 @@ class WithholdingNode(Node):
 
 
 class DoubleSigningNode(Node):
-    """Seals two different shares for the first roll, and shows one peer the second."""
+    """Seals a spare share for the first roll too, and shows that one to a single peer."""
 
     def post(self, body: Body, now: float) -> bool:
-        if self.game.referee.phase == "roll-seal" and body.move and self.replica.pen:
-            # The share's commitment is the last thing in the move but for its empty mask.
-            other = body.move[:-3] + bytes([body.move[-3] ^ 1]) + body.move[-2:]
-            twin = self.game.position.post(self.replica.pen, encode(replace(body, move=other)))
-            # The next honest leader gets the real one, so that this is the cheat's only fault.
-            position = self.game.position
-            leaders = [position.members.leader(position.step, ballot) for ballot in (1, 2, 3)]
-            dupe = [leader for leader in leaders if leader != self.signer][-1]
-            self.replica.relay.send([dupe], encode(twin))
+        referee, player, pen = self.game.referee, self._player, self.replica.pen
+        assert player and pen
+        if referee.phase == "roll-seal":
+            binding = referee.binding("share", player.seat, referee.step)
+            spare = replace(seal_roll(player), share=seal(_SPARE_SHARE, binding))
+            twin = self.game.position.post(pen, encode(replace(body, move=encode(spare))))
+            self.replica.relay.send([min(self.replica.members - {pen.signer})], encode(twin))
+        elif referee.phase == "roll-open":
+            # It opens whichever share the table took, so that signing twice is its only fault.
+            with suppress(Deviation):
+                spare_opening = encode(Opening(_SPARE_SHARE))
+                referee.read(player.seat, spare_opening, self.game.open_entry)
+                body = replace(body, move=spare_opening)
         return super().post(body, now)
 
 

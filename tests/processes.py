@@ -33,6 +33,17 @@ def wait_until(condition, what="a condition", timeout=PATIENCE):
     return value
 
 
+def environment(home):
+    """Keeps a process to loopback, with no multicast, and to its own home."""
+    return {
+        **os.environ,
+        "PYTHONPATH": str(ROOT),
+        "UNDERCUP_HOME": str(home),
+        "UNDERCUP_BIND": "127.0.0.1",
+        "UNDERCUP_NO_DISCOVERY": "1",
+    }
+
+
 def rule_options(*rules):
     return [word for rule in rules for word in ("--rule", rule)]
 
@@ -196,13 +207,7 @@ class Processes:
     def start(self, *arguments, home="home", prefix=(), env=None, program=PROGRAM, **options):
         """`prefix` goes before the command, and None in `env` unsets. `options` are Popen's."""
         home = self.folder / home
-        variables = {
-            **os.environ,
-            "PYTHONPATH": str(ROOT),
-            "UNDERCUP_HOME": str(home),
-            "UNDERCUP_BIND": "127.0.0.1",
-            **(env or {}),
-        }
+        variables = environment(home) | (env or {})
         process = Process(
             [str(word) for word in (*prefix, *program, *arguments)],
             home,

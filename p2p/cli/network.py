@@ -7,7 +7,7 @@ import click
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end
 from p2p.cli.status import Status
-from p2p.net.addresses import parse_address, parse_bind
+from p2p.net.addresses import Bind, parse_address
 from p2p.net.code import parse_code
 from p2p.net.loop import run
 
@@ -18,12 +18,12 @@ from p2p.net.loop import run
 @options.bind
 @options.ui
 @options.unused_home
-def watch(code: tuple[str, ...], at: str | None, bind: str | None, ui: str | None) -> None:
+def watch(code: tuple[str, ...], at: str | None, where: Bind, ui: str | None) -> None:
     """Follow a table's public events, without a seat."""
     from p2p.session import Session
     from p2p.spectating import passing_store, spectate
 
-    where, address = parse_bind(bind), parse_address(at) if at else None
+    address = parse_address(at) if at else None
     table, ui = parse_code(" ".join(code)), chosen_ui(ui)
     # A spectator has no moves to pipe in, so the end of such input must not end the watching.
     at_keyboard = ui != "json" and sys.stdin is not None and sys.stdin.isatty()
@@ -38,11 +38,11 @@ def watch(code: tuple[str, ...], at: str | None, bind: str | None, ui: str | Non
 @click.command()
 @options.bind
 @options.unused_home
-def tables(bind: str | None) -> None:
+def tables(where: Bind) -> None:
     """List the open tables on the LAN."""
     from p2p.net.finding import open_tables
 
-    found = run(open_tables(parse_bind(bind)))
+    found = run(open_tables(where))
     for table in found:
         click.echo(str(table))
     if not found:
@@ -55,7 +55,7 @@ def tables(bind: str | None) -> None:
 @options.bind
 @options.unused_home
 @click.pass_context
-def doctor(context: click.Context, code: tuple[str, ...], at: str | None, bind: str | None) -> None:
+def doctor(context: click.Context, code: tuple[str, ...], at: str | None, where: Bind) -> None:
     """Check the network, and say what to change.
 
     With a CODE or --at, also checks that this table can be reached.
@@ -63,7 +63,7 @@ def doctor(context: click.Context, code: tuple[str, ...], at: str | None, bind: 
     from p2p.net.doctor import examine
 
     table = parse_code(" ".join(code)) if code else None
-    findings = run(examine(parse_bind(bind), table, parse_address(at) if at else None))
+    findings = run(examine(where, table, parse_address(at) if at else None))
     for finding in findings:
         click.echo(str(finding))
     context.exit(Status.DONE if all(finding.ok for finding in findings) else Status.UNREACHABLE)

@@ -1,6 +1,7 @@
 """The options that several commands share, and how each is checked."""
 
 import codecs
+import functools
 import math
 import os
 import sys
@@ -108,13 +109,6 @@ rule = click.option(
 name = click.option(
     "--name", metavar="NAME", callback=_checked_name, help="Your name. Remembered for next time."
 )
-bind = click.option(
-    "--bind",
-    envvar="UNDERCUP_BIND",
-    show_envvar=True,
-    metavar="ADDRESS[:PORT]",
-    help="Listen and discover on this address alone.",
-)
 at = click.option("--at", metavar="ADDRESS:PORT", help="Dial the table instead of searching.")
 ui = click.option(
     "--ui",
@@ -139,3 +133,30 @@ record = click.option(
     metavar="FILE",
     help="Also write the record here when the program ends.",
 )
+
+
+def bind(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `--bind` and `--no-discovery`, and passes both on as `where`."""
+
+    @click.option(
+        "--bind",
+        "address",
+        envvar="UNDERCUP_BIND",
+        show_envvar=True,
+        metavar="ADDRESS[:PORT]",
+        help="Listen and discover on this address alone.",
+    )
+    @click.option(
+        "--no-discovery",
+        is_flag=True,
+        envvar="UNDERCUP_NO_DISCOVERY",
+        show_envvar=True,
+        help="Use no multicast: neither advertise nor search. Joining then needs --at.",
+    )
+    @functools.wraps(command)
+    def with_bind(address: str | None, no_discovery: bool, **rest: Any) -> None:
+        from p2p.net.addresses import parse_bind
+
+        command(where=parse_bind(address, discovers=not no_discovery), **rest)
+
+    return with_bind

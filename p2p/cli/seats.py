@@ -1,7 +1,7 @@
 """The commands that take a seat: play, open, join and resume."""
 
+import dataclasses
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
 from p2p.crew import bot_names
 from p2p.home import SHORT_ID, Home, remove_folder
-from p2p.net.addresses import LOOPBACK, Bind, parse_address, parse_bind
+from p2p.net.addresses import LOOPBACK, Bind, parse_address
 from p2p.net.code import parse_code
 from p2p.net.loop import run
 from p2p.peer import Ending
@@ -25,7 +25,7 @@ from protocol.limits import MAX_SEATS
 from protocol.rules.house import LIARS_DICE
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Setup:
     """The options that every seat has."""
 
@@ -52,8 +52,9 @@ class _Setup:
         name = home.player_name(name)
         own = OwnBots(bot_names(bots, name), level, self.bot_pace) if bots else OwnBots()
         folder = home.new_seat_folder()
+        seat = replace(SavedSeat.new(name), local=bind.is_loopback, hidden=not bind.discovers)
         try:
-            return Store(folder, replace(SavedSeat.new(name), local=bind.is_loopback, bots=own))
+            return Store(folder, replace(seat, bots=own))
         except StoreError:
             remove_folder(folder)
             raise
@@ -148,14 +149,14 @@ def open_table(
     level: str,
     settings: tuple[str, ...],
     name: str | None,
-    bind: str | None,
+    where: Bind,
     **rest: Any,
 ) -> None:
     """Open a table for others to join, and show its code.
 
     GAME is liars-dice or underground.
     """
-    setup, rules, where = _Setup(**rest), options.chosen_rules(game, settings), parse_bind(bind)
+    setup, rules = _Setup(**rest), options.chosen_rules(game, settings)
     size = seats or min(max(3, bots + 2), MAX_SEATS)
     rules.check_seats(size)
     if bots >= size:
@@ -171,11 +172,9 @@ def open_table(
 @options.bot
 @options.bind
 @_every_seat
-def join(
-    code: tuple[str, ...], at: str | None, name: str | None, bind: str | None, **rest: Any
-) -> None:
+def join(code: tuple[str, ...], at: str | None, name: str | None, where: Bind, **rest: Any) -> None:
     """Join a table by its code, such as 7-amber-otter-lamp."""
-    setup, where, address = _Setup(**rest), parse_bind(bind), parse_address(at) if at else None
+    setup, address = _Setup(**rest), parse_address(at) if at else None
     table = parse_code(" ".join(code))
     session, store = setup.session(), setup.new_store(name, where)
     _sit(setup, session, store, where, lambda seat: seat.join(table, address))
@@ -186,15 +185,16 @@ def join(
 @options.bot
 @options.bind
 @_every_seat
-def resume(table: str | None, bind: str | None, **rest: Any) -> None:
+def resume(table: str | None, where: Bind, **rest: Any) -> None:
     """Take your seat again, by default in the latest unfinished game.
 
     TABLE is the start of a table's id, as `undercup games` lists it.
     """
-    setup, where = _Setup(**rest), parse_bind(bind)
+    setup = _Setup(**rest)
     session, store = setup.session(), Home(setup.home).resume(table)
-    if store.seat.local and not where.is_loopback:
-        where = LOOPBACK
+    discovers = where.discovers and not store.seat.hidden
+    stays_local = store.seat.local and not where.is_loopback
+    where = dataclasses.replace(LOOPBACK if stays_local else where, discovers=discovers)
     if setup.pace is not None:
         store.update_seat(replace(store.seat, bots=replace(store.seat.bots, pace=setup.pace)))
     _sit(setup, session, store, where, Sitting.resume)

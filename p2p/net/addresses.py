@@ -46,6 +46,7 @@ class Bind:
 
     host: str = ANY_HOST
     port: int = 0
+    discovers: bool = True  # whether to advertise and search by multicast
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}" if self.port else self.host
@@ -61,7 +62,7 @@ class Bind:
         return tuple(each.host for each in interfaces() if each.up)[:MAX_HOSTS] or (LOCALHOST,)
 
 
-LOOPBACK = Bind(LOCALHOST)
+LOOPBACK = Bind(LOCALHOST, discovers=False)
 
 
 def is_loopback(host: str) -> bool:
@@ -77,7 +78,7 @@ def is_unicast(host: str) -> bool:
     return not (address.is_unspecified or address.is_multicast or address.is_reserved)
 
 
-def parse_bind(text: str | None) -> Bind:
+def parse_bind(text: str | None, discovers: bool = True) -> Bind:
     host, port = _split(text or "", "--bind")
     host = {"": ANY_HOST, "*": ANY_HOST, "localhost": LOCALHOST}.get(host, host)
     if host != ANY_HOST and not is_unicast(host):
@@ -85,7 +86,7 @@ def parse_bind(text: str | None) -> Bind:
             "--bind takes an IPv4 address of this machine, such as 192.168.1.20 or "
             f"192.168.1.20:4000, not {text!r:.60}"
         )
-    return Bind(host, port)
+    return Bind(host, port, discovers)
 
 
 def parse_address(text: str) -> Address:

@@ -31,7 +31,7 @@ class Finding:
 
 async def examine(bind: Bind, code: Code | None = None, at: Address | None = None) -> list[Finding]:
     findings = [_encryption(), *_interfaces(bind), await _listening(bind)]
-    if findings[-1].ok and not bind.is_loopback:
+    if findings[-1].ok and bind.discovers:
         findings += await asyncio.gather(_multicast(bind), _tables(bind))
     if code is not None:
         findings.append(await _table_with_code(code, at, bind))
@@ -49,7 +49,7 @@ def _encryption() -> Finding:
 
 def _interfaces(bind: Bind) -> list[Finding]:
     if bind.is_loopback:
-        text = f"bound to {bind.host}: only this machine can join, with --at; multicast is not used"
+        text = f"bound to {bind.host}: only this machine can join"
         return [Finding(True, text, "Leave out --bind and UNDERCUP_BIND to play on the LAN.")]
     findings = []
     usable = False

@@ -141,10 +141,10 @@ async def _visit_adverts(
     visit: Callable[[list[Address]], Awaitable[None]],
 ) -> None:
     """Starts a visit to each door that is advertised within `seconds`, and waits for them all."""
-    if bind.is_loopback:
+    if not bind.discovers:
         raise NoDiscovery(
-            f"no tables are searched for from the loopback address {bind.host}; leave out --bind "
-            "and UNDERCUP_BIND, or join with --at and the address on the founder's screen"
+            "discovery is switched off; leave out --no-discovery and UNDERCUP_NO_DISCOVERY, "
+            "or join with --at and the address on the founder's screen"
         )
     from p2p.net import discovery
 

@@ -111,7 +111,7 @@ class Station:
                 self.mesh.expel(key)
 
     def _start_chore(self, name: str, chore: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        if not self._bind.is_loopback and name not in self._chores:
+        if self._bind.discovers and name not in self._chores:
             self._chores[name] = asyncio.create_task(chore())
 
     async def _advertise(self) -> None:

@@ -10,13 +10,9 @@ from contextlib import ExitStack
 from protocol.rules.house import house_rules
 from protocol.rules.liars_dice import lowest_bid
 from protocol.rules.moves import Bid
-from tests.processes import NAMES, PATIENCE, PROGRAM, ROOT, rule_options
+from tests.processes import NAMES, PATIENCE, PROGRAM, ROOT, environment, rule_options
 
 SETTLE_SECONDS = 0.002  # for each seat, between bids: the next step's first messages die down
-
-
-def environment(home):
-    return {**os.environ, "UNDERCUP_HOME": str(home), "UNDERCUP_BIND": "127.0.0.1"}
 
 
 class Group(ExitStack):

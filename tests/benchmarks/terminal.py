@@ -7,8 +7,7 @@ import termios
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.benchmarks.driver import environment
-from tests.processes import PROGRAM, ROOT
+from tests.processes import PROGRAM, ROOT, environment
 
 
 class Screen:

@@ -73,7 +73,8 @@ class Host(Namespace):
         self.address = address
         self.port = f"to{address.rpartition('.')[2]}"  # its cable's end at the bridge
         self._processes = lan.processes
-        self._options = {"home": name, "prefix": self.prefix, "env": {"UNDERCUP_BIND": None}}
+        defaults = {"UNDERCUP_BIND": None, "UNDERCUP_NO_DISCOVERY": None}
+        self._options = {"home": name, "prefix": self.prefix, "env": defaults}
         lan.switch.ip(
             f"link add name {self.port} type veth peer name eth0 netns {self.pid}",
             f"link set {self.port} master br0 up",

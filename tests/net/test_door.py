@@ -233,13 +233,13 @@ async def test_dialling_ends_by_itself_or_when_cancelled(room):
 
 
 @on_loop
-async def test_on_loopback_nothing_is_searched_for_or_advertised(room, monkeypatch):
+async def test_without_discovery_nothing_is_searched_for_or_advertised(room, monkeypatch):
     started = []
     monkeypatch.setattr("p2p.net.discovery.AsyncZeroconf", lambda *args, **_: started.append(args))
     await room.table(2)
     with pytest.raises(errors.NoDiscovery, match="--at"):
         await joiner.join(room.code, None, "Bob", new_keys(), LOOPBACK, print)
-    with pytest.raises(errors.NoDiscovery, match="loopback"):
+    with pytest.raises(errors.NoDiscovery, match="switched off"):
         await finding.open_tables(LOOPBACK)
     assert all(finding.ok for finding in await doctor.examine(LOOPBACK))
     assert not started

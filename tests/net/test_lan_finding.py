@@ -154,6 +154,18 @@ def test_a_machine_with_no_network_still_finds_its_own_table(lan):
     assert "no network interface is up" in doctor.stdout
 
 
+def test_a_table_bound_to_loopback_is_found_on_its_own_machine_alone(lan):
+    ann, bob = lan.hosts(2)
+    loopback = ("--bind", "127.0.0.1")
+    founder = ann.open("liars-dice", 2, *QUICK, options=(*BOT, *loopback))
+    here, elsewhere = ann.start("tables", *loopback), bob.start("tables")
+    assert [here.wait(), elsewhere.wait(), ann.start("doctor", *loopback).wait()] == [0, 0, 0]
+    assert founder.at in here.stdout
+    assert "No open table" in elsewhere.stdout
+    guest = ann.seat("join", founder.code, *BOT, *loopback, name="Bob", home="Bob")
+    assert [guest.wait(), founder.wait()] == [0, 0]
+
+
 def test_the_doctor_passes_a_good_network_and_names_each_firewall(lan):
     ann, bob, cy, di = lan.hosts(4)
     good, walled = ann.open("liars-dice", 2), cy.open("liars-dice", 2)

@@ -92,7 +92,7 @@ async def test_every_seat_says_that_the_game_has_started(room):
 async def test_a_guest_gives_out_no_seats(room):
     await room.open(3)
     port = free_port()
-    bob = await room.seat("Bob", bind=Bind(LOCALHOST, port))
+    bob = await room.seat("Bob", bind=Bind(LOCALHOST, port, discovers=False))
     with pytest.raises(errors.NotTheFounder):
         await room.join("Cy", at=Address(LOCALHOST, port)).task
     assert bob.names == ["Ann", "Bob"]
@@ -303,4 +303,4 @@ async def test_a_seat_whose_ports_are_taken_resumes_on_others(room):
 async def test_a_port_that_was_asked_for_is_not_swapped_for_another(room):
     taken = await room.serve(lambda reader, _: reader.read())
     with pytest.raises(errors.CannotListen, match="in use"):
-        await room.open(2, bind=Bind(*taken))
+        await room.open(2, bind=Bind(*taken, discovers=False))

@@ -22,6 +22,7 @@ def undercup(tmp_path, monkeypatch, capsys):
     """Runs a command in this process, and gives its status and all that it printed."""
     monkeypatch.setenv("UNDERCUP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("UNDERCUP_BIND", "127.0.0.1")
+    monkeypatch.setenv("UNDERCUP_NO_DISCOVERY", "1")
     monkeypatch.chdir(tmp_path)
     return lambda line: (run(line.split(" ") if line else []), "".join(capsys.readouterr()))
 
