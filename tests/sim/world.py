@@ -223,6 +223,7 @@ class World(Room):
                 self.at(self.now, self.start, peer)
             self.run(0)
             ended = self._must_end(self._able_to_vote)
+        require(ended or self.plan.cheats, "P6", "a table of honest seats stayed paused")
         check_afterwards(self)
         for each in self.mischief.values():
             self.tally.update(each.used)
