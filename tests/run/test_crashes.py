@@ -66,9 +66,9 @@ def test_random_kills_lose_nothing(processes, game, kills):
         assert len(answered) == len(set(answered))
 
 
-@pytest.mark.parametrize("game", ["liars-dice", "underground"])
-def test_every_seat_killed_at_once_comes_back_to_the_same_dice(processes, game):
-    seats = processes.table(game, 3, *PATIENT, each=())
+@pytest.mark.parametrize(("game", "dice"), [("liars-dice", 2), ("underground", 5)])
+def test_every_seat_killed_at_once_comes_back_to_the_same_dice(processes, game, dice):
+    seats = processes.table(game, 3, f"dice={dice}", *PATIENT, each=())
     before = [(seat.expect("start"), seat.expect("round")) for seat in seats]
     for seat in seats:
         seat.popen.kill()
@@ -142,7 +142,7 @@ def test_a_paused_table_says_whom_it_awaits_resumes_by_itself_and_can_be_given_u
 
 
 def test_bots_stop_with_a_killed_owner_and_resume_restarts_them(processes):
-    owner = processes.seat("Ann", "play", "underground", "--pace=0")
+    owner = processes.seat("Ann", "play", "underground", "--pace=0", "--rule=rounds=4")
     prompt, bots = owner.expect("prompt"), children_of(owner, 2)
     owner.kill()
     wait_until_gone(bots)
