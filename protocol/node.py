@@ -58,6 +58,7 @@ class Node:
         self._estate = Estate(self.game)
         self._player = self._new_player()
         self._events: list[events.Event] = []
+        self._replay_faults: tuple[events.Fault, ...] = ()
         self._over_since: float | None = None
         self._leaving: tuple[float, int] | None = None  # since when, and at which step
         if saved:
@@ -79,8 +80,9 @@ class Node:
     @property
     def expelled(self) -> frozenset[int]:
         """The signers who resigned or were at fault, and so are not asked to the next game."""
-        at_fault = {self.game.signers[fault.seat] for fault in self.game.referee.faults}
-        return frozenset(at_fault | self.game.resigned)
+        game, faults = self.game, [*self.game.referee.faults, *self._replay_faults]
+        proven = filter(self.replica.board.is_proven, game.signers)
+        return frozenset((*(game.signers[fault.seat] for fault in faults), *proven, *game.resigned))
 
     @property
     def _wants_to_resign(self) -> bool:
@@ -143,7 +145,7 @@ class Node:
             return self._refuse("the table is not paused; you can resign or leave instead")
         self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())
         self._events += [*self._desk.clear(), self.end]
-        self.done = True
+        self.done = self.replica.is_closed = True
 
     def _refuse(self, message: str) -> None:
         self._events.append(events.Error(None, message))
@@ -219,6 +221,7 @@ class Node:
         self.end = events.End(
             *outcome, conclusion.result, head, conclusion.unverified, conclusion.last_dice
         )
+        self._replay_faults = conclusion.faults
         self._events += [*conclusion.faults, self.end]
         self.replica.ended = True
         self.replica.beat(now)

@@ -4,16 +4,16 @@ Each seat signs an answer: the public halves of a new game secret, or a refusal.
 answer that they hold. A seat with an offer from everyone still in the running signs that table.
 
 After its first signature a seat's choice of members only shrinks, and it starts only the last
-table that it signed, or one that a member of that table has started. So seats that want each other
-do not start different games. A seat drops another on its own evidence alone: nobody can have a
-rival left out by asking.
+table that it signed, or one that a member of that table has started. So honest seats that sign the
+same tables start the same one. A seat drops another only if its own clock has shown that one late,
+or nearly so: nobody can have a rival left out by asking.
 """
 
 from collections.abc import Iterable
 from typing import Annotated, TypeAlias
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from protocol.crypto import signatures
 from protocol.crypto.hashes import labelled
@@ -37,6 +37,8 @@ REPEAT_EVERY = 0.25
 _VOUCH_FOR = 1.0
 # A seat that is heard but signs nothing may be waiting out a silent one, or have just restarted.
 _SIGNING_ALLOWANCE = 5.0
+# A seat that came this close to being late for us may have been late for another.
+_CLOSE_CALL = 2.0
 
 
 class Offer(Wire, frozen=True):
@@ -112,6 +114,7 @@ class Rematch:
         self._signatures: dict[int, bytes] = {}
         self._signed_at = now
         self._running = set(everyone)
+        self._close_calls: set[int] = set()
         self._unsaved = False
         self._news = False
         if saved is not None:
@@ -230,14 +233,9 @@ class Rematch:
         entrant = self._entrant(signer, offer)
         others = [each for index, each in enumerate(self._previous.entrants) if index != signer]
         try:
-            check_entrant(entrant, others)
+            check_entrant(entrant, others, is_rematch=True)
         except Malformed:
             self._gone.add(signer)
-        # Nothing shows which of two equal offers is the copy, so neither can be seated.
-        for other in self._answers.keys() - {signer}:
-            theirs = self._answers[other][0].offer
-            if theirs and set(astuple(theirs)) & set(astuple(offer)):
-                self._gone |= {signer, other}
 
     def _offer_of(self, signer: int) -> Offer | None:
         answers = self._answers.get(signer, [])
@@ -253,6 +251,9 @@ class Rematch:
             self._accept(answer, now)
         for signer in self._heard.keys() & set(gossip.hearing):
             self._heard[signer] = now
+        left_out = self._running - set(gossip.members)
+        if left_out <= self._close_calls and self._viable(self._running - left_out):
+            self._gone |= left_out  # or the two sides of a deadline would each start a game
         self._advance(now)
         if self._table is not None and gossip.members == self._members:
             for signer, signature in gossip.signatures:
@@ -308,6 +309,8 @@ class Rematch:
             self.agreed, self._news = SignedTable(self._table, held), True
             return
         self._running = {signer for signer in self._candidates() if not self._late(signer, now)}
+        soon = now + min(_CLOSE_CALL, self._rules.grace / 2)
+        self._close_calls.update(signer for signer in self._heard if self._late(signer, soon))
         members = tuple(sorted(self._running))
         if (
             self.offered

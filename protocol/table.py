@@ -81,9 +81,10 @@ class Keys:
         )
 
     def signer_at(self, table: Table) -> int:
-        mine = secret_hash(SigningKey(self.signing_seed).public, self.game_secret)
+        key = SigningKey(self.signing_seed).public
+        mine = key, secret_hash(key, self.game_secret)
         for signer, entrant in enumerate(table.entrants):
-            if entrant.secret_hash == mine:
+            if (entrant.signing_key, entrant.secret_hash) == mine:
                 return signer
         raise Malformed("these keys belong to no seat at this table")
 
@@ -98,7 +99,7 @@ def new_table(
     return Table(PROTOCOL_VERSION, rules.game, rules.settings, tuple(entrants), number, previous_id)
 
 
-def check_entrant(entrant: Entrant, others: Sequence[Entrant]) -> None:
+def check_entrant(entrant: Entrant, others: Sequence[Entrant], is_rematch: bool = False) -> None:
     """Raises `Malformed` unless `entrant` may sit down beside `others`."""
     try:
         check_name(entrant.name)
@@ -114,11 +115,12 @@ def check_entrant(entrant: Entrant, others: Sequence[Entrant]) -> None:
         or private.is_weak(entrant.will_key)
     ):
         raise Malformed(f"{entrant.name} offers a weak key")
-    values = [
-        value
-        for each in (*others, entrant)
-        for value in (each.signing_key, each.link_key, each.will_key, each.secret_hash)
-    ]
+    everyone = (*others, entrant)
+    values = [key for each in everyone for key in (each.signing_key, each.link_key)]
+    # Without a founder nothing shows which of two equal offers came first, so refusing copies would
+    # let a cheat unseat a rival. A copy is no better than noise: its owner can never open it.
+    if not is_rematch:
+        values += [value for each in everyone for value in (each.will_key, each.secret_hash)]
     if len(set(values)) < len(values):
         raise Malformed(f"{entrant.name} offers a key or secret that is already at the table")
 
@@ -137,7 +139,7 @@ def check_table(table: Table) -> None:
     if rules.settings != table.settings:
         raise Malformed("the table's house rules are not in their one valid form")
     for signer, entrant in enumerate(table.entrants):
-        check_entrant(entrant, table.entrants[:signer])
+        check_entrant(entrant, table.entrants[:signer], is_rematch=table.number > 0)
 
 
 def signed_by(table: Table, signer: int, signature: bytes) -> bool:

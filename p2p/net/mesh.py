@@ -32,6 +32,7 @@ MAX_BACKLOG = 512  # packets kept until somebody takes them
 _MAX_BACKLOG_BYTES = 4 * MAX_MESSAGE_BYTES
 _BEATS_BETWEEN_LOOKS = 5
 _MAX_DIALLED = 48  # addresses for one peer
+_MAX_NEWS = 3  # changed gossip from one peer in a beat, since each change may cost new sockets
 _GOSSIP = b"\xc1"  # the one byte that starts no msgpack value
 
 _decode_contacts: Decoder[tuple[Contact, ...]] = Decoder(Contacts)
@@ -48,6 +49,7 @@ class _Peer:
     # Starts one short, because a first dial is refused if it comes before we are admitted.
     silent_beats: int = PATIENCE - 1
     gossip: bytes = b""
+    news_this_beat: int = 0
 
     def addresses(self) -> list[Address]:
         """Its own word first. Doors pass links on, but more slowly, so they are a second try."""
@@ -173,8 +175,12 @@ class Mesh:
     def _dial(self, peer: _Peer) -> None:
         for address in peer.addresses():
             if address not in peer.dialled and len(peer.dialled) < _MAX_DIALLED:
-                if peer.dealer is None:
-                    peer.dealer = self._sockets.dial(peer.key, lambda m: self._receive(peer, m))
+                try:
+                    peer.dealer = peer.dealer or self._sockets.dial(
+                        peer.key, lambda message: self._receive(peer, message)
+                    )
+                except zmq.ZMQError:  # out of descriptors; a later beat tries again
+                    return
                 peer.dialled.add(address)
                 self._sockets.connect(peer.dealer, address)
 
@@ -220,12 +226,15 @@ class Mesh:
     def _hear_gossip(self, peer: _Peer, message: bytes) -> None:
         if message == peer.gossip or peer.key in self.spectators:
             return
+        peer.news_this_beat += 1
+        if peer.news_this_beat > _MAX_NEWS:
+            return  # if it is true, it is said again at the next beat
         try:
             contacts = _decode_contacts(message[1:])
         except Malformed:
             return
         peer.gossip = message
-        for contact in contacts:
+        for contact in {contact.key: contact for contact in contacts}.values():
             self.learn(peer.key, contact)
 
     def _beat(self) -> None:
@@ -235,6 +244,7 @@ class Mesh:
         for peer in self._peers.values():
             # Beats and not seconds, so that a stall of our own does not count against others.
             peer.silent_beats += 1
+            peer.news_this_beat = 0
             if moved or peer.silent_beats % PATIENCE == 0:
                 peer.route = None
                 self._hang_up(peer)

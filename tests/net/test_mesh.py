@@ -208,6 +208,20 @@ async def test_a_liar_cannot_replace_a_seats_own_address(room):
 
 
 @on_loop
+async def test_a_seat_that_keeps_changing_its_address_costs_few_sockets(room, monkeypatch):
+    monkeypatch.setattr("p2p.net.mesh.BEAT_SECONDS", 1000)
+    ann, liar = room.mesh(), room.mesh()
+    introduce(ann, liar)
+    await linked(ann, liar)
+    dials, dial = [], ann._sockets.dial
+    monkeypatch.setattr(ann._sockets, "dial", lambda *given: dials.append(1) or dial(*given))
+    moves = [replace(liar.contact, link_port=dead_address(n).port) for n in range(16)]
+    for start in range(100):
+        ann._receive(ann._peers[liar.key], b"\xc1" + encode(moves[start % 2 :][:15]))
+    assert 0 < len(dials) <= 3
+
+
+@on_loop
 async def test_what_waits_for_a_receiver_is_kept_but_bounded(room):
     ann, bob = room.mesh(), room.mesh()
     introduce(ann, bob)

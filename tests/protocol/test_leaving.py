@@ -223,6 +223,18 @@ def test_giving_up_needs_a_pause_and_leaves_a_record_of_who_owed_what():
     assert (verdict.verdict, verdict.owed.seats) == ("unfinished", (bidder.seat,))
 
 
+def test_a_last_block_that_arrives_after_giving_up_does_not_damage_the_record():
+    room, quitter, _ = with_a_bid(3, dice=1, grace=2)
+    cut(room, lambda sender, receiver, _: quitter.signer in (sender, receiver))
+    room.autoplay()
+    room.run(20)
+    room.command(quitter, "give_up")
+    heal(room)
+    room.run(2)
+    assert room.audit(quitter).verdict == "unfinished"
+    assert room.audit(*room.alive).verdict == "clean"
+
+
 def test_a_choice_is_repeated_when_its_step_is_asked_again():
     room = at_first_prompt("underground", 4)
     decided, undecided, _, leaver = room.peers.values()

@@ -159,6 +159,31 @@ def test_a_weak_key_is_not_seated():
     assert evening.members(0, 1) == ["Ann", "Bob"]
 
 
+def test_a_copied_offer_unseats_nobody():
+    evening = Evening(3)
+    evening.offer(0, 1)
+    evening.run(0.5)
+    evening.seats[2]._answer(evening.seats[2]._offer_of(0), evening.now)
+    evening.run(1)
+    assert evening.members(0, 1) == ["Ann", "Bob", "Cy"]
+
+
+def test_an_offer_that_is_late_for_some_and_not_for_others_does_not_split_the_table():
+    evening = Evening(4)
+    evening.offer(0, 1, 2)
+    evening.run(TURN + GRACE - 0.25)
+    slow = evening.seats[3]
+    slow.offer(evening.now)
+    evening.seats[1].receive(3, slow._gossip(evening.now), evening.now)
+    evening.now += 0.25
+    for signer in (0, 2):
+        evening.seats[signer].tick(evening.now)
+    assert [len(evening.seats[signer]._members) for signer in range(3)] == [3, 4, 3]
+    evening.run(2)
+    assert evening.members(0, 1, 2) == ["Ann", "Bob", "Cy"]
+    assert slow.left_out
+
+
 def test_forged_and_foreign_messages_change_nothing():
     evening = Evening(3)
     table, seat = evening.table, evening.seats[0]
