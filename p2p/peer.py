@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -97,7 +98,7 @@ class Game:
             self.saved = saved
 
 
-class Peer:
+class Peer(ABC):
     """Follows the games of one evening. A `Player` takes part in them, and a `Watcher` looks on."""
 
     def __init__(self, store: Store, mesh: Mesh, show: Show, game: Game) -> None:
@@ -108,25 +109,29 @@ class Peer:
         self._scores: Scores | None = None  # once this game has ended
         earlier = map(store.game, range(game.index))
         self._standing = Standing((old.signed.table, old.outcome) for old in earlier if old.outcome)
-        self._packets: Burst = []
         self._commands: list[Command] = []
-        self._woken = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._result: asyncio.Future[Ending] = self._loop.create_future()
+        self._alarm: asyncio.TimerHandle | None = None
 
     def submit(self, command: Command) -> None:
         self._commands.append(command)
-        self._woken.set()
+        self._wake()
 
-    def _deliver(self, burst: Burst) -> None:
-        self._packets += burst
-        self._woken.set()
+    def _wake(self) -> None:
+        self._loop.call_soon(self._turn, [])
 
     async def run(self) -> Ending:
-        self._mesh.deliver_to(self._deliver)
-        loop = asyncio.get_running_loop()
-        while True:
-            self._woken.clear()
+        self._mesh.deliver_to(self._turn)
+        self._wake()
+        return await self._result
+
+    def _turn(self, packets: Burst) -> None:
+        """A callback, because waking a task for each burst would cost more than the burst."""
+        if self._result.done():
+            return
+        try:
             now = time.monotonic()
-            packets, self._packets = self._packets, []
             for key, packet in packets:
                 self._receive(key, packet, now)
             commands, self._commands = self._commands, []
@@ -134,12 +139,22 @@ class Peer:
                 self._obey(command, now)
             self._flush(now)
             if ending := self._advance(now):
-                return ending
-            delay = min(self._wake_at() - time.monotonic(), _LONGEST_SLEEP)
-            alarm = loop.call_later(delay, self._woken.set)
-            await asyncio.sleep(0)  # waiting on an event that is set would not let others run
-            await self._woken.wait()
-            alarm.cancel()
+                self._result.set_result(ending)
+            else:
+                self._set_alarm(min(self._wake_at(), now + _LONGEST_SLEEP))
+        except Exception as error:
+            self._result.set_exception(error)
+
+    def _set_alarm(self, when: float) -> None:
+        """The loop's clock is `time.monotonic`. An alarm that is too early does no harm."""
+        if self._alarm is None or when < self._alarm.when():
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm = self._loop.call_at(when, self._on_alarm)
+
+    def _on_alarm(self) -> None:
+        self._alarm = None
+        self._turn([])
 
     def _receive(self, key: bytes, packet: bytes, now: float) -> None:
         table_id = packet_table(packet)
@@ -169,20 +184,20 @@ class Peer:
 
     def _begin(self, game: Game) -> None:
         self._game, self._scores = game, None
-        self._woken.set()
+        self._wake()
 
     def _wake_at(self) -> float:
         return self._game.node.wake_at
 
-    def _on_game_packet(self, key: bytes, table_id: bytes, packet: bytes, now: float) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _on_game_packet(self, key: bytes, table_id: bytes, packet: bytes, now: float) -> None: ...
 
-    def _on_evening_message(self, key: bytes, message: EveningMessage, now: float) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _on_evening_message(self, key: bytes, message: EveningMessage, now: float) -> None: ...
 
-    def _obey(self, command: Command, now: float) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _obey(self, command: Command, now: float) -> None: ...
 
+    @abstractmethod
     def _advance(self, now: float) -> Ending | None:
         """Goes on to the next game if it is time, or says how the evening ends."""
-        raise NotImplementedError

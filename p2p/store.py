@@ -201,6 +201,7 @@ class Store(StoredSeat):
         """`patience` is how many seconds to wait for another process to let go of the seat."""
         self._new = new
         self._patience = patience
+        self._tallies: dict[int, _Tally] = {}  # the last one saved, by its game
         super().__init__(folder)
 
     def _open(self) -> None:
@@ -238,9 +239,8 @@ class Store(StoredSeat):
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))
         self._db.execute("PRAGMA synchronous = FULL")
-        self._db.execute(
-            "PRAGMA fullfsync = ON"
-        )  # on macOS a plain sync stops at the drive's cache
+        # On macOS a plain sync stops at the drive's cache.
+        self._db.execute("PRAGMA fullfsync = ON")
 
     @contextlib.contextmanager
     def _transaction(self, new_games: int = 0) -> Iterator[None]:
@@ -263,6 +263,8 @@ class Store(StoredSeat):
         )
 
     def _append(self, table: str, game: int, chain: _Chain, rows: Sequence[bytes]) -> _Chain:
+        if not rows:
+            return chain
         numbered = enumerate(rows, game * _ROWS_A_GAME + chain.length)
         self._db.executemany(f"INSERT INTO {table} VALUES (?, ?)", numbered)
         return chain.extended(rows)
@@ -291,14 +293,16 @@ class Store(StoredSeat):
         if not (batch.keep or batch.scratch or batch.clear_scratch):
             return
         with self._transaction():
-            tally = self._get(f"tally/{index}", _Tally)
+            tally = self._tallies.get(index) or self._get(f"tally/{index}", _Tally)
             scratch = tally.scratch
             if batch.clear_scratch:
                 self._db.execute(f"DELETE FROM scratch WHERE {_OF_A_GAME}", _id_range(index))
                 scratch = _Chain()
             keep = self._append("keep", index, tally.keep, batch.keep)
             scratch = self._append("scratch", index, scratch, batch.scratch)
-            self._put(f"tally/{index}", _Tally(keep, scratch))
+            tally = _Tally(keep, scratch)
+            self._put(f"tally/{index}", tally)
+        self._tallies = {index: tally}
 
 
 def was_made(folder: Path) -> bool:

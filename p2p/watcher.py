@@ -56,7 +56,7 @@ class Watcher(Peer):
                 await self._tables.put(await self._spectator.next_table())
             except JoinError as error:
                 self._lost = error
-            self._woken.set()
+            self._wake()
 
     def _on_game_packet(self, key: bytes, table_id: bytes, packet: bytes, now: float) -> None:
         if table_id == self._game.node.table_id:

@@ -89,6 +89,9 @@ class Node:
         return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
 
     def take(self) -> Batch:
+        """Rows wait for the next thing to be sent or shown, since each save costs a sync."""
+        if not (self._events or self.replica.relay.has_mail):
+            return Batch()
         batch = self.replica.take()
         batch.events, self._events = self._events, []
         return batch

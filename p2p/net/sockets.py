@@ -7,7 +7,7 @@ signal, so each reader goes on until nothing is left, and runs again after a sen
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import zmq
 from zmq.utils import z85
@@ -22,6 +22,8 @@ QUEUE_LENGTH = 256  # messages, in each direction of each connection
 _BURST = 64  # messages from one socket before the rest of the loop has a turn
 _FLUSH_MS = 300
 _NOBLOCK = int(zmq.NOBLOCK)
+_EVENTS, _POLLIN = int(zmq.EVENTS), int(zmq.POLLIN)
+_get_option = cast("Callable[[Socket, int], int]", zmq.Socket.get)
 _MORE = int(zmq.NOBLOCK | zmq.SNDMORE)
 
 
@@ -125,7 +127,9 @@ class Sockets:
     def _read(self, socket: Socket) -> None:
         for _ in range(_BURST):
             read_one = self._readers.get(socket)
-            if read_one is None:  # discarded, perhaps because of the last message
+            # It may have been discarded, even by the last message. Asking whether more is waiting
+            # is much cheaper than the exception that a receive would raise.
+            if read_one is None or not _get_option(socket, _EVENTS) & _POLLIN:
                 return
             try:
                 read_one()

@@ -55,6 +55,10 @@ class Relay:
         self.history.append(block)
         self._held_before, self._held = self._held, {}
 
+    @property
+    def has_mail(self) -> bool:
+        return bool(self._outbox)
+
     def send(self, receivers: Iterable[int], data: bytes) -> None:
         for receiver in receivers:
             if receiver != self._me:
