@@ -226,6 +226,7 @@ class Store(StoredSeat):
             (self.folder / name).touch(0o600, exist_ok=False)
         sync_folder(self.folder)
         self._connect()
+        self._db.execute("PRAGMA page_size = 1024")  # a save changes a few small rows
         self._db.execute("PRAGMA journal_mode = WAL")
         self._prepare_to_write()
         self._counts = _Counts()
@@ -239,6 +240,8 @@ class Store(StoredSeat):
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))
         self._db.execute("PRAGMA synchronous = FULL")
+        # A short log is soon written over, which syncs faster than a file that is growing.
+        self._db.execute("PRAGMA wal_autocheckpoint = 250")
         # On macOS a plain sync stops at the drive's cache.
         self._db.execute("PRAGMA fullfsync = ON")
 

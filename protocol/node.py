@@ -106,7 +106,7 @@ class Node:
         self._advance(now)
         if now >= self._desk.deadline:
             self._make_safe_move()
-        self._act(now, with_timeouts=True)
+        self._act(now, is_tick=True)
         if now >= self.replica.next_beat:
             self.replica.beat(now)
             if not self.end:
@@ -166,8 +166,8 @@ class Node:
         if self._player and (move := self._player.safe_move()):
             self._choose(move, "timed-out")
 
-    def _act(self, now: float, with_timeouts: bool = False) -> None:
-        is_late = (lambda signer: self._vigil.is_late(signer, now)) if with_timeouts else None
+    def _act(self, now: float, is_tick: bool = False) -> None:
+        is_late = (lambda signer: self._vigil.is_late(signer, now)) if is_tick else None
         while not (self.game.is_over or self.end):
             if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
                 break
@@ -175,7 +175,9 @@ class Node:
             self._wind_up(now)
         elif not self.end:
             self._leave_will()
-            self._events += self._vigil.turn(self.replica.agreement.entries, self._desk, now)
+            self._events += self._vigil.turn(
+                self.replica.agreement.entries, self._desk, now, is_tick
+            )
         self._linger(now)
 
     def _sign_entry(self, now: float) -> bool:

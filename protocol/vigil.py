@@ -59,9 +59,10 @@ class Vigil:
     def is_late(self, signer: int, now: float) -> bool:
         return now >= self._deadline(signer)
 
-    def turn(self, signed: Collection[int], desk: Desk, now: float) -> list[Event]:
+    def turn(self, signed: Collection[int], desk: Desk, now: float, is_tick: bool) -> list[Event]:
         seats = tuple(self._game.seat_of[s] for s in self._choosers if s not in signed)
-        if seats == self._shown_turn:
+        # Once all have chosen the next question is usually moments away, so that news can wait.
+        if seats == self._shown_turn or not (seats or is_tick):
             return []
         self._shown_turn = seats
         limit = self._game.rules.turn
