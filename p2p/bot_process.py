@@ -7,25 +7,25 @@ from pathlib import Path
 
 import msgspec
 
-from p2p import seating
 from p2p.bots.seat import BotSeat, staged_bot
-from p2p.crew import GoHome, Orders, PlayOn
 from p2p.frontend import Leave, Lobby, Rematch, Resign, Scores, Submit
 from p2p.net.addresses import parse_address, parse_bind
 from p2p.net.code import parse_code
 from p2p.net.errors import TurnedAway
 from p2p.net.loop import run, stop
 from p2p.net.station import Station
-from p2p.peer import Ending
-from p2p.player import Manner, Player
-from p2p.saved import SavedSeat
-from p2p.session import Session
-from p2p.store import Store
+from p2p.peer import seating
+from p2p.peer.crew import GoHome, Orders, PlayOn
+from p2p.peer.peer import Ending
+from p2p.peer.player import Manner, Player
+from p2p.peer.session import Session
+from p2p.store.database import Store
+from p2p.store.saved import SavedSeat
 from p2p.ui.lines import LineReader
 from protocol.errors import UndercupError
 from protocol.events import Event, Start
-from protocol.node import Node
 from protocol.rules.house import house_rules
+from protocol.seat.node import Node
 
 # Our last process may not have noticed yet that its owner died.
 _LOCK_SECONDS = 10.0
@@ -94,7 +94,7 @@ async def _sit(orders: Orders, store: Store, session: Session) -> Station:
 def _node_type(orders: Orders) -> type[Node]:
     if orders.name != orders.cheater:
         return Node
-    from protocol.cheats import CHEATS
+    from protocol.seat.cheats import CHEATS
 
     return CHEATS[orders.cheat].node
 

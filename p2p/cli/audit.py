@@ -15,12 +15,12 @@ import click
 from p2p.cli import options
 from p2p.cli.group import complain
 from p2p.cli.status import Status
-from p2p.files import write_whole
+from p2p.store.files import write_whole
 from protocol.errors import BadSetting
 
 if TYPE_CHECKING:
     from protocol.audit import Audit
-    from protocol.merge import Progress
+    from protocol.audit.merge import Progress
 
 _STATUS = {
     "clean": Status.DONE,
@@ -34,8 +34,8 @@ _QUIET_SECONDS = 0.5  # before the first word of progress, and between the later
 
 
 def _own_copies(prefix: str, home: Path | None) -> list[BinaryIO]:
-    from p2p.home import Home
-    from p2p.store import StoreError
+    from p2p.store.database import StoreError
+    from p2p.store.home import Home
 
     try:
         return [io.BytesIO(b"".join(past.record())) for past in Home(home).find(prefix)]

@@ -9,16 +9,16 @@ import click
 from p2p.bots.staged import rounds_needed
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
-from p2p.demo import Demo, Plan
-from p2p.home import record_of
 from p2p.net.loop import run
-from p2p.session import Session
-from p2p.spectating import passing_store
-from p2p.store import Store
+from p2p.peer.demo import Demo, Plan
+from p2p.peer.session import Session
+from p2p.peer.spectating import passing_store
+from p2p.store.database import Store
+from p2p.store.home import record_of
 from p2p.ui.narrator import WIDTH, Narrator
-from protocol.cheats import CHEATS
 from protocol.errors import BadSetting
 from protocol.rules.house import LIARS_DICE, TITLES, HouseRules
+from protocol.seat.cheats import CHEATS
 
 _SEATS = 3
 _PACE = 0.25

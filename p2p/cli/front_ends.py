@@ -8,12 +8,12 @@ import click
 from p2p.cli import options
 from p2p.cli.group import complain
 from p2p.cli.status import Status
-from p2p.files import write_whole
 from p2p.frontend import FrontEnd
+from p2p.store.files import write_whole
 from protocol.errors import UndercupError
 
 if TYPE_CHECKING:
-    from p2p.store import Store
+    from p2p.store.database import Store
 
 
 def chosen_ui(ui: str | None) -> str:
@@ -41,7 +41,7 @@ def front_end(ui: str, read_input: bool) -> FrontEnd:
 
 def write_record(store: "Store", file: Path | None) -> bool:
     """Writes the latest game, if there is one. It reports its own failure, to hide no other."""
-    from p2p.home import record_of
+    from p2p.store.home import record_of
 
     try:
         if file is not None and store.games:

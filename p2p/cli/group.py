@@ -90,9 +90,9 @@ def complain(message: str) -> None:
 
 
 def _status_of(error: UndercupError) -> Status:
-    from p2p.crew import BotFailed
     from p2p.net.errors import JoinError
-    from p2p.store import SeatInUse, StoreError
+    from p2p.peer.crew import BotFailed
+    from p2p.store.database import SeatInUse, StoreError
 
     if isinstance(error, JoinError | SeatInUse):
         return Status.UNREACHABLE

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from p2p.cli.past import one_of_each, summary
-from p2p.home import Home
+from p2p.store.home import Home
 from p2p.ui.screen.menu import SavedGame, choose
 
 

@@ -20,8 +20,8 @@ from p2p.net.loop import run
 @options.unused_home
 def watch(code: tuple[str, ...], at: str | None, where: Bind, ui: str | None) -> None:
     """Follow a table's public events, without a seat."""
-    from p2p.session import Session
-    from p2p.spectating import passing_store, spectate
+    from p2p.peer.session import Session
+    from p2p.peer.spectating import passing_store, spectate
 
     address = parse_address(at) if at else None
     table, ui = parse_code(" ".join(code)), chosen_ui(ui)

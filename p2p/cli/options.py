@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from p2p.bots import LEVELS
-from p2p.files import check_writable
+from p2p.store.files import check_writable
 from protocol.errors import BadSetting, BadText
 from protocol.limits import MAX_SEATS
 from protocol.rules.house import GAMES, HouseRules, house_rules

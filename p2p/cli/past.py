@@ -9,10 +9,10 @@ import click
 
 from p2p.cli import options
 from p2p.cli.group import complain
-from p2p.files import write_whole
-from p2p.home import SHORT_ID, Home, PastGame
-from p2p.store import StoreError
-from p2p.ui.phrases import listed
+from p2p.phrases import listed
+from p2p.store.database import StoreError
+from p2p.store.files import write_whole
+from p2p.store.home import SHORT_ID, Home, PastGame
 from protocol.errors import BadSetting
 from protocol.rules.house import TITLES
 

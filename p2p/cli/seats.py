@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
-from p2p.crew import bot_names
-from p2p.home import SHORT_ID, Home, remove_folder
 from p2p.net.addresses import LOOPBACK, Bind, parse_address
 from p2p.net.code import parse_code
 from p2p.net.loop import run
-from p2p.peer import Ending
-from p2p.saved import OwnBots, SavedSeat
-from p2p.session import Session
-from p2p.sitting import Sitting
-from p2p.store import Store, StoreError
+from p2p.peer.crew import bot_names
+from p2p.peer.peer import Ending
+from p2p.peer.session import Session
+from p2p.peer.sitting import Sitting
+from p2p.store.database import Store, StoreError
+from p2p.store.home import SHORT_ID, Home, remove_folder
+from p2p.store.saved import OwnBots, SavedSeat
 from protocol.errors import BadSetting
 from protocol.limits import MAX_SEATS
 from protocol.rules.house import LIARS_DICE

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from p2p.phrases import bid_words, dice_count, dice_words, duration, face_words, listed
 from p2p.ui import wording
-from p2p.ui.phrases import bid_words, dice_count, dice_words, duration, face_words, listed
 from p2p.ui.rules_text import explain
 from p2p.ui.typed import Ask
 from p2p.ui.view import TableView

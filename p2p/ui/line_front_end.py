@@ -1,6 +1,7 @@
 """What the front ends that read and write lines have in common."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TextIO
 
@@ -9,7 +10,7 @@ from p2p.ui.lines import Line, LineReader, LineWriter
 from protocol.events import Event, Start
 
 
-class LineFrontEnd:
+class LineFrontEnd(ABC):
     """Hands each line of input to `take`, in order, and leaves the table at the end of input."""
 
     offers_rematch = False
@@ -23,11 +24,11 @@ class LineFrontEnd:
         self._changed = asyncio.Event()
         self._at_table = False
 
-    def tell(self, event: Event) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def tell(self, event: Event) -> None: ...
 
-    async def take(self, line: Line, submit: Submit) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    async def take(self, line: Line, submit: Submit) -> None: ...
 
     @property
     def is_terminal(self) -> bool:

@@ -4,9 +4,10 @@ import textwrap
 from collections import Counter
 from typing import NamedTuple, TextIO
 
-from p2p.frontend import Scores
+from p2p.frontend import Scores, Submit
 from p2p.ui import wording
 from p2p.ui.line_front_end import LineFrontEnd
+from p2p.ui.lines import Line
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
@@ -149,6 +150,9 @@ class Narrator(LineFrontEnd):
         self._view = TableView()
         self._seen: Counter[str] = Counter()
         self._lifted: events.Step | None = None
+
+    async def take(self, line: Line, submit: Submit) -> None:
+        """A demo reads no input."""
 
     def tell(self, event: Event) -> None:
         if not self._seen:

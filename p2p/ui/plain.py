@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import TextIO
 
 from p2p.frontend import Leave, Play, Rematch, Resign, Roster, Say, Scores, Submit
+from p2p.phrases import bid_words, duration
 from p2p.ui import advice, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
-from p2p.ui.phrases import bid_words, duration
 from p2p.ui.reminders import Reminders
 from p2p.ui.typed import Ask, Call, Situation, Typed, Unreadable, parse
 from p2p.ui.view import TableView

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from p2p.phrases import duration
 from p2p.ui import wording
-from p2p.ui.phrases import duration
 from p2p.ui.view import TableView
 from protocol.events import Event, Turn, Waiting
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from p2p.ui.phrases import counted, dice_count, face_words
+from p2p.phrases import counted, dice_count, face_words
 from protocol.limits import MAX_SEATS
 from protocol.rules.house import LIARS_DICE, OPTIONS, TITLES, HouseRules, house_rules
 from protocol.rules.underground import PASS_LIMIT

@@ -6,7 +6,7 @@ The results hold players' names and chat, so they are text and never markup.
 from collections.abc import Iterable
 
 from p2p.frontend import Cheat, Lobby, Note, Roster, Scores
-from p2p.ui.phrases import (
+from p2p.phrases import (
     bid_words,
     counted,
     dice_count,

@@ -33,12 +33,13 @@ def test_the_manual_lists_every_field():
     assert [each.name for each in fields(Audit) if f"`{each.name}`" not in manual] == ["working"]
 
 
-def test_a_path_and_a_stream_give_the_same_audit(tmp_path):
+def test_a_file_and_bytes_in_memory_give_the_same_audit(tmp_path):
     record, path = samples.underground().record(), tmp_path / "game.rec"
     path.write_bytes(record)
-    assert audit(path) == audit(str(path)) == audit(io.BytesIO(record)) != Audit("clean")
-    with pytest.raises(FileNotFoundError):
-        audit(tmp_path / "missing.rec")
+    with path.open("rb") as file:
+        assert audit(file) == audit(io.BytesIO(record)) != Audit("clean")
+    with pytest.raises(TypeError, match="open file"):
+        audit(path)
     with pytest.raises(ValueError, match="no record"):
         audit()
 

@@ -11,9 +11,9 @@ import pytest
 
 from p2p.cli import audit as command
 from p2p.cli.group import run
-from p2p.home import Home
-from p2p.saved import SavedGame, SavedSeat
-from p2p.store import Store
+from p2p.store.database import Store
+from p2p.store.home import Home
+from p2p.store.saved import SavedGame, SavedSeat
 from protocol.journal import Batch
 from tests.audit import samples
 from tests.audit.script import Script

@@ -9,13 +9,13 @@ import pytest
 import protocol.games
 from p2p.ui.report import findings
 from p2p.ui.report.text import summary
-from protocol.cheats import CHEATS
+from protocol.audit.hindsight import PermittedCheat
 from protocol.crypto import signatures
 from protocol.encoding import encode
 from protocol.games.liars_dice.steps import Quote
-from protocol.hindsight import PermittedCheat
 from protocol.log.messages import Body
 from protocol.rules.moves import Bluff, Pass, Reroll
+from protocol.seat.cheats import CHEATS
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script, judged
 from tests.protocol.harness import Room

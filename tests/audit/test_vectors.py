@@ -1,5 +1,6 @@
 """The audit gives what the manifest says for each test vector."""
 
+import io
 import json
 from pathlib import Path
 
@@ -14,7 +15,7 @@ MANIFEST = json.loads((FOLDER / "manifest.json").read_text("utf-8"))
 
 @pytest.mark.parametrize("case", MANIFEST["cases"], ids=lambda case: case["name"])
 def test_the_vector(case):
-    found = audit(*(FOLDER / name for name in case["files"])).to_json()
+    found = audit(*(io.BytesIO((FOLDER / name).read_bytes()) for name in case["files"])).to_json()
     for fault in found.get("faults", ()):
         for words in fault.keys() - {"seat", "kind", "step"}:
             del fault[words]

@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from p2p.home import record_of
-from p2p.store import DATABASE, StoredSeat
+from p2p.store.database import DATABASE, StoredSeat
+from p2p.store.home import record_of
 from protocol.audit import audit
-from protocol.node import Node
+from protocol.seat.node import Node
 from tests.benchmarks.driver import BiddingTable, best_of
 from tests.processes import NAMES
 

@@ -28,8 +28,8 @@ from protocol.log.messages import (
     read_item,
     read_packet,
 )
-from protocol.node import Node
 from protocol.rules.moves import Bluff
+from protocol.seat.node import Node
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script
 from tests.fuzz.records import JOINT

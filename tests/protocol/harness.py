@@ -9,11 +9,11 @@ from protocol import events
 from protocol.audit import audit
 from protocol.journal import Saved
 from protocol.log.messages import read_item, read_packet
-from protocol.node import Node
 from protocol.record import export
 from protocol.rules.house import house_rules
 from protocol.rules.liars_dice import legal_bids
 from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
+from protocol.seat.node import Node
 from protocol.table import Keys, SignedTable, new_table
 
 NAMES = [f"p{number}" for number in range(16)]

@@ -3,8 +3,8 @@
 from protocol import events
 from protocol.encoding import encode
 from protocol.log.messages import Body, Packet
-from protocol.node import Node
 from protocol.rules.moves import Bid, Pass, Reroll
+from protocol.seat.node import Node
 from tests.protocol.harness import Room, items_in
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from protocol import events
-from protocol.cheats import CHEATS
 from protocol.rules.moves import Pass, Reroll
+from protocol.seat.cheats import CHEATS
 from tests.protocol.harness import Room
 from tests.protocol.scripts import faults
 

@@ -5,9 +5,9 @@ import pytest
 from protocol import events
 from protocol.errors import Malformed
 from protocol.journal import Saved
-from protocol.node import Node
 from protocol.rules.house import GAMES
 from protocol.rules.moves import Bid, Pass, Reroll
+from protocol.seat.node import Node
 from tests.protocol.harness import Room
 from tests.protocol.scripts import (
     act,

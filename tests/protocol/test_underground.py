@@ -6,13 +6,13 @@ from unittest.mock import patch
 import pytest
 
 from protocol import events
-from protocol.cheats import CHEATS
 from protocol.encoding import encode
 from protocol.games.underground import steps
 from protocol.journal import Saved, read_row
 from protocol.log.messages import Piece, Secret, Will
 from protocol.rules import underground
 from protocol.rules.moves import Pass, Reroll
+from protocol.seat.cheats import CHEATS
 from tests.protocol.harness import Room
 from tests.protocol.scripts import (
     act,

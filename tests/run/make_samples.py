@@ -11,8 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from p2p.home import Home
-from p2p.store import FORMAT_VERSION, LOCK
+from p2p.store.database import FORMAT_VERSION, LOCK
+from p2p.store.home import Home
 from protocol.rules.house import GAMES
 from tests.processes import Processes, legal_move
 from tests.run.helpers import on_turn

@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from p2p.cli.group import run
-from p2p.home import Home
-from p2p.saved import SavedGame, SavedSeat
-from p2p.scores import Outcome
-from p2p.store import Store
+from p2p.store.database import Store
+from p2p.store.home import Home
+from p2p.store.saved import SavedGame, SavedSeat
+from p2p.store.scores import Outcome
 from tests.run.helpers import signed_table
 
 CODE = "7-amber-otter-lamp"

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from p2p.store import DATABASE
+from p2p.store.database import DATABASE
 from tests.processes import legal_move
 from tests.run.helpers import (
     audited,
@@ -152,7 +152,7 @@ def test_bots_stop_with_a_killed_owner_and_resume_restarts_them(processes):
 
 
 def test_a_guest_killed_between_signing_and_saving_the_table_gets_its_seat(processes):
-    doomed = "import os, p2p.cli, p2p.seating as s; s._save_table = lambda *_: os._exit(9)"
+    doomed = "import os, p2p.cli, p2p.peer.seating as s; s._save_table = lambda *_: os._exit(9)"
     ann = processes.seat("Ann", "open", "liars-dice", "--seats=2", "--rule=dice=1")
     bob = processes.join(ann, "Bob", program=(sys.executable, "-c", f"{doomed}; p2p.cli.main()"))
     assert bob.wait() == 9

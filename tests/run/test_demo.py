@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from protocol.cheats import CHEATS
+from protocol.seat.cheats import CHEATS
 from tests.run.helpers import audited, children_of, wait_until_gone
 
 

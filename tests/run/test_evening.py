@@ -4,7 +4,7 @@ import contextlib
 import signal
 import sys
 
-from p2p.home import Home
+from p2p.store.home import Home
 from tests.processes import BOT
 from tests.run.helpers import Keyboard, audited, finish, name_of, on_turn
 
@@ -13,8 +13,8 @@ SHORT = ("--rule=dice=1", "--rule=turn=1")  # with nobody typing, safe moves fin
 
 def dying_in(function):
     """The program, which dies on reaching this method of `Player`."""
-    trap = f"p2p.player.Player.{function} = lambda *_: os._exit(9)"
-    return (sys.executable, "-c", f"import os, p2p.cli, p2p.player; {trap}; p2p.cli.main()")
+    trap = f"p2p.peer.player.Player.{function} = lambda *_: os._exit(9)"
+    return (sys.executable, "-c", f"import os, p2p.cli, p2p.peer.player; {trap}; p2p.cli.main()")
 
 
 def watching(processes, founder):

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from protocol.encoding import Decoder
-from protocol.rematch import Answer, Gossip, Message, Offer, Rematch, Started
+from protocol.seat.rematch import Answer, Gossip, Message, Offer, Rematch, Started
 from protocol.table import SignedTable, check_signed_table, new_table
 from tests.run.helpers import fixed_keys, signed_table
 

@@ -1,4 +1,4 @@
-from p2p.scores import Outcome, Standing
+from p2p.store.scores import Outcome, Standing
 from tests.run.helpers import signed_table
 
 TABLE = signed_table(wins=2).table

@@ -6,11 +6,11 @@ import stat
 import pytest
 from msgspec.structs import replace
 
-from p2p import store as stores
-from p2p.files import write_whole
-from p2p.home import Home
-from p2p.saved import SavedGame, SavedSeat
-from p2p.store import DATABASE, MARK, SeatInUse, Store, StoredSeat, StoreError
+from p2p.store import database as stores
+from p2p.store.database import DATABASE, MARK, SeatInUse, Store, StoredSeat, StoreError
+from p2p.store.files import write_whole
+from p2p.store.home import Home
+from p2p.store.saved import SavedGame, SavedSeat
 from protocol.errors import BadSetting
 from protocol.journal import Batch, Saved
 from tests.run.helpers import signed_table

@@ -10,7 +10,7 @@ from protocol.encoding import encode
 from protocol.games.ending import write_will
 from protocol.log.chain import block_hash
 from protocol.log.messages import NO_BALLOT, Block, Body, Kind, Packet, Proposal, Will
-from protocol.node import Node
+from protocol.seat.node import Node
 from tests.sim.tricks import tricks_for
 
 

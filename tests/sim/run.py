@@ -4,8 +4,8 @@ from contextlib import ExitStack
 from functools import lru_cache
 from unittest.mock import patch
 
-from protocol import replica
 from protocol.crypto import signatures
+from protocol.seat import replica
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.world import World

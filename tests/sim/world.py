@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from protocol import events
-from protocol.node import Node
+from protocol.seat.node import Node
 from tests.protocol.harness import Peer, Room, random_move
 from tests.sim.byzantine import Byzantine, Mischief
 from tests.sim.promises import Broken, Wiretap, check_afterwards, find_fork, require

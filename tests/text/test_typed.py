@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
-from p2p.ui.phrases import bid_words
+from p2p.phrases import bid_words
 from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
 from protocol.errors import BadText, IllegalMove
 from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from p2p.ui.phrases import dice_count, dice_words
+from p2p.phrases import dice_count, dice_words
 from p2p.ui.report.explanation import Explanation, Hashed, commitment, departure, signed_entry
 from p2p.ui.report.findings import working_of
 from protocol.audit import Audit
+from protocol.audit.exhibits import entry_of
 from protocol.crypto import private
 from protocol.crypto.hashes import Binding
 from protocol.events import CallSettled
-from protocol.exhibits import entry_of
 from protocol.games.underground.history import Passes
 from protocol.games.underground.referee import UndergroundReferee
 from protocol.games.underground.steps import KEY_BYTES

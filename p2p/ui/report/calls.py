@@ -1,6 +1,6 @@
 """One call in plain words, with the hashes that it rests on."""
 
-from p2p.ui.phrases import counted, dice_words
+from p2p.phrases import counted, dice_words
 from p2p.ui.report import findings
 from p2p.ui.report.accusations import AccusationExplainer
 from p2p.ui.report.explanation import HASHES_ADVICE, Explanation, Opened

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from p2p.ui.phrases import bid_words, counted, face_words, listed, sentence
+from p2p.phrases import bid_words, counted, face_words, listed, sentence
 from p2p.ui.wording import CALL_NAMES
-from protocol.audit import Audit, Working
+from protocol.audit.exhibits import Exhibit
+from protocol.audit.hindsight import PermittedCheat
+from protocol.audit.verdict import Audit, Working
 from protocol.events import CallSettled, Fault, Lapsed, Showdown
-from protocol.exhibits import Exhibit
-from protocol.hindsight import PermittedCheat
 from protocol.log.messages import Kind, Will
 from protocol.rules.house import LIARS_DICE
 

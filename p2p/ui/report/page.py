@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 import jinja2
 
-from p2p.ui import phrases, wording
+from p2p import phrases
+from p2p.ui import wording
 from p2p.ui.report import findings
 from p2p.ui.report.calls import explain
 from p2p.ui.report.explanation import HASHES_ADVICE

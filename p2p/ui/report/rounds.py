@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from p2p.ui.report.findings import working_of
 from protocol import events
 from protocol.audit import Audit
+from protocol.audit.hindsight import Hindsight, PermittedCheat
 from protocol.games.underground.history import Passes
-from protocol.hindsight import Hindsight, PermittedCheat
 from protocol.rules.moves import Dice
 from protocol.rules.underground import together
 

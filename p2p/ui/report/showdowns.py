@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from itertools import count
 
-from p2p.ui.phrases import bid_words, dice_count, dice_words, face_words, listed
+from p2p.phrases import bid_words, dice_count, dice_words, face_words, listed
 from p2p.ui.report.explanation import (
     Explanation,
     Hashed,
@@ -16,10 +16,10 @@ from p2p.ui.report.explanation import (
 from p2p.ui.report.findings import names, working_of
 from p2p.ui.wording import CALL_NAMES
 from protocol.audit import Audit
+from protocol.audit.exhibits import entry_of
 from protocol.crypto import rolls
 from protocol.errors import Malformed
 from protocol.events import Showdown
-from protocol.exhibits import entry_of
 from protocol.games.liars_dice.referee import LiarsDiceReferee
 from protocol.games.liars_dice.steps import SealedMove, read_turn
 from protocol.games.rolling import read_key

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from p2p.ui.phrases import dice_words
+from p2p.phrases import dice_words
 from p2p.ui.report import findings
 from p2p.ui.report.rounds import Move, rounds_of
 from p2p.ui.wording import changed_rules

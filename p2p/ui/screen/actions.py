@@ -4,7 +4,7 @@ An action is a key's name, or for a click a word and a value, such as `die 3`.
 """
 
 from p2p.frontend import GiveUp, Leave, Play, Rematch, Resign, StartNow, Submit, TurnAway
-from p2p.ui.phrases import dice_count, face_words
+from p2p.phrases import dice_count, face_words
 from p2p.ui.screen.drafts import BidDraft, DiceDraft, PassDraft, RerollDraft
 from p2p.ui.screen.state import TableState
 from protocol.rules.moves import FACES, Bid, Bluff, Move, SpotOn

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.widgets import Input
 
 from p2p.frontend import Say, Submit
-from p2p.ui.phrases import sentence
+from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
 from p2p.ui.screen.bars import draw_keys, draw_notice, draw_status, draw_title
 from p2p.ui.screen.controls import draw_controls

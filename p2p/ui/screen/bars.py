@@ -4,9 +4,9 @@ import math
 
 from textual.content import Content
 
+from p2p.phrases import listed
 from p2p.ui import wording
 from p2p.ui.advice import percent
-from p2p.ui.phrases import listed
 from p2p.ui.screen.drafts import BidDraft, RerollDraft
 from p2p.ui.screen.lines import BLANK, button, row, spread, text, wrapped
 from p2p.ui.screen.look import BAD, CHOSEN, QUIET

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
+from p2p.phrases import bid_words, counted, dice_count
 from p2p.ui import wording
-from p2p.ui.phrases import bid_words, counted, dice_count
 from p2p.ui.screen.dice import boxed
 from p2p.ui.screen.drafts import BidDraft, DiceDraft, PassDraft, RerollDraft
 from p2p.ui.screen.lines import (

@@ -1,5 +1,6 @@
 """The menu's forms. Each turns what was filled in into command-line arguments."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -16,7 +17,7 @@ from textual.widgets import Button, Input, Label
 from p2p.bots import LEVELS
 from p2p.net.addresses import parse_address
 from p2p.net.code import parse_code
-from p2p.ui.phrases import sentence
+from p2p.phrases import sentence
 from p2p.ui.screen.lines import clickable, row, text
 from p2p.ui.screen.look import CHOSEN, QUIET
 from protocol.errors import UndercupError
@@ -102,12 +103,12 @@ class Form(Screen[list[str] | None]):
         super().__init__()
         self._player = player
 
-    def fields(self) -> ComposeResult:
-        raise NotImplementedError
+    @abstractmethod
+    def fields(self) -> ComposeResult: ...
 
+    @abstractmethod
     def arguments(self) -> list[str]:
         """Raises `UndercupError`, with the cursor on the field to mend."""
-        raise NotImplementedError
 
     def compose(self) -> ComposeResult:
         yield Label(self.heading, classes="heading")
@@ -160,8 +161,8 @@ class _Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
 
 
 class _GameForm(Form):
-    def seat_fields(self) -> ComposeResult:
-        raise NotImplementedError
+    @abstractmethod
+    def seat_fields(self) -> ComposeResult: ...
 
     def fields(self) -> ComposeResult:
         yield _field("Game", Choice(tuple(_GAMES), TITLES[LIARS_DICE], "game"))

@@ -13,7 +13,7 @@ from textual.style import Style
 from textual.widgets import Button, Label, OptionList
 from textual.widgets.option_list import Option
 
-from p2p.ui.phrases import counted
+from p2p.phrases import counted
 from p2p.ui.screen.dice import solid_die
 from p2p.ui.screen.forms import JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.lines import beside, row, text

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from p2p.ui.phrases import bid_words, dice_count
+from p2p.phrases import bid_words, dice_count
 from p2p.ui.screen.dice import DIE_HEIGHT, boxed, solid_die
 from p2p.ui.screen.drafts import RerollDraft
 from p2p.ui.screen.lines import (

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
+from p2p.phrases import dice_words, listed
 from p2p.ui import wording
-from p2p.ui.phrases import dice_words, listed
 from p2p.ui.rules_text import explain
 from p2p.ui.screen.dice import dice_that_fit, solid_die
 from p2p.ui.screen.lines import BLANK, beside, centred, clickable, fitted, paragraphs, row, text

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
+from p2p.phrases import bid_words
 from p2p.ui import wording
-from p2p.ui.phrases import bid_words
 from p2p.ui.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
 from p2p.ui.screen.lines import BLANK, beside, centred, fitted, row, shortened, text, wrapped
 from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, QUIET, STRONG

@@ -7,8 +7,8 @@ from copy import copy
 from dataclasses import dataclass
 
 from p2p.frontend import Lobby, Note, Roster
+from p2p.phrases import listed
 from p2p.ui import wording
-from p2p.ui.phrases import listed
 from p2p.ui.screen.drafts import BidDraft, Draft, PassDraft, RerollDraft
 from p2p.ui.view import TableView
 from protocol import events

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from p2p.ui.phrases import dice_words, face_words
+from p2p.phrases import dice_words, face_words
 from p2p.ui.typed.names import matching, which_player
 from p2p.ui.typed.words import (
     LEAD_INS,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from p2p.ui.phrases import listed
+from p2p.phrases import listed
 from p2p.ui.typed.words import Unreadable, fold
 
 

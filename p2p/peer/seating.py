@@ -18,9 +18,9 @@ from p2p.net.founder import Founder
 from p2p.net.joiner import join
 from p2p.net.station import Show, Station
 from p2p.net.watching import watch
-from p2p.saved import SavedGame
-from p2p.session import Session
-from p2p.store import Store
+from p2p.peer.session import Session
+from p2p.store.database import Store
+from p2p.store.saved import SavedGame
 from protocol.events import Event
 from protocol.rules.house import HouseRules
 from protocol.table import Keys, SignedTable

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from math import inf
 
-from protocol.desk import Desk
 from protocol.events import Event, Turn, Waiting
 from protocol.games.game import Game
 from protocol.log.messages import Entry
 from protocol.log.presence import Presence
+from protocol.seat.desk import Desk
 
 # A seat is shown as unreachable after this many G of silence: well before it can be voted out.
 SILENT_GAPS = 3

@@ -17,8 +17,8 @@ from typing import Self, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from p2p.files import make_private_folder, sync_folder, take_lock
-from p2p.saved import SavedGame, SavedSeat
+from p2p.store.files import make_private_folder, sync_folder, take_lock
+from p2p.store.saved import SavedGame, SavedSeat
 from protocol.encoding import encode
 from protocol.errors import UndercupError
 from protocol.journal import Batch, Saved

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from p2p import frontend
 from p2p.frontend import Command, Note
 from p2p.net.station import Show, Station
-from p2p.peer import Ending, EveningMessage, Game, Peer
-from p2p.saved import SavedGame, new_secret
-from p2p.scores import ScoreSheet
-from p2p.store import Store
-from p2p.ui.phrases import listed
+from p2p.peer.peer import Ending, EveningMessage, Game, Peer
+from p2p.phrases import listed
+from p2p.store.database import Store
+from p2p.store.saved import SavedGame, new_secret
+from p2p.store.scores import ScoreSheet
 from protocol.encoding import encode
 from protocol.events import Error
-from protocol.node import Node
-from protocol.rematch import Gossip, Rematch, Started
+from protocol.seat.node import Node
+from protocol.seat.rematch import Gossip, Rematch, Started
 from protocol.table import SignedTable
 
 # A player who leaves just after the end, or after resigning, stays this long for the others' sake.

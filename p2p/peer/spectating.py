@@ -9,11 +9,11 @@ from p2p.net.addresses import Address, Bind
 from p2p.net.code import Code
 from p2p.net.station import Show
 from p2p.net.watching import watch
-from p2p.peer import Ending
-from p2p.saved import SavedSeat
-from p2p.session import Session
-from p2p.store import Store, StoreError
-from p2p.watcher import Watcher
+from p2p.peer.peer import Ending
+from p2p.peer.session import Session
+from p2p.peer.watcher import Watcher
+from p2p.store.database import Store, StoreError
+from p2p.store.saved import SavedSeat
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from typing import Any
 
 from p2p.frontend import Command, FrontEnd, GiveUp, Leave, Resign, StartNow, TurnAway
 from p2p.net.loop import stop
-from p2p.peer import Ending, Peer
+from p2p.peer.peer import Ending, Peer
 from protocol.events import Error, Event
 
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
+from protocol.audit.merge import Copy
 from protocol.errors import Malformed
 from protocol.events import Fault
 from protocol.games.liars_dice.steps import Quote, read_turn
 from protocol.log.chain import entry_statement
 from protocol.log.evidence import is_valid_notice
 from protocol.log.messages import Block, Entry, FaultProof, Statement, Will, read_body
-from protocol.merge import Copy
 
 Exhibit = Statement | Will
 

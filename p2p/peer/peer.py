@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from p2p.frontend import Command, Scores
 from p2p.net.mesh import Burst, Mesh
 from p2p.net.station import Show
-from p2p.scores import Outcome, ScoreSheet, Standing
-from p2p.store import Store, StoreError
+from p2p.store.database import Store, StoreError
+from p2p.store.scores import Outcome, ScoreSheet, Standing
 from protocol.encoding import Decoder
 from protocol.errors import Malformed
 from protocol.events import End, Event
 from protocol.limits import MAX_SEATS
 from protocol.log.messages import packet_table
-from protocol.node import Node
-from protocol.rematch import Gossip, Started
+from protocol.seat.node import Node
+from protocol.seat.rematch import Gossip, Started
 
 EveningMessage: TypeAlias = Gossip | Started | ScoreSheet
 _decode: Decoder[EveningMessage] = Decoder(EveningMessage)

@@ -9,7 +9,7 @@ from typing import Self
 
 import msgspec
 
-from p2p.scores import Outcome
+from p2p.store.scores import Outcome
 from protocol.table import Keys, SignedTable
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import platformdirs
 
-from p2p.files import make_private_folder, write_whole
-from p2p.saved import SavedGame
-from p2p.store import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
+from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
+from p2p.store.files import make_private_folder, write_whole
+from p2p.store.saved import SavedGame
 from protocol.errors import BadSetting, BadText, UndercupError
 from protocol.limits import MAX_NAME_LENGTH
 from protocol.text import check_name

@@ -15,10 +15,10 @@ from protocol.games.rolling import Opening, open_key, seal_roll
 from protocol.games.underground.player import UndergroundPlayer
 from protocol.games.underground.steps import WinClaim
 from protocol.log.messages import Body, Entry
-from protocol.node import Node
 from protocol.rules.house import GAMES, LIARS_DICE, UNDERGROUND
 from protocol.rules.moves import FACES, Dice, Move
 from protocol.rules.underground import PASS_LIMIT
+from protocol.seat.node import Node
 
 _SPARE_SHARE = bytes(32)
 

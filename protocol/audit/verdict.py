@@ -3,24 +3,22 @@
 `audit` and the documented fields of `Audit` are Undercup's only public Python API.
 """
 
-import os
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
+from protocol.audit.exhibits import Exhibit, exhibits_for
+from protocol.audit.hindsight import Hindsight, PermittedCheat
+from protocol.audit.merge import Copy, Damaged, Merge, Progress, Told
 from protocol.events import CallSettled, Chat, Fault, Showdown, Start
-from protocol.exhibits import Exhibit, exhibits_for
 from protocol.games.ending import Conclusion, Estate
 from protocol.games.game import Game
 from protocol.games.underground.referee import UndergroundReferee
-from protocol.hindsight import Hindsight, PermittedCheat
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
-from protocol.merge import Copy, Damaged, Merge, Progress, Told
 
 Verdict = Literal["damaged", "faults", "unfinished", "unverified", "clean"]
 Source = BinaryIO | str | os.PathLike[str]
@@ -96,22 +94,19 @@ class Audit:
         return plain
 
 
-def audit(*copies: Source, progress: Progress | None = None) -> Audit:
-    """Judges one game from one or more players' records: paths, or files open for binary reading.
+def audit(*copies: BinaryIO, progress: Progress | None = None) -> Audit:
+    """Judges one game from one or more players' records, each a file open for binary reading.
 
     Whatever the bytes are, it gives a verdict. It raises `OSError` if they cannot be read.
     """
     if not copies:
         raise ValueError("there is no record to audit")
-    with ExitStack() as opened:
-        streams = [
-            opened.enter_context(open(each, "rb")) if isinstance(each, str | os.PathLike) else each
-            for each in copies
-        ]
-        try:
-            return _judge(Merge(streams, progress))
-        except Damaged as error:
-            return Audit("damaged", str(error))
+    if not all(hasattr(copy, "read") for copy in copies):
+        raise TypeError("a record is given as an open file, as in: audit(open(path, 'rb'))")
+    try:
+        return _judge(Merge(copies, progress))
+    except Damaged as error:
+        return Audit("damaged", str(error))
 
 
 def _judge(merge: Merge) -> Audit:

@@ -5,18 +5,18 @@ import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from p2p import seating
-from p2p.crew import Crew, GoHome, Orders, PlayOn
 from p2p.frontend import Lobby, Note, Roster
-from p2p.home import remove_folder
 from p2p.net.addresses import Address, Bind
 from p2p.net.code import Code
 from p2p.net.loop import stop
 from p2p.net.station import Station
-from p2p.peer import Ending
-from p2p.player import Manner, Player
-from p2p.session import Session
-from p2p.store import Store
+from p2p.peer import seating
+from p2p.peer.crew import Crew, GoHome, Orders, PlayOn
+from p2p.peer.peer import Ending
+from p2p.peer.player import Manner, Player
+from p2p.peer.session import Session
+from p2p.store.database import Store
+from p2p.store.home import remove_folder
 from protocol.events import Event
 from protocol.rules.house import HouseRules
 

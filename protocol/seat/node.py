@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from protocol import events
 from protocol.crypto.signatures import SigningKey
-from protocol.desk import Desk
 from protocol.encoding import encode
 from protocol.errors import BadText, Deviation, IllegalMove, Malformed
 from protocol.games.ending import Estate, write_will
@@ -21,11 +20,13 @@ from protocol.log.chain import Position
 from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, Secret, Statement
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
-from protocol.replica import Replica
 from protocol.rules.moves import Move
+from protocol.seat.desk import Desk
+from protocol.seat.recap import Recapper
+from protocol.seat.replica import Replica
+from protocol.seat.vigil import Vigil
 from protocol.table import Keys, Table
 from protocol.text import check_chat
-from protocol.vigil import Vigil
 
 LINGER_SECONDS = 5.0
 
@@ -175,9 +176,8 @@ class Node:
             self._wind_up(now)
         elif not self.end:
             self._leave_will()
-            self._events += self._vigil.turn(
-                self.replica.agreement.entries, self._desk, now, is_tick
-            )
+            signed = self.replica.agreement.entries
+            self._events += self._vigil.turn(signed, self._desk, now, is_tick)
         self._linger(now)
 
     def _sign_entry(self, now: float) -> bool:
@@ -300,7 +300,7 @@ class Node:
 
     def _restore(self, saved: Saved, now: float) -> None:
         """Our own journal's signatures were checked when they came, and are not checked again."""
-        recap = _Recap()
+        recap = Recapper()
         for data in saved.keep:
             match row := read_row(data):
                 case Block():
@@ -324,29 +324,3 @@ class Node:
         self._desk.is_signed = True
         prompt = self._desk.open_prompt
         self._events = [*recap.events(), *([prompt] if prompt else [])]
-
-
-class _Recap:
-    """Boils a replayed game down to what a returning player needs."""
-
-    _KEPT = (events.BidMade, events.Passed, events.Cup, events.Rolled, events.Showdown)
-    _CALLS = (events.CallSettled, events.Lapsed)
-
-    def __init__(self) -> None:
-        self._start: list[events.Event] = []
-        self._round: list[events.Event] = []
-        self._story: list[events.Event] = []
-
-    def add(self, told: list[events.Event]) -> None:
-        for event in told:
-            if isinstance(event, events.Start):
-                self._start = [event]
-            elif isinstance(event, events.Round):
-                self._round = [event]
-                self._story = [each for each in self._story if isinstance(each, events.Out)]
-            elif isinstance(event, (events.Out, *self._KEPT, *self._CALLS)):
-                self._story.append(event)
-
-    def events(self) -> list[events.Event]:
-        story = [events.Recap(tuple(self._story))] if self._story else []
-        return [*self._start, *self._round, *story]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from p2p.crew import Crew, Orders, PlayOn, bot_names
 from p2p.frontend import Cheat, Lobby, Note, Scores
 from p2p.net.addresses import LOOPBACK, parse_address
 from p2p.net.code import parse_code
-from p2p.peer import Ending
-from p2p.session import Session
-from p2p.spectating import spectate
-from p2p.store import Store
+from p2p.peer.crew import Crew, Orders, PlayOn, bot_names
+from p2p.peer.peer import Ending
+from p2p.peer.session import Session
+from p2p.peer.spectating import spectate
+from p2p.store.database import Store
 from protocol.events import Event, Start
 from protocol.rules.house import HouseRules
 

@@ -1,0 +1,1 @@
+"""Keys, journals and past games on disk."""
