@@ -21,7 +21,6 @@ from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
 
 Verdict = Literal["damaged", "faults", "unfinished", "unverified", "clean"]
-Source = BinaryIO | str | os.PathLike[str]
 
 
 class Owed(NamedTuple):
