@@ -1,6 +1,6 @@
 """The menu of bare `undercup`. It only chooses a command, which its caller then runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -15,11 +15,16 @@ from textual.widgets.option_list import Option
 
 from p2p.phrases import counted
 from p2p.ui.screen.dice import solid_die
-from p2p.ui.screen.forms import JoinForm, OpenForm, PlayForm, WatchForm
+from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.lines import beside, row, text
 from p2p.ui.screen.look import UndercupApp
 
-_FORMS = {"play": PlayForm, "open": OpenForm, "join": JoinForm, "watch": WatchForm}
+_FORMS: dict[str, Callable[[str], Form]] = {
+    "play": PlayForm,
+    "open": OpenForm,
+    "join": JoinForm,
+    "watch": WatchForm,
+}
 
 
 @dataclass(frozen=True)
