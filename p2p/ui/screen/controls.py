@@ -168,7 +168,7 @@ def _passing(view: TableView, draft: PassDraft) -> list[Content]:
         send = button("Enter", f"Pass {boxed(draft.picked)} to {to}", STRONG, outcome)
     if len(draft.hand) > 1:
         most = "" if draft.may_pass_all else f", at most {draft.limit}"
-        advice = f"Pick dice for the cup{most}: press their numbers, or click them."
+        advice = f"Pick dice for the cup{most}: press a face, 1 to 6, or click."
     else:
         advice = f"With {dice_count(len(draft.hand))} you cannot help cheating."
     empty_risk = _note(f"{to} sees it, and can put you out", BAD if empty else QUIET)
@@ -189,7 +189,7 @@ def _rerolling(view: TableView, draft: RerollDraft) -> list[Content]:
     accused = "" if draft.accused is None else shortened(view.name(draft.accused), _NAME_WIDTH)
     call = {None: "", "empty-cup": "and call the empty cup", "no-dice": f"and accuse {accused}"}
     lines = [
-        text("Pick dice to roll again: press their numbers, or click them."),
+        text("Pick dice to roll again: press a face, 1 to 6, or click."),
         button("Enter", roll, STRONG, _note(call[draft.call], BAD)),
     ]
     if draft.empty_cup:
