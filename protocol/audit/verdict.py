@@ -69,14 +69,6 @@ class Audit:
     fork: int | None = None  # the step at which two copies part; the rest is told up to there
     working: Working | None = field(default=None, repr=False, compare=False)
 
-    @property
-    def replayed(self) -> Game | None:
-        return self.working.game if self.working else None
-
-    @property
-    def conclusion(self) -> Conclusion | None:
-        return self.working.conclusion if self.working else None
-
     def to_json(self) -> dict[str, Any]:
         """What `undercup audit --json` prints."""
         if self.working is None:

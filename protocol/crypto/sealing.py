@@ -1,4 +1,4 @@
-"""Sealed choices: a commitment to a key, beside the choice masked by that key."""
+"""Sealed choices. A hash pins down a key, the key hides the choice, and to open is to tell it."""
 
 import hashlib
 

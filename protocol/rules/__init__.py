@@ -1,1 +1,1 @@
-"""Each game as plain values and functions, with no cryptography."""
+"""What is legal and who loses, as plain functions that know no cryptography."""

@@ -144,7 +144,7 @@ class Node:
         self._act(now)
 
     def give_up(self, now: float) -> None:
-        """Stops waiting. Nothing is signed, so the game can still be resumed."""
+        """Stops waiting for a paused table. Nothing is signed: to the others we are absent."""
         if self.end or self.game.is_over or not self._vigil.is_paused:
             return self._refuse("the table is not paused; you can resign or leave instead")
         self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())

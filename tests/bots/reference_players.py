@@ -80,8 +80,8 @@ class BluffingLikeliestMovePlayer(BluffingPlayer, LikeliestMovePlayer):
 
 
 class SimplePolicy(Strategy):
-    """Keeps the commonest face, passes one odd die, re-rolls the rest, sheds the surplus when
-    that wins, and calls every empty cup."""
+    """Collects the face that it has most of. One stray die goes into the cup, or all that stand
+    between it and a win, and other strays are thrown again. It never covers for a neighbour."""
 
     def answer(self, prompt):
         hand = self.random.sample(prompt.dice, len(prompt.dice))

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 
 import pytest
 import zmq
@@ -9,10 +10,10 @@ from msgspec.structs import replace
 from zmq.utils import z85
 
 from p2p.net import loop
-from p2p.net.addresses import LOOPBACK
+from p2p.net.addresses import LOOPBACK, Address
 from p2p.net.contacts import AddressBook, Contact, read_address_book
 from p2p.net.mesh import MAX_BACKLOG, Mesh
-from p2p.net.sockets import QUEUE_LENGTH
+from p2p.net.sockets import QUEUE_LENGTH, Sockets
 from protocol.crypto.private import public_key
 from protocol.encoding import encode
 from protocol.limits import MAX_MESSAGE_BYTES
@@ -57,6 +58,23 @@ async def test_packets_arrive_whole_under_their_senders_key(room):
         for packet in packets:
             ann.send(bob.key, packet)
         await asyncio.sleep(0.3)
+
+
+@on_loop
+async def test_a_send_that_swallows_the_signal_of_a_waiting_message_does_not_strand_it(room):
+    server, client = (Sockets(secrets.token_bytes(32), lambda key: True) for _ in range(2))
+    room.stack.callback(server.close), room.stack.callback(client.close)
+    routes, received = [], []
+    router = server.listen(lambda key, route, message: routes.append(route))
+    port = router.bind_to_random_port("tcp://127.0.0.1")
+    dealer = client.dial(server.key, received.append)
+    client.connect(dealer, Address("127.0.0.1", port))
+    await until(lambda: routes)
+    await asyncio.sleep(0.1)
+    server.send(router, b"waiting", routes[0])
+    time.sleep(0.3)  # it arrives while the loop is not looking
+    client.send(dealer, b"reply")
+    await until(lambda: received == [b"waiting"])
 
 
 @on_loop

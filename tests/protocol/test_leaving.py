@@ -144,7 +144,7 @@ def test_a_damaged_journal_is_refused(damage):
         Node(room.signed.table, peer.keys, 0, saved)
 
 
-def test_a_seat_voted_out_while_away_catches_up_is_told_so_and_watches():
+def test_a_seat_that_returns_after_its_removal_learns_of_it_and_looks_on():
     room = at_first_prompt("underground", 4, grace=2)
     away = room.peers[0]
     room.kill(away)

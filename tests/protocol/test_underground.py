@@ -10,7 +10,6 @@ from protocol.encoding import encode
 from protocol.games.underground import steps
 from protocol.journal import Saved, read_row
 from protocol.log.messages import Piece, Secret, Will
-from protocol.rules import underground
 from protocol.rules.moves import Pass, Reroll
 from protocol.seat.cheats import CHEATS
 from tests.protocol.harness import Room
@@ -106,7 +105,7 @@ def test_a_win_by_passing_beats_a_win_by_receiving(dealt):
     assert (room.seat(0).end.winners, room.seat(0).end.reason) == ((1,), "passed")
 
 
-def test_players_who_win_at_the_same_instant_share_the_win(dealt):
+def test_simultaneous_wins_are_shared(dealt):
     room = dealt(MIXED, FOUR_TWOS, MIXED, FOUR_SIXES)
     everyone(room, {0: Pass((2,)), 1: Pass((5,)), 2: Pass((6,)), 3: Pass((1,))})
     assert room.seat(0).end.winners == (1, 3)
@@ -124,7 +123,7 @@ def test_five_alike_by_rolling_wins(dealt):
     assert (room.seat(0).end.winners, room.seat(0).end.reason) == ((1,), "rolled")
 
 
-def test_calls_are_settled_first_so_a_player_who_is_out_cannot_win_by_the_roll(dealt):
+def test_losing_a_call_comes_before_a_winning_roll(dealt):
     room = dealt(MIXED, FOUR_TWOS, MIXED)
     everyone(room)
     with always(2):
@@ -132,11 +131,6 @@ def test_calls_are_settled_first_so_a_player_who_is_out_cannot_win_by_the_roll(d
     assert outs(room.seat(0)) == {1: "lost-call"}
     assert not room.seat(1).seen(events.Rolled)
     assert room.seat(0).prompt.round == 2
-
-
-def test_an_opening_five_of_a_kind_is_rolled_again_whole():
-    stream = iter([4] * 5 + [1] * 5 + [6, 1, 2, 2, 3, 5])
-    assert underground.opening_hand(Room("underground", 3).rules, stream) == (1, 2, 2, 3, 6)
 
 
 def test_an_empty_cup_that_is_called_puts_its_passer_out_and_the_ring_closes():
@@ -364,7 +358,7 @@ def test_a_garbage_will_is_its_authors_fault():
 def test_dice_are_conserved_by_every_pass_and_roll(seed):
     room = Room("underground", 3 + seed % 3, seed=seed, rounds=5)
     room.finish()
-    hands = room.audit().conclusion.hands
+    hands = room.audit().working.conclusion.hands
     for hand_ in hands.values():
         for played in hand_.rounds:
             assert Counter(played.held) == Counter(played.kept + played.passed)

@@ -38,7 +38,7 @@ def test_the_next_player_raises_or_calls():
     assert table((2, 5)).moves(1) == ("bid", "bluff", "spot-on")
 
 
-def test_the_amount_never_exceeds_the_dice_on_the_table():
+def test_nobody_bids_more_dice_than_there_are():
     state = table((2, 5), counts=(5, 5))
     assert refusal(state, 1, Bid(10, 2)) is None
     assert refusal(state, 1, Bid(11, 2)) == (

@@ -37,7 +37,7 @@ def test_with_more_dice_that_many_alike_are_needed():
     assert opening_hand(rules, iter([1] * 5 + [2] * 9)) == (1, 1, 1, 1, 1, 2, 2)
 
 
-def test_an_opening_five_of_a_kind_is_rolled_again_whole():
+def test_nobody_is_dealt_a_winning_hand():
     assert opening_hand(RULES, iter([3] * 5 + [6] * 5 + [6, 2, 5, 2, 1, 4])) == HAND
 
 

@@ -129,13 +129,13 @@ def check_afterwards(world):
     _check_cheats_are_named(world, furthest, verdict, _named(world, verdict))
     _check_agreement(world, furthest, verdict)
     if plan.weather in ("calm", "blackout") and len(plan.cheats) <= 1:
-        absent = {verdict.replayed.signers[seat] for seat in verdict.absent}
+        absent = {verdict.working.game.signers[seat] for seat in verdict.absent}
         require(absent <= plan.cheats.keys(), "P6", "an honest seat was voted out in fair weather")
 
 
 def _named(world, verdict):
     require(verdict.verdict != "damaged", "P8", verdict.message)
-    named = {verdict.replayed.signers[fault.seat] for fault in verdict.faults}
+    named = {verdict.working.game.signers[fault.seat] for fault in verdict.faults}
     require(named <= world.plan.cheats.keys(), "P5", f"the audit blames the honest: {verdict}")
     return named
 
@@ -156,7 +156,7 @@ def _check_own_view(world, peer):
 
 
 def _check_cheats_are_named(world, peer, verdict, named):
-    blocks, game = blocks_of(peer), verdict.replayed
+    blocks, game = blocks_of(peer), verdict.working.game
     for signer, mischief in world.mischief.items():
         for step, body, trick, sure in mischief.damning:
             entries = blocks[step].entries if step < len(blocks) else ()
@@ -176,8 +176,8 @@ def _check_agreement(world, furthest, verdict):
             require(live == (verdict.head, verdict.winners, verdict.reason), "P8", "ends differ")
         calls = peer.seen(events.Showdown | events.CallSettled)
         require(all(call in verdict.calls for call in calls), "P8", "the audit lacks a call")
-        hand = verdict.conclusion and verdict.conclusion.hands.get(
-            verdict.replayed.seat_of[peer.signer]
+        hand = verdict.working.conclusion and verdict.working.conclusion.hands.get(
+            verdict.working.game.seat_of[peer.signer]
         )
         for rolled in peer.seen(events.Rolled) if hand else ():
             replayed = hand.rounds[rolled.round - 1].after_roll
