@@ -94,7 +94,8 @@ def demo(
         try:
             ending = run(session.run(Demo(plan, store, session).run))
         finally:
-            recorded = write_record(store, record)
+            # A cheat that is caught plays no more of the match, so only the first game shows it.
+            recorded = write_record(store, record, 0 if cheat else -1)
         if ending.finished and ui != "json":
             _report(plan, store)
     conclude(ending.finished, ending.why, recorded)

@@ -39,13 +39,13 @@ def front_end(ui: str, read_input: bool) -> FrontEnd:
     return PlainFrontEnd(read_input)
 
 
-def write_record(store: "Store", file: Path | None) -> bool:
-    """Writes the latest game, if there is one. It reports its own failure, to hide no other."""
+def write_record(store: "Store", file: Path | None, which: int = -1) -> bool:
+    """Writes a game, by default the latest. It reports its own failure, to hide no other."""
     from p2p.store.home import record_of
 
     try:
         if file is not None and store.games:
-            write_whole(file, record_of(store, store.games[-1]))
+            write_whole(file, record_of(store, store.games[which]))
     except (OSError, UndercupError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         complain(f"Error: the record cannot be written to {file}: {reason}")

@@ -32,6 +32,12 @@ def test_each_cheat_is_listed_where_it_belongs(processes, kind):
     assert run.expect("end")["head"] == report["head"]
 
 
+def test_the_record_of_a_match_with_a_cheat_is_of_the_game_that_caught_it(processes):
+    run, report = demo(processes, "--cheat=false-dice", "--rule=wins=2", "--ui=json")
+    assert len(run.all("end")) > 1
+    assert (report["verdict"], report["head"]) == ("faults", run.all("end")[0]["head"])
+
+
 def test_the_spectator_misses_nothing_of_a_fast_match(processes):
     run, report = demo(processes, "--seats=2", "--rule=wins=2", "--rule=dice=3", "--ui=json")
     last_start = run.events.index(run.all("start")[-1])
