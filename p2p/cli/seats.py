@@ -177,7 +177,7 @@ def join(code: tuple[str, ...], at: str | None, name: str | None, where: Bind, *
     setup, address = _Setup(**rest), parse_address(at) if at else None
     table = parse_code(" ".join(code))
     session, store = setup.session(), setup.new_store(name, where)
-    _sit(setup, session, store, where, lambda seat: seat.join(table, address))
+    _sit(setup, session, store, where, lambda seat: seat.join(table, address, name is not None))
 
 
 @click.command()

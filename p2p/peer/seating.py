@@ -4,6 +4,7 @@ Each leaves the signed table in the store before anything else can happen.
 """
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 
@@ -13,7 +14,7 @@ from p2p.frontend import Lobby
 from p2p.net import station as stations
 from p2p.net.addresses import Address, Bind, parse_address
 from p2p.net.code import Code, parse_code
-from p2p.net.errors import GameStarted, JoinError
+from p2p.net.errors import GameStarted, JoinError, NameTaken
 from p2p.net.founder import Founder
 from p2p.net.joiner import join
 from p2p.net.station import Show, Station
@@ -22,6 +23,7 @@ from p2p.peer.session import Session
 from p2p.store.database import Store
 from p2p.store.saved import SavedGame
 from protocol.events import Event
+from protocol.limits import MAX_NAME_LENGTH, MAX_SEATS
 from protocol.rules.house import HouseRules
 from protocol.table import Keys, SignedTable
 
@@ -73,6 +75,20 @@ async def join_table(
     store.update_seat(replace(store.seat, code=str(code), at=str(at or "")))
     keys = _first_keys(store)
     return await _seated(store, await join(code, at, store.seat.name, keys, bind, show, run_by))
+
+
+async def join_under_a_free_name(
+    store: Store, code: Code, at: Address | None, bind: Bind, show: Show
+) -> Station:
+    """For a player who gave no name: seats on one machine all start from the same default."""
+    default = store.seat.name
+    for number in range(2, MAX_SEATS + 1):
+        with contextlib.suppress(NameTaken):
+            return await join_table(store, code, at, bind, show)
+        suffix = f" {number}"
+        name = default[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
+        store.update_seat(replace(store.seat, name=name))
+    return await join_table(store, code, at, bind, show)
 
 
 async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Station:

@@ -49,9 +49,9 @@ class Sitting:
             )
         )
 
-    async def join(self, code: Code, at: Address | None) -> Ending:
-        show = self._session.show
-        return await self._play(lambda: seating.join_table(self._store, code, at, self._bind, show))
+    async def join(self, code: Code, at: Address | None, name_is_chosen: bool) -> Ending:
+        join = seating.join_table if name_is_chosen else seating.join_under_a_free_name
+        return await self._play(lambda: join(self._store, code, at, self._bind, self._session.show))
 
     async def resume(self) -> Ending:
         async def come_back() -> Station:

@@ -120,3 +120,19 @@ def test_a_closed_output_ends_the_program_quietly(processes):
     for arguments in (opening, ("rules", "underground"), ("demo", "--pace=0")):
         assert processes.run(*arguments, stdout=theirs, status=3).stderr == ""
     os.close(theirs)
+
+
+def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_refused(processes):
+    name = "A name of 24 characters!"
+    options = ("--ui=json", *BOT)
+    founder = processes.start(
+        "open", "liars-dice", "--seats=3", "--rule=dice=1", "--name", name, *options
+    )
+    lobby = founder.expect("lobby")
+    join = ("join", lobby["code"], "--at", lobby["address"], *options)
+    assert "taken" in processes.run(*join, "--name", name, status=4).stderr
+    guests = [processes.start(*join) for _ in range(2)]
+    seats = founder.expect("start")["seats"]
+    assert set(seats) == {name, f"{name[:22]} 2", f"{name[:22]} 3"}
+    assert [seat.wait() for seat in (founder, *guests)] == [0, 0, 0]
+    assert (founder.home / "name").read_text() == name
