@@ -1,8 +1,7 @@
 """The `undercup` command. Each subcommand is imported only when it is run."""
 
-import contextlib
+import errno
 import io
-import os
 import signal
 import sys
 
@@ -21,6 +20,10 @@ def main() -> None:
         status = run(sys.argv[1:])
     except (KeyboardInterrupt, BrokenPipeError):
         status = Status.UNFINISHED
+    except OSError as error:
+        if (sys.platform, error.errno) != ("win32", errno.EINVAL):  # its word for a closed pipe
+            raise
+        status = Status.UNFINISHED
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     _drop_unwritable_output()
@@ -28,10 +31,10 @@ def main() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would otherwise try it again on exit, print that failure, and change the status."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
         except OSError:
-            with contextlib.suppress(OSError):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            from p2p.ui.lines import discard_output
+
+            discard_output(stream)

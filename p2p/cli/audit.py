@@ -153,8 +153,8 @@ def audit(
 ) -> None:
     """Judge a game again from its record.
 
-    Several files are several players' copies of one game. In place of a FILE you may give the
-    start of a table's id, as `undercup games` lists it.
+    Give more files to merge different players' copies of one game. In place of a FILE you may
+    give the start of a table's id, as `undercup games` lists it.
 
     Exits with 0 for clean, 1 for faults, 2 for damaged, and 3 for unfinished or unverified.
     """

@@ -113,7 +113,8 @@ at = click.option("--at", metavar="ADDRESS:PORT", help="Dial the table instead o
 ui = click.option(
     "--ui",
     type=click.Choice(("tui", "plain", "json"), case_sensitive=False),
-    help="Full screen, lines of text, or JSON lines.  [default: tui in a terminal, else plain]",
+    help="Full screen, lines of text, or JSON lines.  [default: tui in a terminal, else plain; "
+    "plain for a demo]",
 )
 bot = click.option("--bot", type=_LEVEL, help="A bot plays this seat, and no input is read.")
 level = click.option(
@@ -124,14 +125,14 @@ pace = click.option(
     type=click.FloatRange(0, 3600),
     callback=_checked_pace,
     metavar="SECONDS",
-    help="A bot's pause before it moves; 0 is none.",
+    help="How long bots wait before each move. With 0 they move at once.",
 )
 record = click.option(
     "--record",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     callback=writable,
     metavar="FILE",
-    help="Also write the record here when the program ends.",
+    help="Save the game's record to this file on exit.",
 )
 
 

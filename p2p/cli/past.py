@@ -49,7 +49,7 @@ def _scores(games: Iterable[PastGame]) -> list[str]:
     played, won, marked = Counter[str](), Counter[str](), Counter[str]()
     for past in games:
         outcome = past.game.outcome
-        if outcome and outcome.reason != "abandoned" and outcome.result != "tainted":
+        if outcome and outcome.counts:
             played.update(entrant.name for entrant in past.game.signed.table.entrants)
             won.update(outcome.winners)
             marked.update(outcome.winners if outcome.result == "unverified" else ())
@@ -86,7 +86,7 @@ def games(home: Path | None) -> None:
 @click.option(
     "--with-secret",
     is_flag=True,
-    help="Add your game secret to an unfinished game's record. It shows your dice to any reader.",
+    help="Add your secret to an unfinished Underground game's record. It shows your dice.",
 )
 @options.home
 def export(table: str, file: Path, with_secret: bool, home: Path | None) -> None:

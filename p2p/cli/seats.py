@@ -186,7 +186,7 @@ def join(code: tuple[str, ...], at: str | None, name: str | None, where: Bind, *
 @options.bind
 @_every_seat
 def resume(table: str | None, where: Bind, **rest: Any) -> None:
-    """Take your seat again, by default in the latest unfinished game.
+    """Go back to a game that you left: the most recent, unless TABLE says which.
 
     TABLE is the start of a table's id, as `undercup games` lists it.
     """

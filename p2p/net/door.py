@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import errno
 import os
-import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
@@ -18,6 +17,7 @@ from p2p.net.addresses import ANY_HOST, LOCALHOST, Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.code import Code
 from p2p.net.errors import CannotListen, JoinError
+from p2p.net.forwarding import forward
 from p2p.net.loop import stop
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Pake, Sign, Vacancy
@@ -28,7 +28,6 @@ MAX_CALLERS_PER_HOST = 40  # 16 seats and their spectators may share a machine
 _STEP_SECONDS = 5.0
 _QUEUE_SECONDS = 8.0
 _ZMTP_START = b"\xff"
-_CHUNK = 64 * 1024
 _NOT_OURS = "this machine has no such address; `undercup doctor` lists those that it has"
 
 
@@ -99,7 +98,8 @@ class Door:
             async with asyncio.timeout(_STEP_SECONDS):
                 opening = await channel.read(len(handshake.greeting()))
             if opening.startswith(_ZMTP_START):
-                await self._pass_to_mesh(channel, opening)
+                if contact := self._mesh.contact:
+                    await forward(channel, opening, Address(self._link_host, contact.link_port))
             elif opening.startswith(handshake.MAGIC):
                 channel.writer.write(handshake.greeting())
                 if opening == handshake.greeting() and await self._challenge(channel):
@@ -144,39 +144,6 @@ class Door:
         if count <= 5 or count.bit_count() == 1:
             tally = f" ({count} wrong so far)" if count > 1 else ""
             self._show(Note(f"Someone at {address.host} tried a wrong code{tally}."))
-
-    async def _pass_to_mesh(self, channel: Channel, opening: bytes) -> None:
-        """Carries a link, still encrypted, for a peer that can reach this port and no other."""
-        if self._mesh.contact is None:
-            return
-        _keep_alive(channel.writer)
-        reader, writer = await asyncio.open_connection(
-            self._link_host, self._mesh.contact.link_port
-        )
-        writer.write(opening)
-        pumps = (
-            asyncio.create_task(_pump(channel.reader, writer)),
-            asyncio.create_task(_pump(reader, channel.writer)),
-        )
-        try:
-            await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            writer.close()
-            await stop(*pumps)
-
-
-async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    while data := await reader.read(_CHUNK):
-        writer.write(data)
-        await writer.drain()
-
-
-def _keep_alive(writer: asyncio.StreamWriter) -> None:
-    """A link may be idle one way or both, so only TCP can tell that its peer has vanished."""
-    connection = writer.get_extra_info("socket")
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    if idle := getattr(socket, "TCP_KEEPIDLE", None):
-        connection.setsockopt(socket.IPPROTO_TCP, idle, 30)
 
 
 def _explain(error: OSError) -> str:

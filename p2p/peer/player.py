@@ -11,10 +11,10 @@ from p2p import frontend
 from p2p.frontend import Command, Note
 from p2p.net.station import Show, Station
 from p2p.peer.peer import Ending, EveningMessage, Game, Peer
+from p2p.peer.scores import ScoreSheet
 from p2p.phrases import listed
 from p2p.store.database import Store
 from p2p.store.saved import SavedGame, new_secret
-from p2p.store.scores import ScoreSheet
 from protocol.encoding import encode
 from protocol.events import Error
 from protocol.seat.node import Node

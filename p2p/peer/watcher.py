@@ -9,9 +9,9 @@ from p2p.net.loop import stop
 from p2p.net.station import Show
 from p2p.net.watching import Spectator
 from p2p.peer.peer import Ending, EveningMessage, Game, Peer
+from p2p.peer.scores import ScoreSheet
 from p2p.store.database import Store
 from p2p.store.saved import SavedGame
-from p2p.store.scores import ScoreSheet
 from protocol.events import Error
 from protocol.seat.node import Node
 from protocol.table import SignedTable

@@ -154,6 +154,9 @@ class StoredSeat:
             raise _Damage(f"{DATABASE} is missing")
         self._db = sqlite3.connect(path, timeout=10, isolation_level=None)
         self._cleanup.callback(self._db.close)
+        # On macOS a plain sync stops at the drive's cache. A reader needs this too, because the
+        # last connection to close moves the log into the database.
+        self._db.execute("PRAGMA fullfsync = ON")
 
     def _get(self, name: str, kind: type[T]) -> T:
         query = "SELECT CAST(value AS BLOB), checksum FROM facts WHERE name = ?"
@@ -242,8 +245,6 @@ class Store(StoredSeat):
         self._db.execute("PRAGMA synchronous = FULL")
         # A short log is soon written over, which syncs faster than a file that is growing.
         self._db.execute("PRAGMA wal_autocheckpoint = 250")
-        # On macOS a plain sync stops at the drive's cache.
-        self._db.execute("PRAGMA fullfsync = ON")
 
     @contextlib.contextmanager
     def _transaction(self, new_games: int = 0) -> Iterator[None]:

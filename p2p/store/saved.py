@@ -9,7 +9,7 @@ from typing import Self
 
 import msgspec
 
-from p2p.store.scores import Outcome
+from protocol.events import End, EndReason, Result, Start
 from protocol.table import Keys, SignedTable
 
 
@@ -49,6 +49,21 @@ class SavedSeat(msgspec.Struct, frozen=True):
 
     def keys(self, game_secret: bytes) -> Keys:
         return Keys(self.signing_seed, self.link_secret, game_secret)
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    winners: tuple[str, ...]
+    reason: EndReason
+    result: Result
+
+    @classmethod
+    def of(cls, start: Start | None, end: End) -> "Outcome":
+        names = start.seats if start else ()  # a table can be given up before it is seated
+        return cls(tuple(names[seat] for seat in end.winners), end.reason, end.result)
+
+    @property
+    def counts(self) -> bool:
+        return self.reason != "abandoned" and self.result != "tainted"
 
 
 class SavedGame(msgspec.Struct, frozen=True):

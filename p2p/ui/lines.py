@@ -122,10 +122,14 @@ class LineWriter:
             self._stream.flush()
         except OSError:
             self.broken = True
-            # Otherwise Python flushes again on exit, and prints that failure.
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), self._stream.fileno())
+            discard_output(self._stream)
             self.on_broken()
+
+
+def discard_output(stream: TextIO) -> None:
+    """Python would otherwise flush it again on exit, print that failure, and change the status."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def printable(line: str, encoding: str) -> str:

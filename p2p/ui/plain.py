@@ -185,7 +185,7 @@ class PlainFrontEnd(LineFrontEnd):
         return Play(prompt.id, move)
 
     def _aimed(self, call: Call, at: float) -> Move:
-        """A call belongs to the bid that its player was looking at, and lands on no other."""
+        """A call is meant for the bid that was on screen, and must land on no other."""
         bid = self._view.standing
         if bid is None:
             return call.move

@@ -51,7 +51,7 @@ def _liars_dice(rules: HouseRules) -> Iterator[_Section]:
         [
             "A higher amount may name any face, so 3 threes follows 2 fives."
             if rules.lower_face
-            else "At this table the face may never fall, even with a higher amount.",
+            else "At this table no raise may name a lower face.",
             "A call needs a bid, made by someone else. It belongs to the bid that you were looking "
             "at: if that has been raised meanwhile, the call is refused.",
             *(at_once if rules.out_of_turn else []),
@@ -100,12 +100,12 @@ def _underground(rules: HouseRules) -> Iterator[_Section]:
             f"A winning hand is {rules.dice} alike and no other die. Players who get one at the "
             "same moment share the win.",
             "After round one any number of dice may be passed, unless pass-limit is every-round.",
-            "No dice is judged on what the accused kept in this round's pass, before receiving. "
-            "It cannot be called in round one.",
+            "A no-dice call asks whether this round's pass emptied the accused's hand, whatever "
+            "came in afterwards. It cannot be called in round one.",
             "Calls are chosen in secret and settled before the re-roll counts: empty cups first, "
             "then accusations, each in seat order. A call lapses if either player is already out.",
-            "A player who leaves takes their dice away, and the ring closes. The last player "
-            f"seated wins. With nobody left, or no winner after {counted(rules.rounds, 'round')}, "
+            "A player who leaves takes their dice away, and the ring closes. Whoever outlasts "
+            f"the others wins. If all go out, or nobody wins in {counted(rules.rounds, 'round')}, "
             "it is a draw.",
         ],
     )

@@ -41,7 +41,6 @@ class TableView:
         self.prompt: events.Prompt | None = None
         self.on_turn: tuple[int, ...] = ()  # seats that have yet to choose
         self.waiting: events.Waiting | None = None  # None unless someone is missed
-        self.last_showdown: events.Showdown | None = None  # outlives its round
         self._deadline: float | None = None
         self._waiting_since = 0.0
         self._new_round(events.Round(0, ()))
@@ -83,7 +82,7 @@ class TableView:
             case events.BidMade():
                 self.bids.append(event)
             case events.Showdown():
-                self.showdown = self.last_showdown = event
+                self.showdown = event
                 self._set_count(event.loser, self.count(event.loser) - 1)
                 self.on_turn = ()
             case events.Passed():

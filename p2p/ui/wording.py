@@ -44,11 +44,6 @@ BLUFF_RISK = "Bluff says there are fewer than the bid. Right: the bidder loses a
 SPOT_ON_RISK = "Spot on says the bid is exact. Right: the bidder loses a die. Wrong: you."
 
 
-def pass_risks(held: int, passing: int) -> list[str]:
-    """The cheats that such a pass would be."""
-    return [EMPTY_CUP_RISK] * (passing == 0) + [PASS_ALL_RISK] * (passing == held)
-
-
 def describe(event: Event, view: TableView) -> list[str]:
     """The lines that tell of `event`, which `view` has just applied.
 

@@ -244,7 +244,13 @@ class Node:
         self._leaving = self._leaving or (now, self.game.position.step)
         since, step = self._leaving
         relay = self.replica.relay
-        listening = {p: r for p, r in relay.reports.items() if now - r.when < LINGER_SECONDS}
+        # A seat that has been expelled usually goes home, so its silence is soon believed.
+        patience = dict.fromkeys(self.expelled, 2 * self.replica.presence.gap)
+        listening = {
+            peer: report
+            for peer, report in relay.reports.items()
+            if now - report.when < patience.get(peer, LINGER_SECONDS)
+        }
         # A member that we have no link to is left to the seats that have one.
         served = {signer for report in listening.values() for signer in report.status.hears}
         peers = ((self.replica.members - served) | listening.keys()) - {self.signer}

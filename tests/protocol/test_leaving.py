@@ -281,6 +281,17 @@ def test_the_last_to_hear_of_the_end_is_waited_for():
     assert slow.end == player.end and player.node.done
 
 
+def test_a_resigner_who_has_gone_home_is_not_waited_for_long():
+    room, bidder, player = with_a_bid(3, dice=1, grace=2)
+    leaver = after(room, player)
+    room.command(leaver, "resign")
+    room.run_until(lambda: leaver.node.done)
+    room.kill(leaver)
+    room.finish()
+    room.run(1)
+    assert bidder.node.done and player.node.done
+
+
 def test_a_spectator_is_told_of_the_seat_that_is_unreachable_and_of_no_other():
     room = at_first_prompt("underground", 3, grace=6)
     watcher, lost = room.add_spectator(), room.peers[0]

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from p2p.cli.group import run
 from p2p.store.database import Store
 from p2p.store.home import Home
-from p2p.store.saved import SavedGame, SavedSeat
-from p2p.store.scores import Outcome
+from p2p.store.saved import Outcome, SavedGame, SavedSeat
 from tests.run.helpers import signed_table
 
 CODE = "7-amber-otter-lamp"

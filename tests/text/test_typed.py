@@ -137,7 +137,7 @@ def test_yes_and_no_answer_only_the_offer_of_a_rematch():
         ("twenty one|3|three|one hundred and six", "no face"),
         (
             "fours|fours 3|3 4 5|3.5 4|3 4 bluff|not bluff|b|3 4 🎲|1e3 4|!",
-            "amount and then a face",
+            "amount and then the face",
         ),
         ("call", "bluff or spot on"),
         ("pass", "Nobody may pass"),

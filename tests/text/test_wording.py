@@ -109,7 +109,7 @@ def test_the_rules_at_a_table_follow_its_house_rules():
     chosen = {"spot-on": "off", "out-of-turn": "off", "lower-face": "off", "dice": "1"}
     text = " ".join(explain("liars-dice", house_rules("liars-dice", chosen)).split())
     assert "start with 1 die each" in text and "Spot on is switched off" in text
-    assert "may never fall" in text and "called out of turn" not in text
+    assert "no raise may name a lower face" in text and "called out of turn" not in text
 
 
 def test_the_manual_lists_every_house_rule_with_its_default():

@@ -94,8 +94,8 @@ class AccusationExplainer:
         settlement, told, call = self._settlement, self._told, self._call
         at = f"Step {settlement.settled_at}"
         told.ruling.append(
-            "No dice is judged on what the accused kept in this round's pass, before receiving. "
-            "If that was nothing, the accused is out; otherwise the accuser is."
+            "What counts is whether this round's pass emptied the accused's hand, whatever came in "
+            "afterwards. If so, the accused is out; otherwise the accuser is."
         )
         if settlement.denial is None:
             if left := self._left(call.accused):

@@ -39,7 +39,7 @@ class ShowdownExplainer:
         self._deal = referee.deals[showdown.round - 1]
         assert self._deal.called, "a showdown follows a call"
         self._called = self._deal.called
-        self._caller, self._bidder = audit.seats[showdown.caller], audit.seats[showdown.bidder]
+        self._caller = audit.seats[showdown.caller]
 
     def explain(self) -> Explanation:
         return Explanation(

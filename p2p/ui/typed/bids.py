@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, without_opening
 from protocol.rules.moves import Bid, Bluff, SpotOn
 
-BID_HINT = "A bid is an amount and then a face, such as 3 4 or three fours."
+BID_HINT = "To bid, give the amount and then the face, such as 3 4 or three fours."
 
 _BID_OPENINGS = ("bid", "bids", "bet", "raise", "say", "there", "are", "is", "at", "least")
 _BETWEEN = ("x", "times", "by", "dice", "die", "showing", "of", "face", "with")

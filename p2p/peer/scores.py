@@ -1,4 +1,4 @@
-"""How each game ended, and the scores that follow from it."""
+"""The scores of an evening."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -6,26 +6,11 @@ from typing import Annotated
 import msgspec
 
 from p2p.frontend import Scores
+from p2p.store.saved import Outcome
 from protocol.encoding import PER_SEAT, Bytes32, Wire
-from protocol.events import End, EndReason, Result, Start
 from protocol.table import Table
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
-
-
-class Outcome(msgspec.Struct, frozen=True):
-    winners: tuple[str, ...]
-    reason: EndReason
-    result: Result
-
-    @classmethod
-    def of(cls, start: Start | None, end: End) -> "Outcome":
-        names = start.seats if start else ()  # a table can be given up before it is seated
-        return cls(tuple(names[seat] for seat in end.winners), end.reason, end.result)
-
-    @property
-    def counted_winners(self) -> tuple[str, ...]:
-        return () if self.result == "tainted" else self.winners
 
 
 class Score(Wire, frozen=True):
@@ -57,7 +42,7 @@ class Standing:
     def add(self, table: Table, outcome: Outcome) -> Scores:
         names = dict.fromkeys((*self._scores, *(entrant.name for entrant in table.entrants)))
         self._scores = {name: self._carried(name) for name in names}
-        for name in outcome.counted_winners:
+        for name in outcome.winners if outcome.counts else ():
             old = self._scores[name]
             marked = outcome.result == "unverified"
             self._scores[name] = Score(old.wins + 1, old.evening + 1, old.unverified + marked)
