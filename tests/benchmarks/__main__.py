@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-NAMES = ("bids", "auditing", "growth", "startup", "resources", "sizes")
+NAMES = ("bids", "parts", "auditing", "growth", "startup", "resources", "sizes")
 NAMES += ("recovery", "join", "junk", "bots")
 
 

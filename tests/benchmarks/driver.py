@@ -62,10 +62,11 @@ class Group(ExitStack):
 class BiddingTable(Group):
     """Real seats at Liar's Dice with ten dice each, and a journal on disk."""
 
-    def __init__(self, folder, seats):
+    def __init__(self, folder, seats, program=PROGRAM):
         super().__init__()
         self.folder = folder
         self._seats = seats
+        self._program = program
         self._on_turn = None
 
     def __enter__(self):
@@ -79,16 +80,16 @@ class BiddingTable(Group):
     def _seat(self, *arguments):
         name = NAMES[len(self.processes)]
         options = ("--name", name, "--ui", "json")
-        self.start(*PROGRAM, *arguments, *options, env=environment(self.folder / name))
+        self.start(*self._program, *arguments, *options, env=environment(self.folder / name))
 
-    def _notice(self, lines):
+    def notice(self, lines):
         for process, line in lines:
             if b'"prompt"' in line and (prompt := json.loads(line))["turn"]:
                 self._on_turn = process, prompt
 
     def _next_prompt(self):
         while not self._on_turn:
-            self._notice(self.lines())
+            self.notice(self.lines())
         turn, self._on_turn = self._on_turn, None
         time.sleep(SETTLE_SECONDS * self._seats)
         return turn
@@ -108,7 +109,7 @@ class BiddingTable(Group):
             self.send(process, command)
             lines = self.until_everyone_says(b'"event": "bid"')
             seconds.append(time.perf_counter() - started)
-            self._notice(lines)
+            self.notice(lines)
         return seconds
 
 
