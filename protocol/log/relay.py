@@ -68,7 +68,9 @@ class Relay:
         """Passes a message on at once to those who say that they cannot hear its author."""
         for receiver in receivers:
             report = self.reports.get(receiver)
-            if report and author not in report.status.hears and receiver not in (author, sender):
+            # A peer that has just started hears nobody yet, and would be sent everything by all.
+            hears = report.status.hears if report else ()
+            if hears and author not in hears and receiver not in (author, sender):
                 self.send((receiver,), data)
 
     def followers(self, members: frozenset[int], now: float) -> list[int]:

@@ -296,6 +296,18 @@ def test_a_packet_full_of_statuses_is_answered_once():
     assert [items_in(packet) for _, packet in a.node.take().send] == [blocks_of(a)]
 
 
+def test_nothing_is_relayed_among_seats_that_all_reach_each_other():
+    room, relayed = Room("underground", 5), []
+
+    def note(sender, _, items):
+        relayed.extend(i for i in items if isinstance(i, Posted) and i.entry.signer != sender)
+
+    cut(room, note)
+    room.run(0.1)
+    assert all(peer.prompt for peer in room.alive)
+    assert relayed == []
+
+
 def test_two_seats_that_cannot_reach_each_other_are_relayed_at_once():
     room, _, player = with_a_bid(4, turn=0, grace=2)
     deaf = {player.signer, after(room, player).signer}
