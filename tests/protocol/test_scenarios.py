@@ -100,6 +100,7 @@ def test_endless_timeouts_and_ballot_numbers_open_no_ballot():
     room = at_first_prompt("liars-dice", 3)
     a, b, f = room.peers.values()
     position, pen = f.node.game.position, f.node.replica.pen
+    room.run(1)  # what has been accepted is saved with the next Status
     held = len(a.saved.scratch)
     for ballot in range(200):
         tell(room, f, [a, b], position.statement(pen, Kind.TIMEOUT, ballot))
@@ -296,7 +297,7 @@ def test_a_packet_full_of_statuses_is_answered_once():
     assert [items_in(packet) for _, packet in a.node.take().send] == [blocks_of(a)]
 
 
-def test_nothing_is_relayed_among_seats_that_all_reach_each_other():
+def test_nothing_is_forwarded_among_seats_that_all_reach_each_other():
     room, relayed = Room("underground", 5), []
 
     def note(sender, _, items):
@@ -305,7 +306,8 @@ def test_nothing_is_relayed_among_seats_that_all_reach_each_other():
     cut(room, note)
     room.run(0.1)
     assert all(peer.prompt for peer in room.alive)
-    assert relayed == []
+    # The first Statuses cross the first Entries in flight, so those are sent again.
+    assert [posted for posted in relayed if posted.step > 0] == []
 
 
 def test_two_seats_that_cannot_reach_each_other_are_relayed_at_once():
