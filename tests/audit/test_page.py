@@ -60,7 +60,10 @@ def in_chromium(source, folder):
         "--disable-component-update --disable-sync --enable-logging=stderr --dump-dom"
     )
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [CHROMIUM, *flags.split(), *as_root, f"--user-data-dir={folder / 'profile'}"]
+    # Even with those flags it looks up its maker's hosts, and tests send nothing off the machine.
+    offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    profile = f"--user-data-dir={folder / 'profile'}"
+    command = [CHROMIUM, *flags.split(), *offline, *as_root, profile]
     ran = subprocess.run([*command, path.as_uri()], capture_output=True, timeout=180, check=True)
     log = ran.stderr.decode(errors="replace").splitlines()
     return ran.stdout.decode(), [line for line in log if "CONSOLE" in line]
