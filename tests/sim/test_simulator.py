@@ -16,15 +16,21 @@ from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.run import simulate
 
-GAMES_IN_A_BATCH = 50
+BATCHES = 6
 
 
-@pytest.mark.parametrize("batch", range(6))
+def share(seeds, batch, size):
+    return islice(seeds, batch * size, (batch + 1) * size)
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
 def test_the_promises_hold_in_simulated_games(batch):
-    tally = Counter()
-    for seed in range(batch * GAMES_IN_A_BATCH, (batch + 1) * GAMES_IN_A_BATCH):
-        tally += simulate(seed)
-    assert tally["ended"] > 0.8 * GAMES_IN_A_BATCH
+    # A cheat seldom gets to lead a ballot, so each batch also has games that favour it.
+    favours_it = one_cheat("ballots", seats=3)
+    favouring = (seed for seed in count(BATCHES * 50) if favours_it(plan_for(seed)))
+    seeds = [*share(count(), batch, 50), *share(favouring, batch, 10)]
+    tally = sum(map(simulate, seeds), Counter())
+    assert tally["ended"] > 0.8 * len(seeds)
     assert all(tally[what] for what in ("crashes", "partitions", "2 cheats", "crooked-leader"))
 
 
