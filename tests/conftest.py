@@ -1,4 +1,12 @@
 import os
+import signal
 
 # Hundreds of processes start in these tests, and each would otherwise compile the whole program.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# Under nohup or in the background these are ignored, and children would inherit that. A handler
+# that does nothing protects this process as well, but is not inherited.
+for name in ("SIGHUP", "SIGINT"):
+    number = getattr(signal, name, None)
+    if number and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)

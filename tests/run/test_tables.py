@@ -113,6 +113,13 @@ def test_leaving_keeps_the_seat_and_writes_an_unfinished_record(processes, how):
     assert finish(processes, [*seats, back])["verdict"] == "clean"
 
 
+def test_a_seat_under_nohup_plays_on_after_a_hangup(processes):
+    seats = processes.table("liars-dice", 2, "dice=1", each=(), prefix=("nohup",))
+    mover, _ = on_turn(seats)
+    mover.signal(signal.SIGHUP)
+    assert finish(processes, seats)["verdict"] == "clean"
+
+
 def test_a_closed_output_ends_the_program_quietly(processes):
     ours, theirs = os.pipe()
     os.close(ours)
