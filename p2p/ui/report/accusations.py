@@ -7,12 +7,10 @@ from p2p.ui.report.explanation import Explanation, Hashed, commitment, departure
 from p2p.ui.report.findings import working_of
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
-from protocol.crypto import private
 from protocol.crypto.hashes import Binding
 from protocol.events import CallSettled
 from protocol.games.underground.history import Passes
 from protocol.games.underground.referee import UndergroundReferee
-from protocol.games.underground.steps import KEY_BYTES
 
 
 class AccusationExplainer:
@@ -136,18 +134,12 @@ class AccusationExplainer:
 
     def _sum(self, answer_key: bytes) -> str:
         """The counts in a denial whose keys all fit."""
-        settlement, accused = self._settlement, self._call.accused
-        plain = private.decrypt(settlement.denial or b"", answer_key, settlement.denial_binding())
-        assert plain, "a denial that adds up can be read"
-        keys = (plain[at : at + KEY_BYTES] for at in range(0, len(plain), KEY_BYTES))
+        keys = self._settlement.count_keys(self._referee.rounds, answer_key)
+        assert keys, "a denial that adds up can be read"
         terms = [f"started with {self._referee.rules.dice}"]
-        for passes in self._referee.rounds[: self._passes.round]:
-            moved = [("passed", accused, next(keys))]
-            if passes is not self._passes and (key := next(keys)) and accused in passes.cups:
-                moved.append(("received", passes.passer(accused), key))
-            for verb, passer, key in moved:
-                terms.append(f"{verb} {passes.open_count(passer, key)}")
-                self._told.hashes.append(self._count(passes, passer, key))
+        for way, passes, passer, key in keys:
+            terms.append(f"{way} {passes.open_count(passer, key)}")
+            self._told.hashes.append(self._count(passes, passer, key))
         return f"By its counts, {self._accused} {', '.join(terms)}."
 
     def _truth(self) -> Iterator[str]:

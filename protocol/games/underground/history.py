@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from protocol.crypto import private
 from protocol.crypto.hashes import Binding
@@ -60,6 +60,15 @@ class Passes:
         return self.open_pass(passer, keys[:KEY_BYTES], keys[KEY_BYTES:]) if keys else None
 
 
+class CountKey(NamedTuple):
+    """Offered to open the count of one cup that an accused seat passed or received."""
+
+    way: Literal["passed", "received"]
+    passes: Passes
+    passer: int
+    key: bytes
+
+
 @dataclass
 class Settlement:
     """One call, with the evidence that the audit explains it by."""
@@ -80,25 +89,32 @@ class Settlement:
         """Bound to the accuser's step and seat, which no other call shares."""
         return Binding(self.passes.table, "denial", self.call.caller, self.sealed_at)
 
-    def dice_kept(self, rounds: Sequence[Passes], start: int, private_key: bytes) -> int | None:
-        """What the denial proves that the accused kept, or None if it proves nothing."""
+    def count_keys(self, rounds: Sequence[Passes], private_key: bytes) -> list[CountKey] | None:
+        """The keys in the denial, in the order that the cups moved. None if it cannot be read."""
         keys = private.decrypt(self.denial or b"", private_key, self.denial_binding())
         if keys is None:
             return None
         each = (keys[at : at + KEY_BYTES] for at in range(0, len(keys), KEY_BYTES))
-        accused, held = self.call.accused, start
+        accused, found = self.call.accused, []
         for passes in rounds[: self.passes.round]:
-            passed = passes.open_count(accused, next(each))
-            if passed is None or passed > held:
-                return None
-            held -= passed
+            found.append(CountKey("passed", passes, accused, next(each)))
             if passes is not self.passes:
-                key = next(each)
+                key = next(each)  # a filler, if no cup came
                 if accused in passes.cups:
-                    received = passes.open_count(passes.passer(accused), key)
-                    if received is None:
-                        return None
-                    held += received
+                    found.append(CountKey("received", passes, passes.passer(accused), key))
+        return found
+
+    def dice_kept(self, rounds: Sequence[Passes], start: int, private_key: bytes) -> int | None:
+        """What the denial proves that the accused kept, or None if it proves nothing."""
+        keys = self.count_keys(rounds, private_key)
+        if keys is None:
+            return None
+        held = start
+        for way, passes, passer, key in keys:
+            count = passes.open_count(passer, key)
+            if count is None or (way == "passed" and count > held):
+                return None
+            held += -count if way == "passed" else count
         return held
 
 
