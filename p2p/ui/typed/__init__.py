@@ -78,17 +78,17 @@ def _say(text: str) -> Say:
 def parse(line: str, situation: Situation) -> Typed:
     if said := _SAY.fullmatch(line):
         return _say(said[1])
-    if len(line) > LONGEST_LINE or len(fold(line)) > LONGEST_LINE:
+    if len(line) > LONGEST_LINE or len(folded := fold(line)) > LONGEST_LINE:
         raise Unreadable("That line is too long to be a move.")
-    if any(is_control(character) for character in fold(line)):
+    if any(is_control(character) for character in folded):
         # What is left of an arrow key could pass for digits.
         raise Unreadable("That line holds a control key, such as an arrow. Type it again.")
-    if kicked := _KICK.fullmatch(fold(line)):
+    if kicked := _KICK.fullmatch(folded):
         found = matching(kicked[1], situation.names)
         if len(found) != 1:
             raise which_player(situation.names)
         return TurnAway(situation.names[found.pop()])
-    if set(fold(line)) == {"?"}:
+    if set(folded) == {"?"}:
         return Ask("help")
     has_cups = situation.game != LIARS_DICE
     if has_cups and (accusation := cups.read_accusation(line, situation.dice, situation.names)):
