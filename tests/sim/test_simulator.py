@@ -17,6 +17,7 @@ from tests.sim.promises import Broken
 from tests.sim.run import simulate
 
 BATCHES = 6
+ORDINARY_GAMES, FAVOURING_GAMES = 50, 10  # in each batch
 
 
 def share(seeds, batch, size):
@@ -27,8 +28,8 @@ def share(seeds, batch, size):
 def test_the_promises_hold_in_simulated_games(batch):
     # A cheat seldom gets to lead a ballot, so each batch also has games that favour it.
     favours_it = one_cheat("ballots", seats=3)
-    favouring = (seed for seed in count(BATCHES * 50) if favours_it(plan_for(seed)))
-    seeds = [*share(count(), batch, 50), *share(favouring, batch, 10)]
+    favouring = (seed for seed in count(BATCHES * ORDINARY_GAMES) if favours_it(plan_for(seed)))
+    seeds = [*share(count(), batch, ORDINARY_GAMES), *share(favouring, batch, FAVOURING_GAMES)]
     tally = sum(map(simulate, seeds), Counter())
     assert tally["ended"] > 0.8 * len(seeds)
     assert all(tally[what] for what in ("crashes", "partitions", "2 cheats", "crooked-leader"))
