@@ -1,4 +1,4 @@
-"""The program that each of a player's own bots runs. `Crew` starts it and gives it orders."""
+"""The program that each of a player's own bots runs. `BotProcesses` gives it its orders."""
 
 import asyncio
 import contextlib
@@ -7,24 +7,24 @@ from pathlib import Path
 
 import msgspec
 
-from p2p.bots.seat import BotSeat, staged_bot
+from p2p.bots.seat import BotSeat, scripted_bot
 from p2p.frontend import Leave, Lobby, Rematch, Resign, Scores, Submit
 from p2p.net.addresses import parse_address, parse_bind
 from p2p.net.code import parse_code
+from p2p.net.endpoint import Endpoint
 from p2p.net.errors import TurnedAway
 from p2p.net.loop import run, stop
-from p2p.net.station import Station
 from p2p.peer import seating
-from p2p.peer.crew import GoHome, Orders, PlayOn
+from p2p.peer.bot_processes import GoHome, Orders, PlayOn
+from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.player import Manner, Player
-from p2p.peer.session import Session
 from p2p.store.database import Store
 from p2p.store.saved import SavedSeat
 from p2p.ui.lines import LineReader
 from protocol.errors import UndercupError
 from protocol.events import Event, Start
-from protocol.rules.house import house_rules
+from protocol.games import house_rules
 from protocol.seat.node import Node
 
 # Our last process may not have noticed yet that its owner died.
@@ -78,13 +78,11 @@ def _print_lobby(lobby: Lobby) -> None:
     print(msgspec.json.encode(lobby).decode(), flush=True)
 
 
-async def _sit(orders: Orders, store: Store, session: Session) -> Station:
-    bind, show = parse_bind(orders.bind, orders.discovers), session.show
+async def _sit(orders: Orders, store: Store, hub: FrontEndHub) -> Endpoint:
+    bind, show = parse_bind(orders.bind, orders.discovers), hub.show
     if orders.game:
         rules = house_rules(orders.game, dict(orders.settings))
-        return await seating.open_table(
-            store, session, rules, orders.seats, bind, _print_lobby, show
-        )
+        return await seating.open_table(store, hub, rules, orders.seats, bind, _print_lobby, show)
     if orders.code:
         code, at = parse_code(orders.code), parse_address(orders.at)
         return await seating.join_table(store, code, at, bind, show, orders.run_by)
@@ -107,22 +105,22 @@ async def _serve() -> None:
         return
     orders = msgspec.json.decode(first.text or "", type=Orders)
     if orders.cheat:
-        bot = staged_bot(orders.cheat, orders.cheater, orders.pace)
+        bot = scripted_bot(orders.cheat, orders.cheater, orders.pace)
     else:
         bot = BotSeat(orders.level, orders.pace)
-    session = Session(bot, Owner(reader))
+    hub = FrontEndHub(bot, Owner(reader))
     new = SavedSeat.new(orders.name) if orders.game or orders.code else None
 
     async def play() -> Ending:
         async with contextlib.AsyncExitStack() as cleanup:
-            station = await _sit(orders, store, session)
-            cleanup.push_async_callback(station.close)
-            player = Player(store, station, session.show, Manner.FOLLOWS, _node_type(orders))
-            return await session.attend(player)
+            endpoint = await _sit(orders, store, hub)
+            cleanup.push_async_callback(endpoint.close)
+            player = Player(store, endpoint, hub.show, Manner.FOLLOWS, _node_type(orders))
+            return await hub.attend(player)
 
     with Store(Path(orders.folder), new, _LOCK_SECONDS) as store:
         if not store.seat.closed:
-            await session.run(play)
+            await hub.run(play)
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from typing import Protocol, TypeAlias
 
 import msgspec
 
+from protocol.engine.referee import Move
 from protocol.events import Event
-from protocol.rules.moves import Move
 
 
 class Lobby(Event, frozen=True, tag="lobby"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from protocol.rules.moves import Dice
+from protocol.dice import Dice
 
 FACE_WORDS = ("one", "two", "three", "four", "five", "six")
 

@@ -21,6 +21,13 @@ class Malformed(UndercupError):
     """Bytes from a peer or a file are not what they claim. This proves nothing about anyone."""
 
 
+class NeedsUpgrade(Malformed):
+    """It may be sound, but uses a version, game or rule that this release does not know."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}: upgrade Undercup")
+
+
 class Deviation(UndercupError):
     """A seat signed something that an honest program never signs."""
 

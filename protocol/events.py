@@ -7,12 +7,10 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from protocol.rules.moves import Dice
+from protocol.dice import Dice
 
-OutReason: TypeAlias = Literal["no-dice-left", "lost-call", "resigned", "absent", "fault"]
-EndReason: TypeAlias = Literal[
-    "last-seat", "passed", "received", "rolled", "round-limit", "abandoned"
-]
+OutReason: TypeAlias = str  # `resigned`, `absent`, `fault`, or how one loses in this game
+EndReason: TypeAlias = str  # `last-seat`, `abandoned`, or how this game is won or drawn
 Result: TypeAlias = Literal["verified", "unverified", "tainted"]
 
 
@@ -30,11 +28,9 @@ class Start(Event, frozen=True, tag="start"):
     run_by: tuple[str, ...]  # by seat: whose machine runs this bot, or empty
 
 
-class Round(Event, frozen=True, omit_defaults=True, tag="round"):
+class Round(Event, frozen=True, tag="round"):
     round: int
     dice: Dice
-    counts: tuple[int, ...] | None = None  # Liar's Dice only
-    opener: int | None = None  # Liar's Dice only
 
 
 class Prompt(Event, frozen=True, tag="prompt"):
@@ -45,21 +41,6 @@ class Prompt(Event, frozen=True, tag="prompt"):
     turn: bool
     moves: tuple[str, ...]
     dice: Dice
-
-
-class BidPrompt(Prompt, frozen=True, tag="prompt"):
-    bid: tuple[int, int] | None
-    total: int
-
-
-class PassPrompt(Prompt, frozen=True, tag="prompt"):
-    limit: int
-    to: int
-
-
-class RerollPrompt(Prompt, frozen=True, tag="prompt"):
-    empty_cup: bool
-    accusable: tuple[int, ...]
 
 
 class Closed(Event, frozen=True, tag="closed"):
@@ -76,59 +57,23 @@ class Turn(Event, frozen=True, tag="turn"):
     seconds: float | None
 
 
-class BidMade(Event, frozen=True, tag="bid"):
+class RoundEvent(Event, frozen=True):
+    """Part of a round's story, which a player who comes back is told again."""
+
     round: int
-    seat: int
-    amount: int
-    face: int
 
 
-class Showdown(Event, frozen=True, tag="showdown"):
-    round: int
-    call: Literal["bluff", "spot-on"]
+class Settled(RoundEvent, frozen=True):
+    """A call and what came of it. The audit numbers and explains these."""
+
+    call: str
     caller: int
-    bidder: int
-    amount: int
-    face: int
-    dice: tuple[Dice, ...]  # empty for a seat that is out, or left without opening
-    loser: int
-    count: int  # opened dice that count as the face
 
 
-class Passed(Event, frozen=True, tag="passed"):
-    """Your own pass is final."""
-
-    round: int
-    to: int
-    dice: Dice  # what went into the cup
-    kept: Dice
-
-
-class Cup(Event, frozen=True, tag="cup"):
-    round: int
-    sender: int = msgspec.field(name="from")
-    dice: Dice
-    void: bool = False  # no usable cup came, which is not an empty cup and cannot be called
-
-
-class Rolled(Event, frozen=True, tag="rolled"):
-    round: int
-    dice: Dice
-
-
-class CallSettled(Event, frozen=True, tag="call"):
-    round: int
-    call: Literal["empty-cup", "no-dice"]
-    caller: int
-    accused: int
-    loser: int
-
-
-class Lapsed(Event, frozen=True, tag="lapsed"):
+class Lapsed(RoundEvent, frozen=True, tag="lapsed"):
     """A call that costs nobody, because a seat left before it could be settled."""
 
-    round: int
-    call: Literal["bluff", "spot-on", "empty-cup", "no-dice"]
+    call: str
     caller: int
     accused: int
 
@@ -175,7 +120,7 @@ class End(Event, frozen=True, tag="end"):
     result: Result
     head: str
     unverified: tuple[int, ...] = ()  # seats whose secret is missing
-    hands: tuple[Dice, ...] = ()  # Underground Movement: each seat's last dice, where known
+    hands: tuple[Dice, ...] = ()  # in a game with secrets: each seat's last dice, where known
 
 
 class Recap(Event, frozen=True, tag="recap"):
@@ -185,12 +130,7 @@ class Recap(Event, frozen=True, tag="recap"):
 
 
 class Step(Event, frozen=True, tag="step"):
-    """For narration only: a block became final. It comes before the events that it causes.
-
-    `phase` is `seating-seal`, `seating-open`, `roll-seal` or `roll-open`; in Liar's Dice `turn`,
-    `move-open` or `showdown`; in Underground Movement `pass`, `cup`, `claim`, `reroll`,
-    `reroll-open`, `show-cup`, `answer`, `verdict` or `claim-rolled`.
-    """
+    """For narration only: a block became final. It comes before the events that it causes."""
 
     step: int
     phase: str

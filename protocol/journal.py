@@ -6,7 +6,6 @@ from typing import TypeAlias
 from protocol.encoding import Decoder, Wire
 from protocol.events import Event
 from protocol.log.messages import Block, BoardItem, StepItem
-from protocol.rules.moves import Move
 
 
 class Chose(Wire, frozen=True, tag=20):
@@ -26,7 +25,6 @@ class Over(Wire, frozen=True, tag=22):
 Row: TypeAlias = Block | BoardItem | Chose | Born | Over
 
 read_row: Decoder[Row] = Decoder(Row)
-read_move: Decoder[Move] = Decoder(Move)
 read_scratch: Decoder[StepItem] = Decoder(StepItem)
 
 

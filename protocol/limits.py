@@ -1,6 +1,7 @@
 """Every bound on what a peer or a file may make us hold."""
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2  # of every new table
+OLDEST_VERSION = 1  # whose tables are still resumed and audited
 
 MAX_SEATS = 16
 MAX_NAME_LENGTH = 24

@@ -9,16 +9,18 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Annotated, BinaryIO, NamedTuple, TypeAlias
 
+import msgspec
 from msgspec import Meta
 
 from protocol.encoding import PER_SEAT, Decoder, Wire, encode
-from protocol.errors import Malformed
+from protocol.errors import Malformed, NeedsUpgrade
+from protocol.games import game_named
 from protocol.journal import Over, Saved, read_row, read_scratch
 from protocol.limits import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from protocol.log.chain import entry_statement
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind, Posted, Secret, Statement, Will
-from protocol.rules.house import UNDERGROUND
 from protocol.table import Keys, SignedTable
+from protocol.validity import check_version
 
 RECORD_VERSION = 1
 MAGIC = b"undercup record\n"
@@ -49,6 +51,21 @@ _read_table: Decoder[SignedTable] = Decoder(SignedTable)
 _read_content: Decoder[Content | Close] = Decoder(Content | Close)
 
 
+class _AnyTable(msgspec.Struct, array_like=True):
+    version: int
+
+
+class _AnySignedTable(msgspec.Struct, array_like=True):
+    table: _AnyTable
+
+
+def _read_table_version(frame: bytes) -> int:
+    try:
+        return msgspec.msgpack.decode(frame, type=_AnySignedTable).table.version
+    except (msgspec.DecodeError, RecursionError):
+        return PROTOCOL_VERSION  # whose reader then says what is wrong
+
+
 def _check(previous: bytes, framed: bytes) -> bytes:
     return hashlib.sha256(previous + framed).digest()[:_CHECK_BYTES]
 
@@ -77,7 +94,7 @@ def _payloads(signed: SignedTable, saved: Saved, own: Keys | None) -> Iterator[b
         if isinstance(read_row(data), public):
             yield data
     if not is_over:
-        if own and signed.table.game == UNDERGROUND:
+        if own and game_named(signed.table.game).has_secrets:
             yield encode(Secret(own.signer_at(signed.table), own.game_secret))
         yield encode(_unfinished(saved))
     yield encode(Close())
@@ -122,17 +139,13 @@ class Reader:
             self._stream.seek(here)
         version = _read_version(self._frame())
         if version > RECORD_VERSION:
-            raise Malformed(
-                f"it is in record format {version}, and this program reads up to "
-                f"{RECORD_VERSION}: upgrade Undercup"
+            raise NeedsUpgrade(
+                f"it is in record format {version}, and this program reads up to {RECORD_VERSION}"
             )
-        signed = _read_table(self._frame())
-        if signed.table.version > PROTOCOL_VERSION:
-            raise Malformed(
-                f"its game used protocol version {signed.table.version}, and this program knows "
-                f"up to {PROTOCOL_VERSION}: upgrade Undercup"
-            )
-        return signed
+        # First the version alone: a later one may lay out the rest of its table differently.
+        table = self._frame()
+        check_version(_read_table_version(table))
+        return _read_table(table)
 
     def contents(self) -> Iterator[Content]:
         while not isinstance(content := _read_content(self._frame()), Close):

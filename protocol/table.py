@@ -10,9 +10,9 @@ from protocol.crypto import private, signatures
 from protocol.crypto.hashes import derive, digest, labelled
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import PER_SEAT, Bytes32, Signature, Wire, encode
-from protocol.errors import BadSetting, BadText, Malformed
+from protocol.errors import BadText, Malformed
 from protocol.limits import PROTOCOL_VERSION
-from protocol.rules.house import HouseRules, house_rules
+from protocol.options import HouseRules
 from protocol.text import check_name, name_key
 
 _Short = Annotated[str, msgspec.Meta(max_length=64)]
@@ -41,10 +41,6 @@ class Table(Wire, frozen=True):
     @property
     def id(self) -> bytes:
         return digest("table", encode(self))
-
-    @property
-    def rules(self) -> HouseRules:
-        return house_rules(self.game, dict(self.settings))
 
 
 class SignedTable(Wire, frozen=True):
@@ -96,10 +92,12 @@ def new_table(
     rules: HouseRules, entrants: Sequence[Entrant], previous: Table | None = None
 ) -> Table:
     number, previous_id = (previous.number + 1, previous.id) if previous else (0, bytes(32))
-    return Table(PROTOCOL_VERSION, rules.game, rules.settings, tuple(entrants), number, previous_id)
+    # Only what differs is listed, so that a release with more rules can sit with an older one.
+    settings = tuple(sorted(rules.changed))
+    return Table(PROTOCOL_VERSION, rules.game, settings, tuple(entrants), number, previous_id)
 
 
-def check_entrant(entrant: Entrant, others: Sequence[Entrant], is_rematch: bool = False) -> None:
+def check_entrant(entrant: Entrant, others: Sequence[Entrant], allow_copies: bool = False) -> None:
     """Raises `Malformed` unless `entrant` may sit down beside `others`."""
     try:
         check_name(entrant.name)
@@ -119,38 +117,12 @@ def check_entrant(entrant: Entrant, others: Sequence[Entrant], is_rematch: bool 
     values = [key for each in everyone for key in (each.signing_key, each.link_key)]
     # Without a founder nothing shows which of two equal offers came first, so refusing copies would
     # let a cheat unseat a rival. A copy is no better than noise: its owner can never open it.
-    if not is_rematch:
+    if not allow_copies:
         values += [value for each in everyone for value in (each.will_key, each.secret_hash)]
     if len(set(values)) < len(values):
         raise Malformed(f"{entrant.name} offers a key or secret that is already at the table")
 
 
-def check_table(table: Table) -> None:
-    """Raises `Malformed` unless this is a table that an honest seat may sign."""
-    if table.version != PROTOCOL_VERSION:
-        raise Malformed(
-            f"the table uses protocol version {table.version}, and this is {PROTOCOL_VERSION}"
-        )
-    try:
-        rules = table.rules
-        rules.check_seats(len(table.entrants))
-    except BadSetting as error:
-        raise Malformed(str(error)) from None
-    if rules.settings != table.settings:
-        raise Malformed("the table's house rules are not in their one valid form")
-    for signer, entrant in enumerate(table.entrants):
-        check_entrant(entrant, table.entrants[:signer], is_rematch=table.number > 0)
-
-
 def signed_by(table: Table, signer: int, signature: bytes) -> bool:
     key = table.entrants[signer].signing_key
     return signatures.verify(key, signature, labelled("join", table.id))
-
-
-def check_signed_table(signed: SignedTable) -> None:
-    check_table(signed.table)
-    if len(signed.signatures) != len(signed.table.entrants) or not all(
-        signed_by(signed.table, signer, signature)
-        for signer, signature in enumerate(signed.signatures)
-    ):
-        raise Malformed("the table is not signed by everyone at it")

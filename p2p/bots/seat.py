@@ -5,10 +5,12 @@ from contextlib import suppress
 from random import Random, SystemRandom
 
 from p2p.bots.levels import strategy_for
-from p2p.bots.staged import staged_strategy
 from p2p.bots.strategy import Strategy
 from p2p.frontend import Play, Submit
-from protocol.events import BidMade, CallSettled, Closed, End, Event, Prompt, Showdown, Start
+from p2p.games.underground.bots.demo_scripts import scripted_strategy
+from protocol.events import Closed, End, Event, Prompt, Start
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.underground.events import CallSettled
 
 # In multiples of the pace. A call out of turn has to come before the next bot's move.
 OUT_OF_TURN_PAUSE = 0.7
@@ -78,16 +80,16 @@ class BotSeat:
         return pause if prompt.turn else pause * OUT_OF_TURN_PAUSE
 
 
-class _StagedSeat(BotSeat):
+class _ScriptedSeat(BotSeat):
     def __init__(self, kind: str, cheater_name: str, pace: float) -> None:
         super().__init__("normal", pace)
         self.kind = kind
         self.cheater_name = cheater_name
 
     def new_strategy(self, start: Start) -> Strategy:
-        return staged_strategy(self.kind, self.cheater_name, start, self.random)
+        return scripted_strategy(self.kind, self.cheater_name, start, self.random)
 
 
-def staged_bot(kind: str, cheater_name: str, pace: float) -> BotSeat:
+def scripted_bot(kind: str, cheater_name: str, pace: float) -> BotSeat:
     """The front end for every bot of `demo --cheat`, the cheat's own included."""
-    return _StagedSeat(kind, cheater_name, pace)
+    return _ScriptedSeat(kind, cheater_name, pace)

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from random import Random
 
+from protocol.engine.referee import Move
 from protocol.events import Event, Out, Prompt, Recap, Start
-from protocol.rules.house import house_rules
-from protocol.rules.moves import Move
+from protocol.games import house_rules
 
 
 class Strategy(ABC):

@@ -6,18 +6,20 @@ from pathlib import Path
 
 import click
 
-from p2p.bots.staged import rounds_needed
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
+from p2p.games.underground.bots.demo_scripts import rounds_needed
 from p2p.net.loop import run
 from p2p.peer.demo import Demo, Plan
-from p2p.peer.session import Session
+from p2p.peer.hub import FrontEndHub
 from p2p.peer.spectating import passing_store
 from p2p.store.database import Store
 from p2p.store.home import record_of
 from p2p.ui.narrator import WIDTH, Narrator
 from protocol.errors import BadSetting
-from protocol.rules.house import LIARS_DICE, TITLES, HouseRules
+from protocol.games import GAMES
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.options import HouseRules
 from protocol.seat.cheats import CHEATS
 
 _SEATS = 3
@@ -29,7 +31,7 @@ _GRACE_WITH_A_CHEAT = 3
 def _rules(
     game: str | None, cheat: str | None, seats: int, settings: tuple[str, ...]
 ) -> HouseRules:
-    games = CHEATS[cheat].games if cheat else tuple(TITLES)
+    games = CHEATS[cheat].games if cheat else tuple(GAMES)
     if game is not None and game not in games:
         raise BadSetting(f"{cheat} is a cheat in {' and '.join(games)}, not in {game}")
     game = game or games[0]
@@ -41,7 +43,7 @@ def _rules(
     rules.check_seats(seats)
     if cheat and seats < CHEATS[cheat].fewest_seats:
         raise BadSetting(f"{cheat} needs at least {CHEATS[cheat].fewest_seats} seats")
-    if cheat and 0 < rules.rounds < rounds_needed(cheat, rules):
+    if cheat and 0 < getattr(rules, "rounds", 0) < rounds_needed(cheat, rules):
         raise BadSetting(f"{cheat} needs at least rounds={rounds_needed(cheat, rules)}")
     return rules
 
@@ -89,10 +91,10 @@ def demo(
     seats = seats or max(_SEATS, CHEATS[cheat].fewest_seats if cheat else 0)
     rules, ui = _rules(game, cheat, seats, settings), chosen_ui(ui or "plain")
     plan = Plan(rules, seats, level, _PACE if pace is None else pace, cheat or "", ui == "plain")
-    session = Session(Narrator() if plan.narrate else front_end(ui, read_input=False))
+    hub = FrontEndHub(Narrator() if plan.narrate else front_end(ui, read_input=False))
     with passing_store() as store:
         try:
-            ending = run(session.run(Demo(plan, store, session).run))
+            ending = run(hub.run(Demo(plan, store, hub).run))
         finally:
             # A cheat that is caught plays no more of the match, so only the first game shows it.
             recorded = write_record(store, record, 0 if cheat else -1)

@@ -91,7 +91,7 @@ def complain(message: str) -> None:
 
 def _status_of(error: UndercupError) -> Status:
     from p2p.net.errors import JoinError
-    from p2p.peer.crew import BotFailed
+    from p2p.peer.bot_processes import BotFailed
     from p2p.store.database import SeatInUse, StoreError
 
     if isinstance(error, JoinError | SeatInUse):

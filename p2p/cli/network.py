@@ -20,18 +20,16 @@ from p2p.net.loop import run
 @options.unused_home
 def watch(code: tuple[str, ...], at: str | None, where: Bind, ui: str | None) -> None:
     """Follow a table's public events, without a seat."""
-    from p2p.peer.session import Session
+    from p2p.peer.hub import FrontEndHub
     from p2p.peer.spectating import passing_store, spectate
 
     address = parse_address(at) if at else None
     table, ui = parse_code(" ".join(code)), chosen_ui(ui)
     # A spectator has no moves to pipe in, so the end of such input must not end the watching.
     at_keyboard = ui != "json" and sys.stdin is not None and sys.stdin.isatty()
-    session = Session(front_end(ui, read_input=at_keyboard))
+    hub = FrontEndHub(front_end(ui, read_input=at_keyboard))
     with passing_store() as store:
-        ending = run(
-            session.run(lambda: spectate(store, session, table, address, where, session.show))
-        )
+        ending = run(hub.run(lambda: spectate(store, hub, table, address, where, hub.show)))
     conclude(ending.finished, ending.why)
 
 

@@ -14,14 +14,25 @@ import click
 from p2p.bots import LEVELS
 from p2p.store.files import check_writable
 from protocol.errors import BadSetting, BadText
+from protocol.games import GAMES, game_named, house_rules
 from protocol.limits import MAX_SEATS
-from protocol.rules.house import GAMES, HouseRules, house_rules
+from protocol.options import HouseRules
 from protocol.text import check_name
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_PACE = 1.2
-GAME = click.Choice(GAMES, case_sensitive=False)
+
+
+class _GameName(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return game_named(value).name
+        except BadSetting as error:
+            self.fail(str(error), param, ctx)
+
+
+GAME = _GameName(tuple(GAMES))
 _LEVEL = click.Choice(LEVELS, case_sensitive=False)
 SEATS = click.IntRange(2, MAX_SEATS)
 

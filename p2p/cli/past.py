@@ -14,7 +14,7 @@ from p2p.store.database import StoreError
 from p2p.store.files import write_whole
 from p2p.store.home import SHORT_ID, Home, PastGame
 from protocol.errors import BadSetting
-from protocol.rules.house import TITLES
+from protocol.games import GAMES
 
 
 def _result(past: PastGame) -> str:
@@ -34,7 +34,7 @@ def summary(past: PastGame) -> str:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(past.game.started))
     players = ", ".join(entrant.name for entrant in table.entrants)
     resumable = "; can be resumed" if past.resumable else ""
-    return f"{when}  {TITLES[table.game]}: {players}; {_result(past)}{resumable}"
+    return f"{when}  {GAMES[table.game].title}: {players}; {_result(past)}{resumable}"
 
 
 def one_of_each(games: Iterable[PastGame]) -> list[PastGame]:

@@ -13,16 +13,16 @@ from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
 from p2p.net.addresses import LOOPBACK, Bind, parse_address
 from p2p.net.code import parse_code
 from p2p.net.loop import run
-from p2p.peer.crew import bot_names
+from p2p.peer.bot_processes import bot_names
+from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
-from p2p.peer.session import Session
-from p2p.peer.sitting import Sitting
+from p2p.peer.seat_runner import SeatRunner
 from p2p.store.database import Store, StoreError
 from p2p.store.home import SHORT_ID, Home, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
 from protocol.errors import BadSetting
+from protocol.games import DEFAULT_GAME
 from protocol.limits import MAX_SEATS
-from protocol.rules.house import LIARS_DICE
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,13 +39,13 @@ class _Setup:
     def bot_pace(self) -> float:
         return options.DEFAULT_PACE if self.pace is None else self.pace
 
-    def session(self) -> Session:
+    def hub(self) -> FrontEndHub:
         shown = front_end(chosen_ui(self.ui), read_input=self.bot is None)
         if self.bot is None:
-            return Session(shown)
+            return FrontEndHub(shown)
         from p2p.bots.seat import BotSeat
 
-        return Session(shown, BotSeat(self.bot, self.bot_pace))
+        return FrontEndHub(shown, BotSeat(self.bot, self.bot_pace))
 
     def new_store(self, name: str | None, bind: Bind, bots: int = 0, level: str = "") -> Store:
         home = Home(self.home)
@@ -65,14 +65,14 @@ _every_seat = options.together(options.ui, options.pace, options.record, options
 
 def _sit(
     setup: _Setup,
-    session: Session,
+    hub: FrontEndHub,
     store: Store,
     bind: Bind,
-    how: Callable[[Sitting], Coroutine[Any, Any, Ending]],
+    how: Callable[[SeatRunner], Coroutine[Any, Any, Ending]],
 ) -> None:
     is_new = not store.seat.code
     try:
-        ending = run(session.run(lambda: how(Sitting(store, session, bind))))
+        ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind))))
         why = ending.why if ending.finished else _how_to_resume(store, ending.why)
     except StoreError as error:
         if not store.games:
@@ -94,7 +94,7 @@ def _how_to_resume(store: Store, why: str) -> str:
 
 
 @click.command()
-@click.argument("game", type=options.GAME, default=LIARS_DICE, metavar="[GAME]")
+@click.argument("game", type=options.GAME, default=DEFAULT_GAME, metavar="[GAME]")
 @click.option(
     "--bots",
     type=click.IntRange(1, MAX_SEATS - 1),
@@ -112,12 +112,12 @@ def play(
 ) -> None:
     """Play against bots, on this machine alone.
 
-    GAME is liars-dice (the default) or underground.
+    `undercup rules` lists the games. The first is the default.
     """
     setup, rules = _Setup(**rest), options.chosen_rules(game, settings)
     rules.check_seats(bots + 1)
-    session, store = setup.session(), setup.new_store(name, LOOPBACK, bots, level)
-    _sit(setup, session, store, LOOPBACK, lambda seat: seat.open(rules, bots + 1, private=True))
+    hub, store = setup.hub(), setup.new_store(name, LOOPBACK, bots, level)
+    _sit(setup, hub, store, LOOPBACK, lambda seat: seat.open(rules, bots + 1, private=True))
 
 
 @click.command("open")
@@ -154,15 +154,15 @@ def open_table(
 ) -> None:
     """Open a table for others to join, and show its code.
 
-    GAME is liars-dice or underground.
+    `undercup rules` lists the games.
     """
     setup, rules = _Setup(**rest), options.chosen_rules(game, settings)
     size = seats or min(max(3, bots + 2), MAX_SEATS)
     rules.check_seats(size)
     if bots >= size:
         raise BadSetting(f"one of the {size} seats is yours, so --bots may be 0 to {size - 1}")
-    session, store = setup.session(), setup.new_store(name, where, bots, level)
-    _sit(setup, session, store, where, lambda seat: seat.open(rules, size))
+    hub, store = setup.hub(), setup.new_store(name, where, bots, level)
+    _sit(setup, hub, store, where, lambda seat: seat.open(rules, size))
 
 
 @click.command()
@@ -176,8 +176,8 @@ def join(code: tuple[str, ...], at: str | None, name: str | None, where: Bind, *
     """Join a table by its code, such as 7-amber-otter-lamp."""
     setup, address = _Setup(**rest), parse_address(at) if at else None
     table = parse_code(" ".join(code))
-    session, store = setup.session(), setup.new_store(name, where)
-    _sit(setup, session, store, where, lambda seat: seat.join(table, address, name is not None))
+    hub, store = setup.hub(), setup.new_store(name, where)
+    _sit(setup, hub, store, where, lambda seat: seat.join(table, address, name is not None))
 
 
 @click.command()
@@ -191,10 +191,10 @@ def resume(table: str | None, where: Bind, **rest: Any) -> None:
     TABLE is the start of a table's id, as `undercup games` lists it.
     """
     setup = _Setup(**rest)
-    session, store = setup.session(), Home(setup.home).resume(table)
+    hub, store = setup.hub(), Home(setup.home).resume(table)
     discovers = where.discovers and not store.seat.hidden
     stays_local = store.seat.local and not where.is_loopback
     where = dataclasses.replace(LOOPBACK if stays_local else where, discovers=discovers)
     if setup.pace is not None:
         store.update_seat(replace(store.seat, bots=replace(store.seat.bots, pace=setup.pace)))
-    _sit(setup, session, store, where, Sitting.resume)
+    _sit(setup, hub, store, where, SeatRunner.resume)

@@ -16,8 +16,8 @@ from p2p.net.channel import Channel
 from p2p.net.code import Code
 from p2p.net.errors import JoinError, NoDiscovery, NotFound, Unreachable, WrongCode
 from p2p.net.loop import stop
-from p2p.net.messages import Sign
-from protocol.rules.house import GAMES, TITLES
+from p2p.net.messages import Banner
+from protocol.games import GAMES
 
 DIAL_SECONDS = 8.0  # long enough for TCP's fourth attempt
 SEARCH_SECONDS = 5.0
@@ -37,12 +37,14 @@ class OpenTable:
 
     def __str__(self) -> str:
         seats = f"{self.taken} of {self.size} seats taken"
-        return f"table {self.number}: {TITLES[self.game]}, {seats}, at {self.address}"
+        # A stranger chose the name, so only one that we know is shown.
+        title = GAMES[self.game].title if self.game in GAMES else "a game that needs an upgrade"
+        return f"table {self.number}: {title}, {seats}, at {self.address}"
 
 
 async def knock(
     addresses: Sequence[Address], number: int | None = None, seconds: float = DIAL_SECONDS
-) -> tuple[Channel, Sign]:
+) -> tuple[Channel, Banner]:
     """Dials all of one machine's addresses at once, and keeps the first that shows `number`."""
     attempts = [asyncio.create_task(_knock(address, number, seconds)) for address in addresses]
     failures: list[JoinError] = []
@@ -92,9 +94,8 @@ async def open_tables(bind: Bind) -> list[OpenTable]:
             channel, sign = await knock(doors, seconds=_LIST_SECONDS)
             channel.close()
             if room := sign.vacancy:
-                game = GAMES[room.game]
                 tables[sign.key] = OpenTable(
-                    sign.number, game, room.taken, room.size, channel.address
+                    sign.number, room.game, room.taken, room.size, channel.address
                 )
 
     await _visit_adverts(bind, None, _LIST_SECONDS, ask)
@@ -165,13 +166,13 @@ async def _visit_adverts(
         await stop(*visits)
 
 
-async def _knock(address: Address, number: int | None, seconds: float) -> tuple[Channel, Sign]:
+async def _knock(address: Address, number: int | None, seconds: float) -> tuple[Channel, Banner]:
     with contextlib.ExitStack() as on_failure:
         try:
             async with asyncio.timeout(seconds):
                 channel = await _connect(await _resolve(address.host), address.port)
                 on_failure.callback(channel.close)
-                sign = await handshake.read_sign(channel)
+                sign = await handshake.read_banner(channel)
         except OSError as error:
             raise Unreachable(f"cannot reach a table at {address}: {_explain(error)}") from None
         if number is not None and sign.number != number:

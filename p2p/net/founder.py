@@ -9,12 +9,12 @@ from p2p.net.addresses import Bind
 from p2p.net.channel import Channel
 from p2p.net.code import Code, new_code
 from p2p.net.contacts import Contact
+from p2p.net.endpoint import Endpoint, Show
 from p2p.net.lobby import roster
 from p2p.net.messages import Agreed, Join, Reason, Refusal, Seating, Vacancy
-from p2p.net.station import Show, Station
 from protocol.errors import BadSetting, Malformed
 from protocol.events import Error
-from protocol.rules.house import GAMES, HouseRules
+from protocol.options import HouseRules
 from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new_table, signed_by
 from protocol.text import check_name, name_key
 
@@ -57,39 +57,39 @@ class Founder:
         self._awaited_bots = {name_key(bot) for bot in bots}
         self._guests: list[_Guest] = []
         self._start_early = False
-        self._station: Station | None = None  # while the lobby is open
+        self._endpoint: Endpoint | None = None  # while the lobby is open
         self._signing: asyncio.TimerHandle | None = None
         self._someone_signed = asyncio.Event()
 
-    async def gather(self) -> Station:
+    async def gather(self) -> Endpoint:
         """Opens the table, and returns when everyone has signed it. Cancel it to leave.
 
         The guests are given the signed table on the loop's next turn, so save it before that.
         """
-        station = Station(self._keys.link_secret, self.code, self._bind, self._show)
-        async with station.opening() as contact:
+        endpoint = Endpoint(self._keys.link_secret, self.code, self._bind, self._show)
+        async with endpoint.opening() as contact:
             addresses = tuple(map(str, contact.doors))
-            self._station, station.receive_guest = station, self._receive
+            self._endpoint, endpoint.receive_guest = endpoint, self._receive
             try:
                 self._show(Lobby(str(self.code), addresses[0], addresses))
                 self._announce()
-                station.advertise()
+                endpoint.advertise()
                 while not self._is_signed():
                     self._someone_signed.clear()
                     await self._someone_signed.wait()
             finally:
-                self._station = station.receive_guest = station.door.vacancy = None
+                self._endpoint = endpoint.receive_guest = endpoint.door.vacancy = None
                 self._stop_signing()
         table = self._table()
         signatures = (self._keys.sign_table(table), *(guest.signature for guest in self._guests))
-        station.publish(SignedTable(table, signatures))
+        endpoint.publish(SignedTable(table, signatures))
         for guest in self._guests:
-            asyncio.get_running_loop().call_soon(guest.channel.send, station.playing())
-        return station
+            asyncio.get_running_loop().call_soon(guest.channel.send, endpoint.playing())
+        return endpoint
 
     def handle(self, command: StartNow | TurnAway) -> None:
         """A refused command is shown as an `Error`."""
-        if self._station is None:
+        if self._endpoint is None:
             self._show(Error(None, "the lobby is not open"))
         elif isinstance(command, TurnAway):
             self._turn_away(command.name)
@@ -147,31 +147,31 @@ class Founder:
         return None if channel.key == entrant.link_key == request.contact.key else "bad-keys"
 
     def _remove(self, guest: _Guest, why: str) -> None:
-        if self._station is not None and guest in self._guests:
+        if self._endpoint is not None and guest in self._guests:
             self._guests.remove(guest)
-            self._station.mesh.expel(guest.entrant.link_key)
+            self._endpoint.mesh.expel(guest.entrant.link_key)
             self._start_early = False
             self._show(Note(f"{guest.entrant.name} {why}."))
             self._announce()
 
     def _announce(self) -> None:
         """Tells everyone of a change. If nobody else is awaited, that asks them to sign."""
-        station = self._station
-        if station is None or station.mesh.contact is None:
+        endpoint = self._endpoint
+        if endpoint is None or endpoint.mesh.contact is None:
             return
         self._stop_signing()
         ready = not self._awaited_bots and (self._start_early or self._taken() == self._size)
         if ready:
             loop = asyncio.get_running_loop()
             self._signing = loop.call_later(SIGNING_SECONDS, self._remove_those_not_signing)
-        contacts = (station.mesh.contact, *(guest.contact for guest in self._guests))
+        contacts = (endpoint.mesh.contact, *(guest.contact for guest in self._guests))
         seating = Seating(self._table(), self._size, contacts, ready)
         for guest in self._guests:
             guest.signature = b""
-            station.mesh.admit(guest.contact.key)
-            station.mesh.learn(guest.contact.key, guest.contact)
+            endpoint.mesh.admit(guest.contact.key)
+            endpoint.mesh.learn(guest.contact.key, guest.contact)
             guest.channel.send(seating)
-        station.door.vacancy = Vacancy(GAMES.index(self._rules.game), self._taken(), self._size)
+        endpoint.door.vacancy = Vacancy(self._rules.game, self._taken(), self._size)
         self._show(roster(seating, self._entrant.name))
 
     def _take_signature(self, guest: _Guest, agreed: Agreed) -> None:

@@ -10,7 +10,7 @@ from spake2 import SPAKE2_A, SPAKE2_B
 from p2p.net.channel import Channel, Hangup
 from p2p.net.code import Code
 from p2p.net.errors import OtherVersion, Unreachable, WrongCode
-from p2p.net.messages import Confirm, Pake, Sign
+from p2p.net.messages import Banner, Confirm, Pake
 from protocol.crypto.hashes import derive
 from protocol.limits import PROTOCOL_VERSION
 
@@ -23,7 +23,7 @@ def greeting() -> bytes:
     return MAGIC + PROTOCOL_VERSION.to_bytes(2)
 
 
-async def read_sign(channel: Channel) -> Sign:
+async def read_banner(channel: Channel) -> Banner:
     channel.writer.write(greeting())
     answer = await channel.read(len(greeting()))
     if not answer.startswith(MAGIC):
@@ -35,7 +35,7 @@ async def read_sign(channel: Channel) -> Sign:
             f"the table uses protocol version {version} and this program uses "
             f"{PROTOCOL_VERSION}; {behind} to upgrade Undercup"
         )
-    return await channel.expect(Sign)
+    return await channel.expect(Banner)
 
 
 async def prove_code(channel: Channel, code: Code, own_key: bytes) -> None:

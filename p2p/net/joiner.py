@@ -8,38 +8,40 @@ from p2p.net.addresses import Address, Bind
 from p2p.net.channel import Channel, Hangup
 from p2p.net.code import Code
 from p2p.net.contacts import Contact
+from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import BadTable, FounderLeft, JoinError
 from p2p.net.lobby import checked, link_through, roster
 from p2p.net.loop import stop
 from p2p.net.messages import Agreed, Fetch, Join, Playing, Seating
-from p2p.net.station import Show, Station
 from protocol.errors import BadSetting, Malformed
-from protocol.table import Entrant, Keys, SignedTable, check_entrant, check_table, new_table
+from protocol.games import rules_of
+from protocol.table import Entrant, Keys, SignedTable, check_entrant, new_table
 from protocol.text import check_name
+from protocol.validity import check_table, checked_rules
 
 _FETCH_SECONDS = 6.0
 
 
 async def join(
     code: Code, at: Address | None, name: str, keys: Keys, bind: Bind, show: Show, run_by: str = ""
-) -> Station:
+) -> Endpoint:
     """Returns when everyone has signed the table, or raises a `JoinError`. Cancel it to leave."""
     check_name(name)
     entrant = keys.entrant(name, run_by)
-    station = Station(keys.link_secret, code, bind, show)
-    async with station.opening() as contact:
-        channel = await finding.find(code, at, bind, station.mesh.key)
+    endpoint = Endpoint(keys.link_secret, code, bind, show)
+    async with endpoint.opening() as contact:
+        channel = await finding.find(code, at, bind, endpoint.mesh.key)
         with contextlib.closing(channel):
             channel.send(Join(entrant, contact))
-            station.publish(await _Visit(station, channel, entrant, keys, show).until_signed())
-    return station
+            endpoint.publish(await _Visit(endpoint, channel, entrant, keys, show).until_signed())
+    return endpoint
 
 
 class _Visit:
     def __init__(
-        self, station: Station, channel: Channel, entrant: Entrant, keys: Keys, show: Show
+        self, endpoint: Endpoint, channel: Channel, entrant: Entrant, keys: Keys, show: Show
     ) -> None:
-        self._station = station
+        self._endpoint = endpoint
         self._channel = channel
         self._entrant = entrant
         self._keys = keys
@@ -77,9 +79,10 @@ class _Visit:
             raise Malformed("its founder is not the one who proved the code")
         if [each.key for each in seating.contacts] != [each.link_key for each in table.entrants]:
             raise Malformed("its addresses are not those of its seats")
-        if table != new_table(table.rules, table.entrants):
+        rules = checked_rules(table.game, table.settings)
+        if table != new_table(rules, table.entrants):
             raise Malformed("it is not the first game of an evening, in this version")
-        if self._seating and self._seating.table.rules != table.rules:
+        if self._seating and rules_of(self._seating.table) != rules:
             raise Malformed("its rules changed after we joined")
         known = self._seating.table.entrants if self._seating else ()
         if seating.sign_now:
@@ -90,7 +93,7 @@ class _Visit:
 
     def _link(self, seating: Seating) -> None:
         """Links are made in the lobby, so that they are up when the game starts."""
-        mesh = self._station.mesh
+        mesh = self._endpoint.mesh
         for gone in set(mesh.seats()) - {contact.key for contact in seating.contacts}:
             mesh.expel(gone)
         link_through(mesh, self._channel, seating.contacts[0])
@@ -122,7 +125,9 @@ class _Visit:
 
     async def _fetch(self, contact: Contact) -> SignedTable:
         async with asyncio.timeout(_FETCH_SECONDS):
-            channel = await finding.enter(contact.doors, self._station.code, self._entrant.link_key)
+            channel = await finding.enter(
+                contact.doors, self._endpoint.code, self._entrant.link_key
+            )
             with contextlib.closing(channel):
                 channel.send(Fetch())
                 return self._accept(await channel.expect(Playing))

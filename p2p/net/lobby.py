@@ -7,14 +7,21 @@ from p2p.net.errors import BadTable
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Seating
 from protocol.errors import Malformed
-from protocol.table import SignedTable, check_signed_table
+from protocol.games import rules_of
+from protocol.table import SignedTable
+from protocol.validity import check_signed_table
 
 
 def roster(seating: Seating, you: str) -> Roster:
     table = seating.table
     players = tuple(Guest(entrant.name, entrant.run_by) for entrant in table.entrants)
     return Roster(
-        table.game, dict(table.settings), seating.size, players, you, you == players[0].name
+        table.game,
+        dict(rules_of(table).settings),
+        seating.size,
+        players,
+        you,
+        you == players[0].name,
     )
 
 

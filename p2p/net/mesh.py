@@ -156,7 +156,7 @@ class Mesh:
         return tuple(contact for contact in (self.contact, *heard) if contact)[:MAX_SEATS]
 
     def address_book(self) -> bytes:
-        """What `station.resume` needs to find the others, and to be found on the old ports."""
+        """What `endpoint.resume` needs to find the others, and to be found on the old ports."""
         claims = tuple(
             (source, claim)
             for peer in self._peers.values()

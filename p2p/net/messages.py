@@ -1,4 +1,4 @@
-"""What is said at a door. `Sign`, `Pake`, `Confirm` and a `Refusal` of these are in the clear."""
+"""What is said at a door. `Banner`, `Pake`, `Confirm` and a `Refusal` of these are in the clear."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -7,7 +7,6 @@ import msgspec
 from p2p.net.contacts import Contact, Contacts
 from protocol.encoding import Bytes32, Decoder, Signature, Wire
 from protocol.limits import MAX_SEATS
-from protocol.rules.house import GAMES
 from protocol.table import Entrant, SignedTable, Table
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEATS)]
@@ -24,12 +23,12 @@ Reason: TypeAlias = Literal[
 
 
 class Vacancy(Wire, frozen=True):
-    game: Annotated[int, msgspec.Meta(ge=0, lt=len(GAMES))]  # an index into `GAMES`
+    game: Annotated[str, msgspec.Meta(max_length=64)]
     taken: _Count
     size: _Count
 
 
-class Sign(Wire, frozen=True, tag="sign"):
+class Banner(Wire, frozen=True, tag="sign"):
     """What a door tells any caller, and all that a stranger learns."""
 
     number: Annotated[int, msgspec.Meta(ge=0)]
@@ -98,6 +97,6 @@ class Playing(Wire, frozen=True, tag="playing"):
 
 Request: TypeAlias = Join | Watch | Fetch
 Message: TypeAlias = (
-    Sign | Pake | Confirm | Refusal | Ping | Request | Welcome | Seating | Agreed | Playing
+    Banner | Pake | Confirm | Refusal | Ping | Request | Welcome | Seating | Agreed | Playing
 )
 decode_message: Decoder[Message] = Decoder(Message)

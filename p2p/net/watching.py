@@ -12,12 +12,12 @@ from p2p.net.addresses import Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.code import Code
 from p2p.net.contacts import Contact
+from p2p.net.endpoint import Show
 from p2p.net.errors import FounderLeft, JoinError, TableFull, Unreachable
 from p2p.net.lobby import checked, link_through
 from p2p.net.loop import stop
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Watch, Welcome
-from p2p.net.station import Show
 from protocol.table import SignedTable
 
 RETRY_SECONDS = 20.0  # for which to look for another seat

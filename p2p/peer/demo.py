@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from p2p.frontend import Cheat, Lobby, Note, Scores
 from p2p.net.addresses import LOOPBACK, parse_address
 from p2p.net.code import parse_code
-from p2p.peer.crew import Crew, Orders, PlayOn, bot_names
+from p2p.peer.bot_processes import BotProcesses, Orders, PlayOn, bot_names
+from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
-from p2p.peer.session import Session
 from p2p.peer.spectating import spectate
 from p2p.store.database import Store
 from protocol.events import Event, Start
-from protocol.rules.house import HouseRules
+from protocol.options import HouseRules
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,18 @@ class Plan:
 
 
 class Demo:
-    def __init__(self, plan: Plan, store: Store, session: Session) -> None:
+    def __init__(self, plan: Plan, store: Store, hub: FrontEndHub) -> None:
         self._plan = plan
         self._store = store
-        self._session = session
-        self._crew = Crew()
+        self._hub = hub
+        self._processes = BotProcesses()
         self._table = ""
 
     async def run(self) -> Ending:
         try:
-            return await self._crew.unless_one_fails(self._stage())
+            return await self._processes.unless_one_fails(self._stage())
         finally:
-            self._crew.stop()
+            self._processes.stop()
 
     def _orders(self, name: str) -> Orders:
         plan, folder = self._plan, self._store.folder.with_name(name.lower())
@@ -55,24 +55,22 @@ class Demo:
         plan = self._plan
         founder, *guests = map(self._orders, bot_names(plan.seats))
         rules = plan.rules
-        self._crew.start(
+        self._processes.start(
             [replace(founder, game=rules.game, settings=rules.settings, seats=plan.seats)]
         )
-        lobby = msgspec.json.decode(await self._crew.first_line(), type=Lobby)
-        self._crew.start(replace(guest, code=lobby.code, at=lobby.address) for guest in guests)
+        lobby = msgspec.json.decode(await self._processes.first_line(), type=Lobby)
+        self._processes.start(replace(guest, code=lobby.code, at=lobby.address) for guest in guests)
         code, at = parse_code(lobby.code), parse_address(lobby.address)
-        return await spectate(
-            self._store, self._session, code, at, LOOPBACK, self._show, plan.narrate
-        )
+        return await spectate(self._store, self._hub, code, at, LOOPBACK, self._show, plan.narrate)
 
     def _show(self, event: Event) -> None:
         if isinstance(event, Note) and not self._table:
             return  # that the game has not started yet, which it is about to
-        self._session.show(event)
+        self._hub.show(event)
         if isinstance(event, Start):
             self._table = event.table
             if self._plan.cheater in event.seats:
-                self._session.show(Cheat(event.seats.index(self._plan.cheater), self._plan.cheat))
+                self._hub.show(Cheat(event.seats.index(self._plan.cheater), self._plan.cheat))
         elif isinstance(event, Scores) and not event.match_over:
             # The bots wait for this, so that however fast they play we miss no game.
-            self._crew.tell(PlayOn(self._table))
+            self._processes.tell(PlayOn(self._table))

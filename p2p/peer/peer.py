@@ -10,8 +10,8 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from p2p.frontend import Command, Scores
+from p2p.net.endpoint import Show
 from p2p.net.mesh import Burst, Mesh
-from p2p.net.station import Show
 from p2p.peer.scores import ScoreSheet, Standing
 from p2p.store.database import Store, StoreError
 from p2p.store.saved import Outcome

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from p2p import frontend
 from p2p.frontend import Command, Note
-from p2p.net.station import Show, Station
+from p2p.net.endpoint import Endpoint, Show
 from p2p.peer.peer import Ending, EveningMessage, Game, Peer
 from p2p.peer.scores import ScoreSheet
 from p2p.phrases import listed
@@ -51,16 +51,16 @@ class Player(Peer):
     def __init__(
         self,
         store: Store,
-        station: Station,
+        endpoint: Endpoint,
         show: Show,
         manner: Manner,
         node_type: type[Node] = Node,
     ) -> None:
         """Plays the last game in `store`, and those that follow it."""
         super().__init__(
-            store, station.mesh, show, Game(store, store.games[-1], station.mesh, node_type)
+            store, endpoint.mesh, show, Game(store, store.games[-1], endpoint.mesh, node_type)
         )
-        self._station = station
+        self._endpoint = endpoint
         self._manner = manner
         # Told each table from which we offer to go on.
         self.on_offer: Callable[[bytes], None] = lambda table_id: None
@@ -74,7 +74,7 @@ class Player(Peer):
         self._leave_by: float | None = None
         self._close_at = math.inf
         self._await_next_game()
-        station.mesh.on_moved = self._note_move
+        endpoint.mesh.on_moved = self._note_move
 
     def _await_next_game(self) -> None:
         self._rematch: Rematch | None = None
@@ -227,7 +227,7 @@ class Player(Peer):
         index = self._store.add_game(SavedGame(signed, self._next_secret, time.time()))
         self._indexes[signed.table.id] = index
         self._earlier, self._earlier_asked_at = self._game, time.monotonic()
-        self._station.publish(signed)
+        self._endpoint.publish(signed)
         self._await_next_game()
         self._begin(Game(self._store, index, self._mesh, self._node_type))
 

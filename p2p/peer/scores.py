@@ -8,6 +8,7 @@ import msgspec
 from p2p.frontend import Scores
 from p2p.store.saved import Outcome
 from protocol.encoding import PER_SEAT, Bytes32, Wire
+from protocol.games import rules_of
 from protocol.table import Table
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
@@ -46,7 +47,7 @@ class Standing:
             old = self._scores[name]
             marked = outcome.result == "unverified"
             self._scores[name] = Score(old.wins + 1, old.evening + 1, old.unverified + marked)
-        needed = table.rules.wins
+        needed = rules_of(table).wins
         self._champions = tuple(name for name in names if self._scores[name].wins >= needed)
         scores = self._scores.values()
         return Scores(
@@ -61,7 +62,7 @@ class Standing:
 
     def match_over(self, table: Table) -> bool:
         """After `add`. A single game is a whole match, even if it was drawn or tainted."""
-        return bool(self._champions) or table.rules.wins == 1
+        return bool(self._champions) or rules_of(table).wins == 1
 
     def sheet(self, table: Table) -> ScoreSheet:
         return ScoreSheet(table.id, tuple(self._carried(each.name) for each in table.entrants))

@@ -11,20 +11,20 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from p2p.frontend import Lobby
-from p2p.net import station as stations
+from p2p.net import endpoint as endpoints
 from p2p.net.addresses import Address, Bind, parse_address
 from p2p.net.code import Code, parse_code
+from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import GameStarted, JoinError, NameTaken
 from p2p.net.founder import Founder
 from p2p.net.joiner import join
-from p2p.net.station import Show, Station
 from p2p.net.watching import watch
-from p2p.peer.session import Session
+from p2p.peer.hub import FrontEndHub
 from p2p.store.database import Store
 from p2p.store.saved import SavedGame
 from protocol.events import Event
 from protocol.limits import MAX_NAME_LENGTH, MAX_SEATS
-from protocol.rules.house import HouseRules
+from protocol.options import HouseRules
 from protocol.table import Keys, SignedTable
 
 _RECOVERY_SECONDS = 5.0
@@ -40,38 +40,38 @@ def _save_table(store: Store, signed: SignedTable, code: Code, address_book: byt
     store.add_game(SavedGame(signed, store.seat.next_secret, time.time()))
 
 
-async def _seated(store: Store, station: Station) -> Station:
+async def _seated(store: Store, endpoint: Endpoint) -> Endpoint:
     try:
-        _save_table(store, station.signed, station.code, station.mesh.address_book())
+        _save_table(store, endpoint.signed, endpoint.code, endpoint.mesh.address_book())
     except BaseException:
-        await station.close()
+        await endpoint.close()
         raise
-    return station
+    return endpoint
 
 
 async def open_table(
     store: Store,
-    session: Session,
+    hub: FrontEndHub,
     rules: HouseRules,
     size: int,
     bind: Bind,
     on_lobby: Callable[[Lobby], None],
     show: Show,
     bots: Sequence[str] = (),
-) -> Station:
+) -> Endpoint:
     def announce(event: Event) -> None:
         show(event)
         if isinstance(event, Lobby):
             on_lobby(event)
 
     founder = Founder(rules, size, store.seat.name, _first_keys(store), bind, announce, bots)
-    session.lobby = founder.handle
+    hub.lobby = founder.handle
     return await _seated(store, await founder.gather())
 
 
 async def join_table(
     store: Store, code: Code, at: Address | None, bind: Bind, show: Show, run_by: str = ""
-) -> Station:
+) -> Endpoint:
     store.update_seat(replace(store.seat, code=str(code), at=str(at or "")))
     keys = _first_keys(store)
     return await _seated(store, await join(code, at, store.seat.name, keys, bind, show, run_by))
@@ -79,7 +79,7 @@ async def join_table(
 
 async def join_under_a_free_name(
     store: Store, code: Code, at: Address | None, bind: Bind, show: Show
-) -> Station:
+) -> Endpoint:
     """For a player who gave no name: seats on one machine all start from the same default."""
     default = store.seat.name
     for number in range(2, MAX_SEATS + 1):
@@ -91,7 +91,7 @@ async def join_under_a_free_name(
     return await join_table(store, code, at, bind, show)
 
 
-async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Station:
+async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Endpoint:
     code = parse_code(store.seat.code)
     if not store.games:
         await _recover_table(store, code, at or store.seat.at, bind)
@@ -99,10 +99,10 @@ async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") ->
     assert game.secret is not None
     keys = store.seat.keys(game.secret)
     everyone = store.game(0).signed.table.entrants
-    station = await stations.resume(game.signed, keys, code, store.seat.address_book, bind, show)
+    endpoint = await endpoints.resume(game.signed, keys, code, store.seat.address_book, bind, show)
     for entrant in everyone:  # one that has since dropped out may come back for its game's end
-        station.mesh.admit(entrant.link_key)
-    return station
+        endpoint.mesh.admit(entrant.link_key)
+    return endpoint
 
 
 async def _recover_table(store: Store, code: Code, at: str, bind: Bind) -> None:

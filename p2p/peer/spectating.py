@@ -7,10 +7,10 @@ from pathlib import Path
 
 from p2p.net.addresses import Address, Bind
 from p2p.net.code import Code
-from p2p.net.station import Show
+from p2p.net.endpoint import Show
 from p2p.net.watching import watch
+from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
-from p2p.peer.session import Session
 from p2p.peer.watcher import Watcher
 from p2p.store.database import Store, StoreError
 from p2p.store.saved import SavedSeat
@@ -29,7 +29,7 @@ def passing_store() -> Iterator[Store]:
 
 async def spectate(
     store: Store,
-    session: Session,
+    hub: FrontEndHub,
     code: Code,
     at: Address | None,
     bind: Bind,
@@ -39,7 +39,7 @@ async def spectate(
     spectator = await watch(code, at, bind, show)
     try:
         first = await spectator.next_table()
-        stays = session.offers_rematch
-        return await session.attend(Watcher(store, spectator, first, show, stays, narrate))
+        stays = hub.offers_rematch
+        return await hub.attend(Watcher(store, spectator, first, show, stays, narrate))
     finally:
         await spectator.close()

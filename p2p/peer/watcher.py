@@ -4,15 +4,16 @@ import asyncio
 import time
 
 from p2p.frontend import Command, GiveUp, Leave, Rematch, Resign
+from p2p.net.endpoint import Show
 from p2p.net.errors import JoinError
 from p2p.net.loop import stop
-from p2p.net.station import Show
 from p2p.net.watching import Spectator
 from p2p.peer.peer import Ending, EveningMessage, Game, Peer
 from p2p.peer.scores import ScoreSheet
 from p2p.store.database import Store
 from p2p.store.saved import SavedGame
 from protocol.events import Error
+from protocol.games import rules_of
 from protocol.seat.node import Node
 from protocol.table import SignedTable
 
@@ -75,7 +76,7 @@ class Watcher(Peer):
 
     def _too_few_are_left(self) -> bool:
         table = self._game.table
-        return len(table.entrants) - len(self._game.node.expelled) < table.rules.fewest_seats
+        return len(table.entrants) - len(self._game.node.expelled) < rules_of(table).fewest_seats
 
     def _advance(self, now: float) -> Ending | None:
         over = self._scores is not None and self._scores.match_over

@@ -7,10 +7,12 @@ from p2p.ui import wording
 from p2p.ui.rules_text import explain
 from p2p.ui.typed import Ask
 from p2p.ui.view import TableView
-from protocol.events import BidPrompt, PassPrompt, Prompt, RerollPrompt
-from protocol.rules.moves import Bid
-from protocol.rules.odds import bid_odds, reroll_odds
-from protocol.rules.underground import without
+from protocol.events import Prompt
+from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.odds import bid_odds
+from protocol.games.underground.events import PassPrompt, RerollPrompt
+from protocol.games.underground.rules import reroll_odds, without
 
 _LIARS_DICE_HELP = (
     "To bid, type an amount and then a face: 3 4, 3x4 or three fours.",

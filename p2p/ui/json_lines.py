@@ -10,7 +10,8 @@ from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, Line
 from protocol.errors import BadText
 from protocol.events import Error, Event
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.text import check_chat
 
 _ANSWERS = {"bid": Bid, "bluff": Bluff, "spot-on": SpotOn, "pass": Pass, "reroll": Reroll}

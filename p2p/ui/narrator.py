@@ -11,7 +11,9 @@ from p2p.ui.lines import Line
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
-from protocol.rules.house import LIARS_DICE, UNDERGROUND
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.options import UNDERGROUND
 
 WIDTH = 79
 HASH_DIGITS = 8
@@ -162,7 +164,7 @@ class Narrator(LineFrontEnd):
         lines = wording.describe(event, view)
         if self._lifted:
             # A call is known only once its cups are lifted, but it reads better before that.
-            if isinstance(event, events.Showdown):
+            if isinstance(event, Showdown):
                 self._wrapped(lines.pop(0))
             self._step(self._lifted)
             self._lifted = None

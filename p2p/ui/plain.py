@@ -15,9 +15,12 @@ from p2p.ui.reminders import Reminders
 from p2p.ui.typed import Ask, Call, Situation, Typed, Unreadable, parse
 from p2p.ui.view import TableView
 from protocol import events
+from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
 from protocol.events import Event
-from protocol.rules.moves import Bid, Move, Pass, Reroll
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import PassPrompt, RerollPrompt
+from protocol.games.underground.moves import Pass, Reroll
 
 # About as long as it takes to type a call. A bid that is newer was probably not the one meant.
 FRESH_BID_SECONDS = 1.5
@@ -127,7 +130,7 @@ class PlainFrontEnd(LineFrontEnd):
     def _parse(self, text: str) -> Typed:
         view = self._view
         guests = tuple(guest.name for guest in view.roster.players) if view.roster else ()
-        passing = isinstance(view.prompt, events.PassPrompt)
+        passing = isinstance(view.prompt, PassPrompt)
         situation = Situation(
             view.rules.game, view.names or guests, view.dice, passing, self._match_over
         )
@@ -177,9 +180,9 @@ class PlainFrontEnd(LineFrontEnd):
         prompt = self._view.prompt
         if prompt is None:
             raise IllegalMove(self._why_no_prompt(typed))
-        if isinstance(typed, Pass) and not isinstance(prompt, events.PassPrompt):
+        if isinstance(typed, Pass) and not isinstance(prompt, PassPrompt):
             raise IllegalMove("the passing is over for this round")
-        if isinstance(typed, Reroll) and not isinstance(prompt, events.RerollPrompt):
+        if isinstance(typed, Reroll) and not isinstance(prompt, RerollPrompt):
             raise IllegalMove("pass first; the re-roll and the calls come after the cups")
         move: Move = self._aimed(typed, at) if isinstance(typed, Call) else typed
         return Play(prompt.id, move)

@@ -4,9 +4,11 @@ import textwrap
 from collections.abc import Iterator
 
 from p2p.phrases import counted, dice_count, face_words
+from protocol.games import GAMES, house_rules
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.rules import PASS_LIMIT
 from protocol.limits import MAX_SEATS
-from protocol.rules.house import LIARS_DICE, OPTIONS, TITLES, HouseRules, house_rules
-from protocol.rules.underground import PASS_LIMIT
+from protocol.options import HouseRules
 
 WIDTH = 76  # leaves room for a border on an 80-column screen
 
@@ -118,7 +120,7 @@ def _house_rules(rules: HouseRules) -> _Section:
         [
             f"{option.name}={settings[option.name]}: {option.meaning}. "
             f"Values: {option.allowed}. Default: {option.default}."
-            for option in OPTIONS[rules.game]
+            for option in GAMES[rules.game].options
         ],
     )
 
@@ -130,7 +132,7 @@ def explain(game: str, rules: HouseRules | None = None, width: int = WIDTH) -> s
     wrapper = textwrap.TextWrapper(
         width, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
     )
-    lines = [TITLES[game]]
+    lines = [GAMES[game].title]
     for title, points in (*sections, _house_rules(rules)):
         lines += ["", title, *map(wrapper.fill, points)]
     return "\n".join(lines)

@@ -6,12 +6,17 @@ from collections.abc import Callable
 
 from p2p.frontend import Lobby, Roster, Scores
 from protocol import events
+from protocol.dice import Dice
 from protocol.events import Event
-from protocol.rules.house import LIARS_DICE, HouseRules, house_rules
-from protocol.rules.liars_dice import lowest_bid
-from protocol.rules.moves import Bid, Dice
-from protocol.rules.ring import left_of, right_of
-from protocol.rules.underground import together
+from protocol.games import house_rules
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.liars_dice.rules import lowest_bid
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
+from protocol.games.underground.rules import together
+from protocol.options import HouseRules
+from protocol.ring import left_of, right_of
 
 CHAT_KEPT = 200
 
@@ -48,13 +53,13 @@ class TableView:
     def _new_round(self, event: events.Round) -> None:
         self.round = event.round
         self.dice: Dice = event.dice  # your hand now
-        self.counts: tuple[int, ...] = event.counts or ()  # Liar's Dice only
-        self.opener = event.opener
-        self.bids: list[events.BidMade] = []
-        self.showdown: events.Showdown | None = None
-        self.passed: events.Passed | None = None
-        self.cup: events.Cup | None = None
-        self.calls: list[events.CallSettled | events.Lapsed] = []
+        self.counts: tuple[int, ...] = getattr(event, "counts", ())  # Liar's Dice only
+        self.opener = getattr(event, "opener", None)
+        self.bids: list[BidMade] = []
+        self.showdown: Showdown | None = None
+        self.passed: Passed | None = None
+        self.cup: Cup | None = None
+        self.calls: list[CallSettled | events.Lapsed] = []
 
     def apply(self, event: Event) -> None:
         match event:
@@ -79,20 +84,20 @@ class TableView:
             case events.Turn():
                 self.on_turn = event.seats
                 self._deadline = None if event.seconds is None else self._clock() + event.seconds
-            case events.BidMade():
+            case BidMade():
                 self.bids.append(event)
-            case events.Showdown():
+            case Showdown():
                 self.showdown = event
                 self._set_count(event.loser, self.count(event.loser) - 1)
                 self.on_turn = ()
-            case events.Passed():
+            case Passed():
                 self.passed, self.dice = event, event.kept
-            case events.Cup():
+            case Cup():
                 self.cup = event
                 self.dice = together(self.passed.kept if self.passed else self.dice, event.dice)
-            case events.Rolled():
+            case Rolled():
                 self.dice = event.dice
-            case events.CallSettled() | events.Lapsed():
+            case CallSettled() | events.Lapsed():
                 self.calls.append(event)
             case events.Waiting():
                 self.waiting = event if event.seats or event.names else None

@@ -19,7 +19,10 @@ from p2p.phrases import (
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
-from protocol.rules.house import OPTIONS, TITLES, HouseRules
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
+from protocol.options import HouseRules
 
 CALL_NAMES = {
     "bluff": "bluff",
@@ -68,19 +71,19 @@ def describe(event: Event, view: TableView) -> list[str]:
             return [line for earlier in event.events for line in describe(earlier, view)]
         case events.Closed(why="timed-out"):
             return ["Your time ran out, so a safe move was made for you."]
-        case events.BidMade():
+        case BidMade():
             return [f"{_does(view, event.seat, 'bid')} {bid_words(event.amount, event.face)}."]
-        case events.Showdown():
+        case Showdown():
             return [showdown_call(event, view), _hands(event.dice, view), verdict(event, view)]
-        case events.Passed():
+        case Passed():
             cup = dice_words(event.dice) if event.dice else "an empty cup"
             kept = dice_words(event.kept) if event.kept else "nothing"
             return [f"You pass {cup} to {view.name(event.to)} and keep {kept}."]
-        case events.Cup():
+        case Cup():
             return [_cup(event, view)]
-        case events.Rolled():
+        case Rolled():
             return [f"Your dice after the re-roll: {dice_words(event.dice)}."]
-        case events.CallSettled():
+        case CallSettled():
             return [_call(event, view)]
         case events.Lapsed():
             return [_lapsed(event, view)]
@@ -124,7 +127,7 @@ def _does(view: TableView, seat: int, verb: str, third_person: str = "") -> str:
 
 def changed_rules(rules: HouseRules) -> str:
     """The house rules that are not at their defaults."""
-    defaults = {option.name: option.default for option in OPTIONS[rules.game]}
+    defaults = {option.name: option.default for option in GAMES[rules.game].options}
     changed = [f"{name}={value}" for name, value in rules.settings if value != defaults[name]]
     return f"house rules {', '.join(changed)}" if changed else "standard rules"
 
@@ -148,7 +151,7 @@ def _roster(event: Roster, view: TableView) -> list[str]:
         for guest in event.players
     )
     return [
-        f"{TITLES[event.game]}, {changed_rules(view.rules)}. "
+        f"{GAMES[event.game].title}, {changed_rules(view.rules)}. "
         f"{len(event.players)} of {event.size} seats taken: {players}."
     ]
 
@@ -159,7 +162,7 @@ def _start(event: events.Start, view: TableView) -> list[str]:
         for seat, (name, run_by) in enumerate(zip(event.seats, event.run_by, strict=True))
     )
     return [
-        f"A game of {TITLES[event.game]}, with {changed_rules(view.rules)}.",
+        f"A game of {GAMES[event.game].title}, with {changed_rules(view.rules)}.",
         f"In play order: {seats}.",
         f"Table fingerprint, the same on every screen: {event.fingerprint}.",
     ]
@@ -183,7 +186,7 @@ def _round(event: events.Round, view: TableView) -> str:
     return " ".join(parts)
 
 
-def showdown_call(event: events.Showdown, view: TableView) -> str:
+def showdown_call(event: Showdown, view: TableView) -> str:
     owner = "your" if event.bidder == view.seat else f"{view.name(event.bidder)}'s"
     bid = f"{owner} bid of {bid_words(event.amount, event.face)}"
     call = f"bluff on {bid}" if event.call == "bluff" else f"spot on against {bid}"
@@ -195,7 +198,7 @@ def _hands(hands: Iterable[tuple[int, ...]], view: TableView, title: str = "The 
     return f"{title}: {'; '.join(shown)}."
 
 
-def verdict(event: events.Showdown, view: TableView) -> str:
+def verdict(event: Showdown, view: TableView) -> str:
     """The count, what it means for the call, and who loses a die."""
     found = bid_words(event.count, event.face) if event.count else f"no {face_words(event.face)}"
     wild = view.rules.wild
@@ -210,14 +213,14 @@ def verdict(event: events.Showdown, view: TableView) -> str:
     return f"{there} {found}: {reason}. {_does(view, event.loser, 'lose')} a die."
 
 
-def _cup(event: events.Cup, view: TableView) -> str:
+def _cup(event: Cup, view: TableView) -> str:
     sender = view.name(event.sender)
     if event.void:
         return f"No usable cup comes from {sender}. That is not an empty cup, and cannot be called."
     return f"{sender} passes you {dice_words(event.dice) if event.dice else 'an empty cup'}."
 
 
-def _call(event: events.CallSettled, view: TableView) -> str:
+def _call(event: CallSettled, view: TableView) -> str:
     accused = who(view, event.accused)
     if event.call == "empty-cup":
         call = f"{_does(view, event.caller, 'call')} an empty cup from {accused}."

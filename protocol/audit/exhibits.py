@@ -7,7 +7,6 @@ from itertools import chain
 from protocol.audit.merge import Copy
 from protocol.errors import Malformed
 from protocol.events import Fault
-from protocol.games.liars_dice.steps import Quote, read_turn
 from protocol.log.chain import entry_statement
 from protocol.log.evidence import is_valid_notice
 from protocol.log.messages import Block, Entry, FaultProof, Statement, Will, read_body
@@ -23,19 +22,16 @@ def _proofs_in_blocks(copy: Copy) -> Iterator[FaultProof]:
     """Those that Entries carried, and those that a quoted call makes."""
     for block in copy.exhibits.values():
         for entry in block.entries:
-            for proof in _proofs_offered(block, entry):
+            for proof in _proofs_offered(entry):
                 if is_valid_notice(copy.game.position.keyring, proof):
                     yield proof
+    yield from copy.game.misquoted
 
 
-def _proofs_offered(block: Block, entry: Entry) -> Iterator[FaultProof]:
+def _proofs_offered(entry: Entry) -> Iterator[FaultProof]:
     with suppress(Malformed):
         body = read_body(entry.body)
         yield from (notice for notice in body.notices if isinstance(notice, FaultProof))
-        turn = read_turn(body.move or b"")
-        if isinstance(turn, Quote) and (other := entry_of(block, turn.entry.signer)):
-            pair = (entry_statement(block.step, block.parent, each) for each in (turn.entry, other))
-            yield FaultProof(*pair)
 
 
 def exhibits_for(

@@ -5,21 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import BinaryIO, NamedTuple
 
+from protocol.engine.secrets import SecretRecovery
 from protocol.errors import Malformed
-from protocol.events import Event, Lapsed, Showdown
-from protocol.games.ending import Estate
-from protocol.games.game import Game
+from protocol.events import Event, Lapsed, Settled
+from protocol.games import game_at
 from protocol.log.board import Board
 from protocol.log.chain import statements_in
 from protocol.log.evidence import contradictions, is_valid_notice
 from protocol.log.messages import Block, BoardItem, FaultProof, Kind, Statement
 from protocol.record import Reader, Unfinished
-from protocol.rules.house import UNDERGROUND
-from protocol.table import check_signed_table
+from protocol.validity import check_signed_table
 
 Progress = Callable[[int], None]  # is told how many bytes have been read
 
-# A call of Liar's Dice is sealed, opened and settled in three steps at most.
+# In a game without secrets, a call is made, opened and settled in three steps at most.
 _STEPS_OF_A_CALL = 3
 
 
@@ -39,14 +38,14 @@ class Copy:
         self.reader = reader
         signed = reader.table()
         check_signed_table(signed)
-        self.game = Game(signed.table)
+        self.game = game_at(signed.table)
         self.story: list[Told] = []
         self.items: list[BoardItem] = []
         self.exhibits: dict[int, Block] = {}  # by step: those that a call or a fault may rest on
         self._unfinished: Unfinished | None = None
         self._recent: deque[Block] = deque(maxlen=_STEPS_OF_A_CALL)
         self._board = Board(len(self.game.signers))
-        self._estate = Estate(self.game)
+        self._secrets = SecretRecovery(self.game)
 
     def blocks(self) -> Iterator[Block]:
         """Each block, once it has been played."""
@@ -73,11 +72,11 @@ class Copy:
         events = game.apply(block)
         self.story += [Told(block.step, event) for event in events]
         self._recent.append(block)
-        # Liar's Dice can run to a gigabyte, and finds its faults at once. Underground Movement is
-        # short, and its replay can find one in any step.
-        if game.rules.game == UNDERGROUND or game.position.members != members:
+        # A game without secrets can run to a gigabyte, and finds its faults at once. One with
+        # secrets is short, and its replay can find a fault in any step.
+        if game.definition.has_secrets or game.position.members != members:
             self.exhibits[block.step] = block
-        if any(isinstance(event, Showdown | Lapsed) for event in events):
+        if any(isinstance(event, Settled | Lapsed) for event in events):
             self.exhibits.update((each.step, each) for each in self._recent)
 
     def _check_item(self, item: BoardItem) -> None:
@@ -86,7 +85,7 @@ class Copy:
         if isinstance(item, FaultProof):
             is_valid = is_valid_notice(self.game.position.keyring, item)
         else:
-            is_valid = self._estate.admits(item) or self.game.admits_chat(item)
+            is_valid = self._secrets.admits(item) or self.game.admits_chat(item)
         if not is_valid:
             raise Malformed("a signature or a secret does not match")
 

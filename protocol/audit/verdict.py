@@ -11,12 +11,11 @@ import msgspec
 from msgspec.structs import replace
 
 from protocol.audit.exhibits import Exhibit, exhibits_for
-from protocol.audit.hindsight import Hindsight, PermittedCheat
 from protocol.audit.merge import Copy, Damaged, Merge, Progress, Told
-from protocol.events import CallSettled, Chat, Fault, Showdown, Start
-from protocol.games.ending import Conclusion, Estate
-from protocol.games.game import Game
-from protocol.games.underground.referee import UndergroundReferee
+from protocol.engine.game import Game
+from protocol.engine.replay import PermittedCheat, ReplayedReferee, Revealed
+from protocol.engine.secrets import Conclusion, SecretRecovery
+from protocol.events import Chat, Fault, Settled, Start
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
 
@@ -41,7 +40,7 @@ class Working:
     story: Sequence[Told]  # public events and chat, in order
     blocks: Mapping[int, Block]  # by step: those that the calls rest on, at least
     exhibits: Mapping[Fault, tuple[Exhibit, ...]]
-    hindsight: Hindsight | None  # Underground Movement, unless its history forked
+    revealed: Revealed | None  # in a game with secrets, unless its history forked
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Audit:
     winners: tuple[int, ...] = ()
     reason: str | None = None
     result: str | None = None
-    calls: tuple[Showdown | CallSettled, ...] = ()
+    calls: tuple[Settled, ...] = ()
     faults: tuple[Fault, ...] = ()
     permitted: tuple[PermittedCheat, ...] = ()
     absent: tuple[int, ...] = ()
@@ -104,21 +103,21 @@ def _judge(merge: Merge) -> Audit:
     # The head breaks a tie between the sides of a fork, so that the order of copies is no matter.
     longest = max(merge.copies, key=lambda c: (c.game.position.step, c.game.position.parent))
     game, fork = longest.game, merge.fork
-    estate = Estate(game)
+    secrets = SecretRecovery(game)
     for copy in merge.copies:
         for item in copy.items:
-            estate.add(item)
+            secrets.add(item)
     # Also of an unfinished game: a secret that its owner has shown can prove a forgery.
-    replay = None if fork else estate.conclude()
+    replay = None if fork else secrets.conclude()
     outcome = None if fork else game.referee.outcome
-    exhibits = _faults(merge, longest, estate, replay)
+    exhibits = _faults(merge, longest, secrets, replay)
     faults = tuple(sorted(exhibits, key=lambda f: (f.step, f.seat, f.kind, f.detail)))
     conclusion = replay if outcome else None
     unverified = conclusion.unverified if conclusion else ()
     story = _story(merge, longest)
-    hindsight = None
-    if replay and isinstance(game.referee, UndergroundReferee):
-        hindsight = Hindsight(game.referee, replay.hands)
+    revealed = None
+    if replay and isinstance(game.referee, ReplayedReferee):
+        revealed = game.referee.reveal(replay.hands)
     absent = [
         seat
         for seat in game.gone_for("absent")
@@ -141,14 +140,14 @@ def _judge(merge: Merge) -> Audit:
         winners=outcome.winners if outcome else (),
         reason=outcome.reason if outcome else None,
         result=conclusion.result if conclusion else None,
-        calls=tuple(t.event for t in story if isinstance(t.event, Showdown | CallSettled)),
+        calls=tuple(t.event for t in story if isinstance(t.event, Settled)),
         faults=faults,
-        permitted=tuple(hindsight.cheats()) if hindsight else (),
+        permitted=tuple(revealed.cheats()) if revealed else (),
         absent=tuple(absent),
         unverified=unverified,
         owed=None if outcome or fork else _owed(merge, game),
         fork=fork.step if fork else None,
-        working=Working(game, conclusion, story, longest.exhibits, exhibits, hindsight),
+        working=Working(game, conclusion, story, longest.exhibits, exhibits, revealed),
     )
 
 
@@ -167,7 +166,7 @@ def _story(merge: Merge, longest: Copy) -> list[Told]:
 
 
 def _faults(
-    merge: Merge, longest: Copy, estate: Estate, replay: Conclusion | None
+    merge: Merge, longest: Copy, secrets: SecretRecovery, replay: Conclusion | None
 ) -> dict[Fault, tuple[Exhibit, ...]]:
     """Each fault, with what it rests on. Seats are as `longest` numbers them."""
     found = [(copy, fault) for copy in merge.copies for fault in copy.game.referee.faults]
@@ -184,7 +183,7 @@ def _faults(
     for copy, fault in found:
         # A short copy may have no seating yet, and two sides of a fork may have drawn their own.
         seat = longest.game.seat_of[copy.game.signers[fault.seat]]
-        faults[replace(fault, seat=seat)] = exhibits_for(fault, copy, proofs, estate.all_wills)
+        faults[replace(fault, seat=seat)] = exhibits_for(fault, copy, proofs, secrets.all_wills)
     return faults
 
 

@@ -7,9 +7,9 @@ import msgpack
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from protocol.limits import PROTOCOL_VERSION
-
-_PREFIX = f"undercup/{PROTOCOL_VERSION}/"
+# Versions 1 and 2 share their labels. A table's id covers its version, and is in every signature
+# and commitment, so nothing made under one version can be used under another.
+_PREFIX = "undercup/1/"
 _pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for every hash
 
 

@@ -10,6 +10,10 @@ class Sealed(Wire, frozen=True):
     commitment: Bytes32
     masked: bytes
 
+    @property
+    def published(self) -> bytes:
+        return self.commitment
+
 
 def commitment_input(key: bytes, binding: Binding) -> bytes:
     """The bytes whose SHA-256 is the commitment."""

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, TypeAlias
 
+import msgspec
 from msgspec import Meta
 
 from protocol.encoding import PER_SEAT, Bytes32, Decoder, Index, Signature, StepNumber, Wire
@@ -183,6 +184,16 @@ read_block: Decoder[Block] = Decoder(Block)
 read_body: Decoder[Body] = Decoder(Body)
 
 
+class _Addressed(msgspec.Struct, array_like=True):
+    table: Bytes32
+
+
+_read_address = msgspec.msgpack.Decoder(_Addressed).decode
+
+
 def packet_table(packet: bytes) -> bytes | None:
-    """The id of the table that a packet is for, read without decoding the rest."""
-    return packet[3:35] if packet.startswith(b"\x92\xc4\x20") and len(packet) > 35 else None
+    """The id of the table that a packet is for. Its items are skipped, and not checked."""
+    try:
+        return _read_address(packet).table
+    except (msgspec.DecodeError, RecursionError):
+        return None

@@ -8,67 +8,26 @@ from msgspec.structs import replace
 
 from protocol.crypto.sealing import seal
 from protocol.encoding import encode
+from protocol.engine.definition import DemoCheat
+from protocol.engine.referee import Player
+from protocol.engine.rolling import Opening, seal_roll
 from protocol.errors import Deviation
-from protocol.games.liars_dice.player import LiarsDicePlayer
-from protocol.games.referee import NOTHING, Player
-from protocol.games.rolling import Opening, open_key, seal_roll
-from protocol.games.underground.player import UndergroundPlayer
-from protocol.games.underground.steps import WinClaim
-from protocol.log.messages import Body, Entry
-from protocol.rules.house import GAMES, LIARS_DICE, UNDERGROUND
-from protocol.rules.moves import FACES, Dice, Move
-from protocol.rules.underground import PASS_LIMIT
+from protocol.games import GAMES
+from protocol.log.messages import Body
 from protocol.seat.node import Node
 
 _SPARE_SHARE = bytes(32)
 
 
-class FalseDicePlayer(LiarsDicePlayer):
-    def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:
-        if self.referee.phase == "showdown":
-            return open_key(self, "luckier-roll", self.referee.roll.step)
-        return super().move(choice, urging)
-
-
-class ForgingPlayer(UndergroundPlayer):
-    """The replay of its hand stops at the forgery, so it plays on with the dice that it had."""
-
-    def seal_pass(self, dice: Dice) -> bytes:
-        if self.referee.round == 1:
-            dice = (min(FACES, key=self.hand.dice.count),) * PASS_LIMIT
-        return super().seal_pass(dice)
-
-    def _has_empty_cup(self) -> bool:
-        return False
-
-    def answer(self) -> bytes:
-        return NOTHING
-
-
-class FalseWinPlayer(UndergroundPlayer):
-    def claim(self) -> bytes:
-        return encode(WinClaim(self.secret))
-
-
-class DenyingPlayer(UndergroundPlayer):
-    def answer(self) -> bytes:
-        return self.deny()
-
-
-def playing_as(cheat: type[Player[Any]]) -> type[Node]:
-    """A node that puts `cheat` in the place of the honest player that it extends."""
-
-    class Impostor(Node):
+def modified_node(cheat: DemoCheat) -> type[Node]:
+    class Modified(Node):
         def player_type(self) -> type[Player[Any]]:
-            honest = super().player_type()
-            return cheat if issubclass(cheat, honest) else honest
+            return cheat.player if cheat.player and self.game.seating else super().player_type()
 
-    return Impostor
+        def post(self, body: Body, now: float) -> bool:
+            return self.game.referee.phase != cheat.silent_in and super().post(body, now)
 
-
-class WithholdingNode(Node):
-    def post(self, body: Body, now: float) -> bool:
-        return self.game.referee.phase != "showdown" and super().post(body, now)
+    return Modified
 
 
 class DoubleSigningNode(Node):
@@ -92,60 +51,31 @@ class DoubleSigningNode(Node):
 
 
 @dataclass(frozen=True)
-class Cheat:
+class CheatingNode:
     games: tuple[str, ...]
     node: type[Node]
-    fewest_seats: int  # with fewer, the rest are no quorum and the table would pause
+    fewest_seats: int
     explanation: str
 
 
-CHEATS = {
-    "false-dice": Cheat(
-        (LIARS_DICE,),
-        playing_as(FalseDicePlayer),
-        2,
-        "At the showdown the cheat opened a different roll secret, to get different dice. Before "
-        "the roll it had signed the hash of its real one, and the new secret does not give that "
-        "hash. Both Entries carry its signature, so anyone can check this.",
-    ),
-    "withhold": Cheat(
-        (LIARS_DICE,),
-        WithholdingNode,
-        3,
-        "The cheat never opened its dice. Silence proves nothing, since a flat battery looks the "
-        "same, so it is not called a fault: after the grace period a quorum signed a block "
-        "without it, and it lost its seat as absent.",
-    ),
-    "double-sign": Cheat(
-        GAMES,
+def _of_every_game() -> dict[str, CheatingNode]:
+    cheats = {}
+    for game in GAMES.values():
+        for kind, cheat in game.cheats.items():
+            games = tuple(each.name for each in GAMES.values() if kind in each.cheats)
+            cheats[kind] = CheatingNode(
+                games, modified_node(cheat), cheat.fewest_seats, cheat.explanation
+            )
+    return cheats
+
+
+CHEATS = _of_every_game() | {
+    "double-sign": CheatingNode(
+        tuple(GAMES),
         DoubleSigningNode,
         3,
         "The cheat signed two different Entries for one step, and told its peers different "
         "things. Peers pass on what they hear, so the two met. An honest program signs one Entry "
         "for a step, ever: the pair of signatures is the whole proof.",
-    ),
-    "forge-cup": Cheat(
-        (UNDERGROUND,),
-        playing_as(ForgingPlayer),
-        2,
-        "The cheat passed dice that it did not hold. Nobody could see that during play. "
-        "Afterwards every game secret was published and every hand replayed, and the cheat's own "
-        "secret shows its signed cup holding dice that it never had. The game does not count.",
-    ),
-    "false-win": Cheat(
-        (UNDERGROUND,),
-        playing_as(FalseWinPlayer),
-        2,
-        "The cheat claimed a win. A claim must publish the claimant's game secret, from which "
-        "every peer replayed that hand at once and found no win. The signed claim is the "
-        "evidence, and the others played on.",
-    ),
-    "deny-guilt": Cheat(
-        (UNDERGROUND,),
-        playing_as(DenyingPlayer),
-        2,
-        "The cheat passed all its dice, which the game allows, but when accused it sent its "
-        "accuser a proof of innocence that did not add up. The accuser published its one-time "
-        "key, so that everyone could read the cheat's signed answer and do the same sum.",
     ),
 }

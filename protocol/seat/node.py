@@ -10,21 +10,20 @@ from msgspec.structs import replace
 from protocol import events
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
+from protocol.engine.referee import NOTHING, Move, Player
+from protocol.engine.secrets import SecretRecovery, write_will
 from protocol.errors import BadText, Deviation, IllegalMove, Malformed
-from protocol.games.ending import Estate, write_will
-from protocol.games.game import PLAYERS, Game
-from protocol.games.referee import NOTHING, Player
-from protocol.journal import Batch, Born, Chose, Over, Saved, read_move, read_row, read_scratch
+from protocol.games import game_at
+from protocol.journal import Batch, Born, Chose, Over, Saved, read_row, read_scratch
 from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
 from protocol.log.chain import Position
 from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, Secret, Statement
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
-from protocol.rules.moves import Move
-from protocol.seat.desk import Desk
+from protocol.seat.deadlines import StepDeadlines
+from protocol.seat.prompt import PendingPrompt
 from protocol.seat.recap import Recapper
 from protocol.seat.replica import Replica
-from protocol.seat.vigil import Vigil
 from protocol.table import Keys, Table
 from protocol.text import check_chat
 
@@ -41,7 +40,7 @@ class Node:
         narrate: bool = False,
     ) -> None:
         """Without `keys` it is a spectator. Raises `Malformed` if `saved` is damaged."""
-        self.game = Game(table, narrate)
+        self.game = game_at(table, narrate)
         self.table_id = self.game.position.table
         self.start: events.Start | None = None
         self.end: events.End | None = None
@@ -54,9 +53,9 @@ class Node:
         rules = self.game.rules
         presence = Presence(self.signer, rules.turn, rules.grace, now)
         self.replica = Replica(self.game.position, self._pen, presence, self)
-        self._vigil = Vigil(self.game, presence, now)
-        self._desk = Desk(rules.turn)
-        self._estate = Estate(self.game)
+        self._deadlines = StepDeadlines(self.game, presence, now)
+        self._pending = PendingPrompt(rules.turn)
+        self._secrets = SecretRecovery(self.game)
         self._player = self._new_player()
         self._events: list[events.Event] = []
         self._replay_faults: tuple[events.Fault, ...] = ()
@@ -72,7 +71,7 @@ class Node:
 
     @property
     def wake_at(self) -> float:
-        return min(self.replica.next_beat, self._desk.deadline)
+        return min(self.replica.next_beat, self._pending.deadline)
 
     @property
     def resigned(self) -> bool:
@@ -105,17 +104,17 @@ class Node:
 
     def tick(self, now: float) -> None:
         self._advance(now)
-        if now >= self._desk.deadline:
+        if now >= self._pending.deadline:
             self._make_safe_move()
         self._act(now, is_tick=True)
         if now >= self.replica.next_beat:
             self.replica.beat(now)
             if not self.end:
-                self._events += self._vigil.waiting(self.replica.agreement.entries, now)
+                self._events += self._deadlines.waiting(self.replica.agreement.entries, now)
 
     def play(self, prompt_id: int, move: Move, now: float) -> None:
         try:
-            self._desk.check(self._player, prompt_id, move)
+            self._pending.check(self._player, prompt_id, move)
         except IllegalMove as error:
             self._events.append(events.Error(prompt_id, str(error)))
             return
@@ -145,10 +144,10 @@ class Node:
 
     def give_up(self, now: float) -> None:
         """Stops waiting for a paused table. Nothing is signed: to the others we are absent."""
-        if self.end or self.game.is_over or not self._vigil.is_paused:
+        if self.end or self.game.is_over or not self._deadlines.is_paused:
             return self._refuse("the table is not paused; you can resign or leave instead")
         self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())
-        self._events += [*self._desk.clear(), self.end]
+        self._events += [*self._pending.clear(), self.end]
         self.done = self.replica.is_closed = True
 
     def _refuse(self, message: str) -> None:
@@ -158,8 +157,8 @@ class Node:
         self.replica.presence.advance(self.game.position.members, now)
 
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
-        if prompt := self._desk.open_prompt:
-            self._desk.answer(move)
+        if prompt := self._pending.open_prompt:
+            self._pending.answer(move)
             self.replica.batch.keep.append(encode(Chose(encode(move))))
             self._events.append(events.Closed(prompt.id, why))
 
@@ -168,7 +167,7 @@ class Node:
             self._choose(move, "timed-out")
 
     def _act(self, now: float, is_tick: bool = False) -> None:
-        is_late = (lambda signer: self._vigil.is_late(signer, now)) if is_tick else None
+        is_late = (lambda signer: self._deadlines.is_late(signer, now)) if is_tick else None
         while not (self.game.is_over or self.end):
             if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
                 break
@@ -177,24 +176,24 @@ class Node:
         elif not self.end:
             self._leave_will()
             signed = self.replica.agreement.entries
-            self._events += self._vigil.turn(signed, self._desk, now, is_tick)
+            self._events += self._deadlines.turn(signed, self._pending, now, is_tick)
         self._linger(now)
 
     def _sign_entry(self, now: float) -> bool:
-        replica, vigil, members = self.replica, self._vigil, self.replica.members
+        replica, deadlines, members = self.replica, self._deadlines, self.replica.members
         named = members.intersection(replica.board.notices)
         if named:
-            vigil.hurry(now)
+            deadlines.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
             return False
-        if self._desk.open_prompt and not vigil.must_sign(self.signer, now):
+        if self._pending.open_prompt and not deadlines.must_sign(self.signer, now):
             if not replica.agreement.ballot:
                 return False
             self._make_safe_move()
         move: bytes | None = NOTHING
         if self._player and self.signer in self.game.position.members.players:
-            move = self._player.move(self._desk.choice, vigil.urging)
-        self._desk.is_signed = self._desk.choice is not None
+            move = self._player.move(self._pending.choice, deadlines.urging)
+        self._pending.is_signed = self._pending.choice is not None
         notices = tuple(replica.board.notices[signer] for signer in sorted(named))
         return self.post(Body(move, notices), now)
 
@@ -205,8 +204,8 @@ class Node:
         return True
 
     def _leave_will(self) -> None:
-        pen, estate = self._pen, self._estate
-        if pen and self._keys and estate.wants_will(pen.signer):
+        pen, secrets = self._pen, self._secrets
+        if pen and self._keys and secrets.wants_will(pen.signer):
             will = write_will(self.game, pen.signer, self._keys.game_secret)
             self.replica.offer(pen.sign(will))
 
@@ -218,9 +217,9 @@ class Node:
             self.replica.batch.keep.append(encode(Over()))
             self.publish_secret()
             self.replica.beat(now)
-        if self._estate.awaited() and now < self._over_since + self.game.rules.grace:
+        if self._secrets.awaited() and now < self._over_since + self.game.rules.grace:
             return
-        outcome, conclusion = self.game.referee.outcome, self._estate.conclude()
+        outcome, conclusion = self.game.referee.outcome, self._secrets.conclude()
         assert outcome
         head = self.game.position.parent.hex()
         self.end = events.End(
@@ -237,7 +236,7 @@ class Node:
 
     def _linger(self, now: float) -> None:
         """Stays until the others have what we have: they may have nobody else to get it from."""
-        has_left = self.resigned or (self._wants_to_resign and self._vigil.is_paused)
+        has_left = self.resigned or (self._wants_to_resign and self._deadlines.is_paused)
         if self.done or not (self.end or (has_left and not self.game.is_over)):
             self._leaving = None
             return
@@ -260,7 +259,7 @@ class Node:
             self.replica.beat(now)
 
     def player_type(self) -> type[Player[Any]]:
-        return PLAYERS[type(self.game.referee)]
+        return self.game.player_type
 
     def _new_player(self) -> Player[Any] | None:
         if self._keys is None or self.signer is None:
@@ -279,11 +278,11 @@ class Node:
             told = self._player.observe(told)
         if self._player and not game.is_over and self.signer in game.position.members.players:
             prompt_id = game.table.number * MAX_STEPS + game.position.step
-            closing, opening = self._desk.ask(self._player, prompt_id, now)
+            closing, opening = self._pending.ask(self._player, prompt_id, now)
         else:
-            closing, opening = self._desk.clear(), []
+            closing, opening = self._pending.clear(), []
         self._events += [*closing, *told, *opening]
-        self._vigil.start_step(now)
+        self._deadlines.start_step(now)
         self.replica.is_closed = game.is_over
         return game.position
 
@@ -294,13 +293,13 @@ class Node:
             body = Body(None, ())
         for notice in body.notices:
             self.replica.offer(notice)
-        self._vigil.see(entry, body.move, now)
+        self._deadlines.see(entry, body.move, now)
 
     def admits(self, item: BoardItem) -> bool:
-        return self._estate.admits(item) or self.game.admits_chat(item)
+        return self._secrets.admits(item) or self.game.admits_chat(item)
 
     def on_posted(self, item: BoardItem) -> None:
-        self._estate.add(item)
+        self._secrets.add(item)
         if isinstance(item, ChatLine):
             self._events.append(events.Chat(self.game.seat_of[item.signer], item.text))
 
@@ -315,7 +314,7 @@ class Node:
                         raise Malformed(f"the saved game breaks off at step {position.step}")
                     self.replica.follow(row, data, now)
                 case Chose():
-                    self._desk.answer(read_move(row.move))
+                    self._pending.answer(self.game.definition.read_move(row.move))
                 case Born():
                     self.replica.life += 1
                 case Over():
@@ -327,6 +326,6 @@ class Node:
         for data in saved.scratch:
             self.replica.restore(read_scratch(data), data, now)
         self.replica.batch.scratch.clear()
-        self._desk.is_signed = True
-        prompt = self._desk.open_prompt
+        self._pending.is_signed = True
+        prompt = self._pending.open_prompt
         self._events = [*recap.events(), *([prompt] if prompt else [])]

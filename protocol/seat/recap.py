@@ -6,9 +6,6 @@ from protocol import events
 class Recapper:
     """Boils a replayed game down to what a returning player needs."""
 
-    _KEPT = (events.BidMade, events.Passed, events.Cup, events.Rolled, events.Showdown)
-    _CALLS = (events.CallSettled, events.Lapsed)
-
     def __init__(self) -> None:
         self._start: list[events.Event] = []
         self._round: list[events.Event] = []
@@ -21,7 +18,7 @@ class Recapper:
             elif isinstance(event, events.Round):
                 self._round = [event]
                 self._story = [each for each in self._story if isinstance(each, events.Out)]
-            elif isinstance(event, (events.Out, *self._KEPT, *self._CALLS)):
+            elif isinstance(event, events.Out | events.RoundEvent):
                 self._story.append(event)
 
     def events(self) -> list[events.Event]:

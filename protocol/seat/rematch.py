@@ -20,17 +20,10 @@ from protocol.crypto.hashes import labelled
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import PER_SEAT, Bytes32, Decoder, Index, Signature, Wire, encode
 from protocol.errors import Malformed
+from protocol.games import rules_of
 from protocol.limits import MAX_SEATS
-from protocol.table import (
-    Entrant,
-    Keys,
-    SignedTable,
-    Table,
-    check_entrant,
-    check_signed_table,
-    new_table,
-    signed_by,
-)
+from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new_table, signed_by
+from protocol.validity import check_signed_table
 
 REPEAT_EVERY = 0.25
 # How long a packet lets us tell others that its sender is there.
@@ -99,7 +92,7 @@ class Rematch:
         self.wake_at = now
         self._previous = previous
         self._previous_id = previous.id
-        self._rules = previous.rules
+        self._rules = rules_of(previous)
         self._keys = keys
         self._key = SigningKey(keys.signing_seed)
         self._signer = [each.signing_key for each in previous.entrants].index(self._key.public)
@@ -233,7 +226,7 @@ class Rematch:
         entrant = self._entrant(signer, offer)
         others = [each for index, each in enumerate(self._previous.entrants) if index != signer]
         try:
-            check_entrant(entrant, others, is_rematch=True)
+            check_entrant(entrant, others, allow_copies=True)
         except Malformed:
             self._gone.add(signer)
 

@@ -2,12 +2,14 @@
 
 from copy import deepcopy
 
+from protocol.dice import FACES
 from protocol.encoding import encode
-from protocol.games.rolling import open_key
+from protocol.engine.rolling import open_key
+from protocol.games.liars_dice.moves import Bid, Bluff
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.steps import WinClaim
 from protocol.log.chain import entry_statement
 from protocol.log.messages import Body, FaultProof
-from protocol.rules.moves import FACES, Bid, Bluff, Pass, Reroll
 from tests.audit.script import ABSENT, NAMES, Script
 
 

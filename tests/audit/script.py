@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from protocol.audit import audit
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
+from protocol.engine.referee import NOTHING
+from protocol.engine.secrets import write_will
 from protocol.events import Round
-from protocol.games.ending import write_will
-from protocol.games.game import PLAYERS, Game
-from protocol.games.referee import NOTHING
+from protocol.games import game_at, house_rules
+from protocol.games.underground.options import UNDERGROUND
 from protocol.log.chain import block_hash, entry_statement, signatures_of
 from protocol.log.messages import NO_BALLOT, Block, Body, Certificate, ChatLine, Kind, Secret
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.record import RECORD_VERSION, Close, Unfinished, frames
-from protocol.rules.house import UNDERGROUND, house_rules
-from tests.protocol.harness import make_keys, make_table, random_move
+from tests.harness.room import make_keys, make_table, random_move
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", *(f"Guest {number}" for number in range(5, 17)))
 ABSENT = object()  # in place of a move: the seat signs no Entry
@@ -50,7 +50,7 @@ class Script:
         self.rules = house_rules(game, chosen)
         self.keys = [make_keys(self.rng) for _ in range(seats)]
         self.signed = make_table(self.rules, self.keys, names)
-        self.game = Game(self.signed.table)
+        self.game = game_at(self.signed.table)
         table = self.game.position.table
         self.pens = [Pen(table, n, SigningKey(k.signing_seed)) for n, k in enumerate(self.keys)]
         self.rows = []
@@ -58,7 +58,7 @@ class Script:
         self._seat_players()
 
     def _seat_players(self):
-        kind = PLAYERS[type(self.referee)]
+        kind = self.game.player_type
         self.players = [kind(self.referee, s, self.secret(s)) for s in range(len(self.keys))]
 
     @property

@@ -8,12 +8,13 @@ import pytest
 
 from p2p.ui.report.calls import call_text
 from p2p.ui.report.text import summary
+from protocol.dice import FACES
 from protocol.encoding import encode
+from protocol.engine.rolling import open_key
 from protocol.errors import BadSetting
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.steps import Quote
-from protocol.games.rolling import open_key
 from protocol.games.underground.steps import Denial, Show, denial_bytes
-from protocol.rules.moves import FACES, Bid, Bluff, SpotOn
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script
 

@@ -17,7 +17,7 @@ from p2p.store.saved import SavedGame, SavedSeat
 from protocol.journal import Batch
 from tests.audit import samples
 from tests.audit.script import Script
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ from p2p.ui.report.text import summary
 from protocol.events import Chat
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script, judged
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 
 
 def test_a_longer_copy_completes_a_shorter_one():

@@ -10,11 +10,10 @@ import pytest
 
 from protocol.audit import audit
 from protocol.record import RECORD_VERSION
-from protocol.rules.house import GAMES
 
 
 @pytest.mark.parametrize("version", range(1, RECORD_VERSION + 1))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ("liars-dice", "underground"))
 def test_a_released_record_gives_the_audit_that_it_gave_then(game, version):
     sample = Path(__file__).parent / "released" / f"{game}-format-{version}.rec"
     then = json.loads(sample.with_suffix(".json").read_text())

@@ -9,16 +9,17 @@ import pytest
 import protocol.games
 from p2p.ui.report import findings
 from p2p.ui.report.text import summary
-from protocol.audit.hindsight import PermittedCheat
 from protocol.crypto import signatures
 from protocol.encoding import encode
+from protocol.engine.replay import PermittedCheat
+from protocol.games.liars_dice.moves import Bluff
 from protocol.games.liars_dice.steps import Quote
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.log.messages import Body
-from protocol.rules.moves import Bluff, Pass, Reroll
 from protocol.seat.cheats import CHEATS
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script, judged
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 
 
 def test_the_verdict_comes_first_and_then_who_played():

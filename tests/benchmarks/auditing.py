@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from protocol.audit import audit
 from protocol.crypto import signatures
-from protocol.rules.house import GAMES
+from protocol.games import GAMES
 from tests.benchmarks.driver import best_of
 from tests.benchmarks.games import BotRoom
 

@@ -5,7 +5,9 @@ from random import Random
 from statistics import fmean, stdev
 
 from p2p.bots.levels import STRATEGIES
-from protocol.rules.house import LIARS_DICE, UNDERGROUND, house_rules
+from protocol.games import house_rules
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.options import UNDERGROUND
 from tests.bots import reference_players as reference
 from tests.bots.fast_table import play
 

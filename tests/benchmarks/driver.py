@@ -7,10 +7,10 @@ import subprocess
 import time
 from contextlib import ExitStack
 
-from protocol.rules.house import house_rules
-from protocol.rules.liars_dice import lowest_bid
-from protocol.rules.moves import Bid
-from tests.processes import NAMES, PATIENCE, PROGRAM, ROOT, environment, rule_options
+from protocol.games import house_rules
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.rules import lowest_bid
+from tests.harness.processes import NAMES, PATIENCE, PROGRAM, ROOT, environment, rule_options
 
 SETTLE_SECONDS = 0.002  # for each seat, between bids: the next step's first messages die down
 

@@ -2,7 +2,7 @@
 
 from p2p.bots.levels import strategy_for
 from protocol import events
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 
 
 class BotRoom(Room):

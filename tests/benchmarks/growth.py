@@ -10,7 +10,7 @@ from p2p.store.home import record_of
 from protocol.audit import audit
 from protocol.seat.node import Node
 from tests.benchmarks.driver import BiddingTable, best_of
-from tests.processes import NAMES
+from tests.harness.processes import NAMES
 
 USUAL_BIDS = 90
 SAMPLED_BIDS = 80

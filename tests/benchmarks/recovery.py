@@ -6,8 +6,8 @@ from statistics import median
 
 import psutil
 
-from protocol.rules.house import GAMES
-from tests.processes import Processes, wait_until
+from protocol.games import GAMES
+from tests.harness.processes import Processes, wait_until
 
 TRIES = 5
 GRACE = 2

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from tests.benchmarks.terminal import in_terminal
-from tests.processes import BOT, NAMES, Processes, rule_options
+from tests.harness.processes import BOT, NAMES, Processes, rule_options
 
 WAIT_SECONDS = 20
 REMATCHES = 100

@@ -3,7 +3,9 @@
 from statistics import median
 
 from protocol import events
-from protocol.rules.house import GAMES, LIARS_DICE
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.liars_dice.options import LIARS_DICE
 from tests.benchmarks.games import BotRoom
 from tests.sim.run import remembering
 
@@ -13,7 +15,7 @@ def played(game, seats, seed):
         room = BotRoom(game, seats, seed)
         room.finish()
     peer = room.peers[0]
-    kinds = events.BidMade | events.Showdown if game == LIARS_DICE else events.Round
+    kinds = BidMade | Showdown if game == LIARS_DICE else events.Round
     moves, record = len(peer.seen(kinds)), len(room.record(peer))
     return moves, room.bytes_sent / moves / seats, record / moves, record
 

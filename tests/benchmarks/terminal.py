@@ -7,7 +7,7 @@ import termios
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.processes import PROGRAM, ROOT, environment
+from tests.harness.processes import PROGRAM, ROOT, environment
 
 
 class Screen:

@@ -7,10 +7,22 @@ from itertools import count
 from random import Random
 
 from protocol import events
-from protocol.rules import liars_dice, underground
-from protocol.rules.house import LIARS_DICE
-from protocol.rules.moves import FACES, Bid, Bluff, Pass, Reroll
-from protocol.rules.ring import left_of, right_of
+from protocol.dice import FACES
+from protocol.games.liars_dice import rules as liars_dice
+from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
+from protocol.games.liars_dice.moves import Bid, Bluff
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground import rules as underground
+from protocol.games.underground.events import (
+    CallSettled,
+    Cup,
+    Passed,
+    PassPrompt,
+    RerollPrompt,
+    Rolled,
+)
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.ring import left_of, right_of
 
 
 def start_event(rules, seat, names):
@@ -74,13 +86,13 @@ class BiddingTable(Table):
         self.round += 1
         hands = tuple(map(self.roll, state.counts))
         for bot, hand in zip(self.bots, hands, strict=True):
-            bot.see(events.Round(self.round, hand, state.counts, state.opener))
+            bot.see(BiddingRound(self.round, hand, state.counts, state.opener))
         while True:
             seat, move = self.next_move(state, hands)
             if not isinstance(move, Bid):
                 return self.showdown(state, hands, seat, move)
             state = state.after_bid(move)
-            self.announce(events.BidMade(self.round, seat, move.amount, move.face))
+            self.announce(BidMade(self.round, seat, move.amount, move.face))
 
     def next_move(self, state, hands):
         """Everyone chooses at the same time, so a call out of turn beats the seat on turn."""
@@ -89,7 +101,7 @@ class BiddingTable(Table):
         for seat in state.players:
             if kinds := state.moves(seat):
                 on_turn = seat == state.turn
-                prompt = events.BidPrompt(
+                prompt = BidPrompt(
                     next(self.ids), self.round, on_turn, kinds, hands[seat], standing, state.total
                 )
                 move = self.ask(seat, prompt)
@@ -107,9 +119,7 @@ class BiddingTable(Table):
         loser, winner = (bidder, caller) if right else (caller, bidder)
         kind = "bluff" if isinstance(call, Bluff) else "spot-on"
         self.announce(
-            events.Showdown(
-                self.round, kind, caller, bidder, bid.amount, bid.face, hands, loser, found
-            )
+            Showdown(self.round, kind, caller, bidder, bid.amount, bid.face, hands, loser, found)
         )
         state = state.after_loss(loser, winner)
         if not state.counts[loser]:
@@ -135,10 +145,8 @@ class PassingTable(Table):
         kept = {seat: underground.without(self.hands[seat], cups[seat]) for seat in cups}
         senders = {seat: right_of(seat, cups) for seat in cups}
         for seat, sender in senders.items():
-            self.bots[seat].see(
-                events.Passed(self.round, left_of(seat, cups), cups[seat], kept[seat])
-            )
-            self.bots[seat].see(events.Cup(self.round, sender, cups[sender]))
+            self.bots[seat].see(Passed(self.round, left_of(seat, cups), cups[seat], kept[seat]))
+            self.bots[seat].see(Cup(self.round, sender, cups[sender]))
             self.hands[seat] = underground.together(kept[seat], cups[sender])
         if self.won("passed", kept) or self.won("received", self.hands):
             return
@@ -152,7 +160,7 @@ class PassingTable(Table):
             self.hands[seat] = underground.together(
                 underground.without(hand, dice), self.roll(len(dice))
             )
-            self.bots[seat].see(events.Rolled(self.round, self.hands[seat]))
+            self.bots[seat].see(Rolled(self.round, self.hands[seat]))
         self.won("rolled", self.hands)
 
     def won(self, reason, hands):
@@ -163,7 +171,7 @@ class PassingTable(Table):
     def ask_pass(self, seat):
         hand, to = self.hands[seat], left_of(seat, self.hands)
         limit = underground.pass_limit(self.rules, self.round, len(hand))
-        prompt = events.PassPrompt(next(self.ids), self.round, True, ("pass",), hand, limit, to)
+        prompt = PassPrompt(next(self.ids), self.round, True, ("pass",), hand, limit, to)
         move = self.ask(seat, prompt)
         assert isinstance(move, Pass)
         underground.check_pass(hand, limit, move)
@@ -171,7 +179,7 @@ class PassingTable(Table):
 
     def ask_reroll(self, seat, empty_cup):
         hand, suspects = self.hands[seat], underground.accusable(self.round, seat, self.hands)
-        prompt = events.RerollPrompt(
+        prompt = RerollPrompt(
             next(self.ids), self.round, True, ("reroll",), hand, empty_cup, suspects
         )
         move = self.ask(seat, prompt)
@@ -193,5 +201,5 @@ class PassingTable(Table):
                 continue
             loser = caller if kind == "no-dice" and kept[accused] else accused
             del self.hands[loser]
-            self.announce(events.CallSettled(self.round, kind, caller, accused, loser))
+            self.announce(CallSettled(self.round, kind, caller, accused, loser))
             self.announce(events.Out(loser, "lost-call"))

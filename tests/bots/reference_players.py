@@ -4,10 +4,12 @@ from collections import Counter
 from itertools import islice
 
 from p2p.bots.strategy import Strategy
-from protocol.events import BidPrompt, PassPrompt
-from protocol.rules.liars_dice import legal_bids
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
-from protocol.rules.odds import bid_odds
+from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.odds import bid_odds
+from protocol.games.liars_dice.rules import legal_bids
+from protocol.games.underground.events import PassPrompt
+from protocol.games.underground.moves import Pass, Reroll
 
 
 def raises(rules, prompt, most=None):

@@ -5,15 +5,18 @@ import selectors
 
 import pytest
 
-from p2p.bots.seat import BotSeat, staged_bot
+from p2p.bots.seat import BotSeat, scripted_bot
 from p2p.frontend import Note, Play
-from protocol.events import BidMade, BidPrompt, Closed, End, PassPrompt, Round, Showdown
-from protocol.rules.house import house_rules
-from protocol.rules.moves import Bluff, Pass
+from protocol.events import Closed, End
+from protocol.games import house_rules
+from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
+from protocol.games.liars_dice.moves import Bluff
+from protocol.games.underground.events import PassPrompt
+from protocol.games.underground.moves import Pass
 from tests.bots.fast_table import start_event
 
 HAND = (1, 2, 3, 5, 6)
-DEAL = Round(1, HAND, (5, 5, 5), 0)
+DEAL = BiddingRound(1, HAND, (5, 5, 5), 0)
 SHOWDOWN = Showdown(1, "bluff", 0, 1, 9, 4, (HAND,) * 3, 1, 0)
 
 
@@ -112,5 +115,5 @@ def test_each_start_begins_a_new_game():
 def test_a_staged_bot_knows_the_cheat_by_name():
     prompt = PassPrompt(1, 1, True, ("pass",), HAND, 3, 1)
     for cheater, cup in [("a", (1, 2, 3)), ("b", ())]:
-        [(_, play)] = plays(staged_bot("deny-guilt", cheater, 0), start("underground"), prompt, 1)
+        [(_, play)] = plays(scripted_bot("deny-guilt", cheater, 0), start("underground"), prompt, 1)
         assert play.move == Pass(cup)

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from protocol.rules.house import GAMES
-from tests.processes import PROGRAM, ROOT, Processes
+from protocol.games import GAMES
+from tests.harness.processes import PROGRAM, ROOT, Processes
 
 
 @pytest.mark.parametrize("game", GAMES)

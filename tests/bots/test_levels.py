@@ -4,7 +4,7 @@ import pytest
 
 from p2p.bots import LEVELS
 from p2p.bots.levels import STRATEGIES
-from protocol.rules.house import GAMES, house_rules
+from protocol.games import GAMES, house_rules
 from tests.bots.fast_table import play
 from tests.bots.reference_players import (
     LikeliestMovePlayer,

@@ -3,18 +3,18 @@ from random import Random
 
 import pytest
 
-from p2p.bots.liars_dice import NormalBidder
-from p2p.bots.staged import rounds_needed, staged_strategy
-from p2p.bots.underground import NormalCollector
-from protocol.events import CallSettled
-from protocol.rules.house import house_rules
-from protocol.rules.moves import Pass, Reroll
+from p2p.games.liars_dice.bots.simple import NormalBidder
+from p2p.games.underground.bots.demo_scripts import rounds_needed, scripted_strategy
+from p2p.games.underground.bots.simple import NormalCollector
+from protocol.games import house_rules
+from protocol.games.underground.events import CallSettled
+from protocol.games.underground.moves import Pass, Reroll
 from tests.bots.fast_table import play, start_event
 
 
 def staged_games(kind, rules):
     for seed, seats in enumerate([2, 3, 3, 4, 7, 16]):
-        yield play(rules, [partial(staged_strategy, kind, "entrant 0")] * seats, Random(seed))
+        yield play(rules, [partial(scripted_strategy, kind, "entrant 0")] * seats, Random(seed))
 
 
 @pytest.mark.parametrize("dice", range(5, 11))
@@ -50,4 +50,4 @@ def test_nobody_can_win_in_the_round_of_a_false_claim_and_then_play_is_normal():
 )
 def test_where_no_scene_is_needed_the_bots_are_normal(game, kind, cheater, expected):
     start = start_event(house_rules(game), 0, "abc")
-    assert type(staged_strategy(kind, cheater, start, Random(0))) is expected
+    assert type(scripted_strategy(kind, cheater, start, Random(0))) is expected

@@ -2,12 +2,13 @@ from random import Random
 
 import pytest
 
-from p2p.bots.liars_dice import NormalBidder
-from p2p.bots.strong_bidder import StrongBidder
-from protocol.events import BidMade, BidPrompt, Out, Recap, Round, Showdown
-from protocol.rules.house import house_rules
-from protocol.rules.liars_dice import count_face
-from protocol.rules.moves import Bid, Bluff, SpotOn
+from p2p.games.liars_dice.bots.simple import NormalBidder
+from p2p.games.liars_dice.bots.strong import StrongBidder
+from protocol.events import Out, Recap
+from protocol.games import house_rules
+from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.rules import count_face
 from tests.bots.fast_table import play, start_event
 from tests.bots.reference_players import OddsPlayer, RandomPlayer
 
@@ -48,14 +49,14 @@ def test_a_rivals_bid_raises_its_estimate_of_that_face():
     def expected(bot, face):
         return sum(count * chance for count, chance in enumerate(bot.rivals[1].spread(face)))
 
-    deal = Round(1, HAND, (5, 5), 1)
+    deal = BiddingRound(1, HAND, (5, 5), 1)
     assert expected(bot_after(deal), 4) == pytest.approx(5 / 6)
     told = bot_after(deal, BidMade(1, 1, 2, 4))
     assert expected(told, 4) > 1.5 > 5 / 6 > expected(told, 3)
 
 
 def test_it_believes_a_bid_that_the_bare_odds_would_call():
-    deal, bid = Round(1, HAND, (5, 5), 1), BidMade(1, 1, 2, 4)
+    deal, bid = BiddingRound(1, HAND, (5, 5), 1), BidMade(1, 1, 2, 4)
     prompt = BidPrompt(1, 1, True, ("bid", "bluff", "spot-on"), HAND, (2, 4), 10)
     assert OddsPlayer(start_event(RULES, 0, "ab"), Random(0)).answer(prompt) == Bluff()
     assert bot_after(deal, bid).answer(prompt) != Bluff()
@@ -64,7 +65,7 @@ def test_it_believes_a_bid_that_the_bare_odds_would_call():
 def test_it_learns_who_bluffs():
     def rate_after_seeing(rivals_hand):
         one_round = [
-            Round(1, HAND, (5, 5), 1),
+            BiddingRound(1, HAND, (5, 5), 1),
             BidMade(1, 1, 2, 4),
             Showdown(1, "bluff", 0, 1, 2, 4, (HAND, rivals_hand), 1, 0),
         ]
@@ -76,7 +77,7 @@ def test_it_learns_who_bluffs():
 
 @pytest.mark.parametrize(("amount", "expected"), [(2, None), (10, Bluff())])
 def test_it_calls_out_of_turn_only_on_a_wild_bid(amount, expected):
-    bot = bot_after(Round(1, HAND, (5, 5, 5), 1), BidMade(1, 1, amount, 4), seats=3)
+    bot = bot_after(BiddingRound(1, HAND, (5, 5, 5), 1), BidMade(1, 1, amount, 4), seats=3)
     assert bot.answer(BidPrompt(1, 1, False, ("bluff",), HAND, (amount, 4), 15)) == expected
 
 
@@ -95,7 +96,7 @@ def test_its_calls_out_of_turn_are_nearly_always_right():
 
 
 def test_after_a_resume_it_knows_what_the_recap_tells():
-    deal, bid = Round(9, HAND, (5, 2, 0), 1), BidMade(9, 1, 2, 4)
+    deal, bid = BiddingRound(9, HAND, (5, 2, 0), 1), BidMade(9, 1, 2, 4)
     resumed = bot_after(deal, Recap((Out(2, "absent"), bid)), seats=3)
     assert resumed.rivals.keys() == {1}
     assert resumed.rivals[1].spread(4) == bot_after(deal, bid, seats=3).rivals[1].spread(4)
@@ -103,5 +104,5 @@ def test_after_a_resume_it_knows_what_the_recap_tells():
 
 def test_a_showdown_that_a_leaver_did_not_open_teaches_nothing_about_them():
     showdown = Showdown(1, "bluff", 0, 1, 11, 4, (HAND, (), HAND), 1, 0)
-    bot = bot_after(Round(1, HAND, (5, 5, 5), 1), BidMade(1, 1, 11, 4), showdown, seats=3)
+    bot = bot_after(BiddingRound(1, HAND, (5, 5, 5), 1), BidMade(1, 1, 11, 4), showdown, seats=3)
     assert bot.rivals[1].bluff_rate == bot.rivals[2].bluff_rate

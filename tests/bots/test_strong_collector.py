@@ -2,10 +2,10 @@
 
 from random import Random
 
-from p2p.bots.strong_collector import StrongCollector
-from protocol.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
-from protocol.rules.house import house_rules
-from protocol.rules.moves import Pass, Reroll
+from p2p.games.underground.bots.strong import StrongCollector
+from protocol.games import house_rules
+from protocol.games.underground.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
+from protocol.games.underground.moves import Pass, Reroll
 from tests.bots.fast_table import play, start_event
 from tests.bots.reference_players import RandomPlayer
 

@@ -13,9 +13,10 @@ from p2p.ui.report.calls import call_text
 from p2p.ui.report.text import summary
 from protocol.crypto import private
 from protocol.encoding import encode
+from protocol.engine.secrets import SecretRecovery
 from protocol.errors import Deviation, Malformed
 from protocol.events import Fault
-from protocol.games.ending import Estate
+from protocol.games.liars_dice.moves import Bluff
 from protocol.games.liars_dice.steps import Quote
 from protocol.games.underground.steps import OpenedReroll, Show, WinClaim
 from protocol.journal import Saved
@@ -28,12 +29,11 @@ from protocol.log.messages import (
     read_item,
     read_packet,
 )
-from protocol.rules.moves import Bluff
 from protocol.seat.node import Node
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script
 from tests.fuzz.records import JOINT
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 
 PACKET, ITEMS, BODY, MOVE, AUDITED = MODES = range(5)
 SEATS = 3
@@ -185,10 +185,10 @@ def _sign(mode, scene, seat, data):
     while not script.game.is_over and (mode == AUDITED or script.game.position.step < last):
         cheat = script.game.seat_of[pen.signer]
         script.step({cheat: _playing_on(script, cheat)})
-    estate = Estate(script.game)
+    secrets = SecretRecovery(script.game)
     for signer, keys in enumerate(script.keys):
-        estate.add(Secret(signer, keys.game_secret))
-    faults = {*script.referee.faults, *estate.conclude().faults}
+        secrets.add(Secret(signer, keys.game_secret))
+    faults = {*script.referee.faults, *secrets.conclude().faults}
     assert {fault.seat for fault in faults} <= {script.game.seat_of[pen.signer]}
     if mode == AUDITED:
         found = script.audit()

@@ -7,8 +7,9 @@ from p2p.frontend import Say, TurnAway
 from p2p.ui.typed import Situation, Unreadable, parse
 from protocol.encoding import encode
 from protocol.errors import IllegalMove
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.journal import read_move
-from protocol.rules.moves import Bid, Pass, Reroll
 from protocol.text import check_chat
 
 NAMES = ("Ann", "Bob Lee", "李🎲", "José", "6", "reroll", "Bob", "x[/y]")

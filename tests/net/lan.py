@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.processes import NAMES, Processes, rule_options
+from tests.harness.processes import NAMES, Processes, rule_options
 
 _TOOLS = ("unshare", "nsenter", "ip", "nft", "tcpdump")
 

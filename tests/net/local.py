@@ -13,7 +13,7 @@ from p2p.net import joiner, loop, watching
 from p2p.net.addresses import LOCALHOST, LOOPBACK, Address, parse_address
 from p2p.net.founder import Founder
 from p2p.net.mesh import Mesh
-from protocol.rules.house import house_rules
+from protocol.games import house_rules
 from protocol.table import Keys
 
 PATIENCE = 60
@@ -83,7 +83,7 @@ async def linked(*meshes):
 
 
 class Player:
-    """`task` ends with its station."""
+    """`task` ends with its endpoint."""
 
     def __init__(self, name):
         self.name = name

@@ -12,7 +12,7 @@ from p2p.net import doctor, door, errors, finding, handshake, joiner
 from p2p.net.addresses import LOOPBACK, Address
 from p2p.net.channel import Channel
 from p2p.net.code import Code
-from p2p.net.messages import Confirm, Pake, Sign
+from p2p.net.messages import Banner, Confirm, Pake
 from protocol.limits import PROTOCOL_VERSION
 from protocol.words import WORDS
 from tests.net.local import dead_address, linked, new_keys, on_loop, until
@@ -102,7 +102,7 @@ async def test_a_door_that_does_not_know_the_code_is_told_no_name(room):
     async def impostor(reader, writer):
         channel = Channel(reader, writer)
         writer.write(await channel.read(len(handshake.greeting())))
-        channel.send(Sign(room.code.number, bytes(32), None))
+        channel.send(Banner(room.code.number, bytes(32), None))
         await channel.expect(Pake)
         channel.send(Pake(bytes(32), handshake.SPAKE2_B(b"guess").start()))
         channel.send(await channel.expect(Confirm))
@@ -130,8 +130,8 @@ async def test_an_invalid_spake2_message_is_hung_up_on(room, monkeypatch, elemen
 
 @on_loop
 async def test_junk_at_both_ports_disturbs_nothing(room):
-    players, stations = await room.table(2)
-    contact, chance = stations[0].mesh.contact, random.Random(1)
+    players, endpoints = await room.table(2)
+    contact, chance = endpoints[0].mesh.contact, random.Random(1)
     zmtp = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"CURVE".ljust(52, b"\0")
     for address in (*contact.doors, *contact.links):
         for start in (b"", b"GET / HTTP/1.1\r\n\r\n", handshake.greeting(), b"\xff", zmtp):
@@ -140,7 +140,7 @@ async def test_junk_at_both_ports_disturbs_nothing(room):
                 writer.write(start + chance.randbytes(size))
                 with contextlib.closing(writer), contextlib.suppress(OSError):
                     await writer.drain()
-    await linked(*(each.mesh for each in stations))
+    await linked(*(each.mesh for each in endpoints))
     assert not players[0].notes
 
 
@@ -166,8 +166,8 @@ async def test_the_door_alone_carries_a_link_when_no_other_port_is_open(
     at, seen = await tap(room, room.at)
     connect = "p2p.net.sockets.Sockets.connect"
     monkeypatch.setattr(connect, lambda _, dealer, to: to == at and dealer.connect(f"tcp://{at}"))
-    stations = await asyncio.gather(ann.task, room.join("Bob", at=at).task)
-    await linked(*(each.mesh for each in stations))
+    endpoints = await asyncio.gather(ann.task, room.join("Bob", at=at).task)
+    await linked(*(each.mesh for each in endpoints))
     assert b"CURVE" in seen
 
 

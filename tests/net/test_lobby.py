@@ -7,14 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 from p2p.frontend import Guest, Roster, StartNow, TurnAway
-from p2p.net import errors, finding, station
+from p2p.net import endpoint, errors, finding
 from p2p.net.addresses import LOCALHOST, LOOPBACK, Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.contacts import Contact
 from p2p.net.messages import Agreed, Join, Playing, Seating
 from protocol.events import Error
-from protocol.rules.house import house_rules
-from protocol.table import check_signed_table
+from protocol.games import house_rules
+from protocol.validity import check_signed_table
 from tests.net.local import dead_address, free_port, linked, new_keys, on_loop, until
 
 
@@ -42,22 +42,22 @@ def tamper(monkeypatch, change):
 @on_loop
 async def test_everyone_gets_the_same_signed_table_and_live_links(room):
     players = [await room.open(4), *(room.join(name) for name in ("Bob", "李🎲", "Di"))]
-    stations = await asyncio.gather(*(player.task for player in players))
-    check_signed_table(stations[0].signed)
-    assert all(each.signed == stations[0].signed for each in stations)
+    endpoints = await asyncio.gather(*(player.task for player in players))
+    check_signed_table(endpoints[0].signed)
+    assert all(each.signed == endpoints[0].signed for each in endpoints)
     for player in players:
         roster = player.shown(Roster)[-1]
         assert set(player.names) == {"Ann", "Bob", "李🎲", "Di"}
         assert (roster.you, roster.founder) == (player.name, player.name == "Ann")
         assert roster.rules == dict(house_rules("liars-dice").settings)
-    await linked(*(each.mesh for each in stations))
+    await linked(*(each.mesh for each in endpoints))
 
 
 @on_loop
 async def test_sixteen_may_arrive_at_once(room):
     players = [await room.open(16), *(room.join(f"P{n}") for n in range(15))]
-    stations = await asyncio.gather(*(player.task for player in players))
-    assert len({each.signed.table.id for each in stations}) == 1
+    endpoints = await asyncio.gather(*(player.task for player in players))
+    assert len({each.signed.table.id for each in endpoints}) == 1
 
 
 @on_loop
@@ -82,8 +82,8 @@ async def test_places_and_names_are_kept_for_the_founders_bots(room):
 
 @on_loop
 async def test_every_seat_says_that_the_game_has_started(room):
-    _, stations = await room.table(2)
-    for each in stations:
+    _, endpoints = await room.table(2)
+    for each in endpoints:
         with pytest.raises(errors.GameStarted, match="watch"):
             await room.join("Late", at=each.mesh.contact.doors[0]).task
 
@@ -162,10 +162,10 @@ async def test_a_guest_whom_the_dying_founder_missed_gets_the_table_from_another
         return message
 
     tamper(monkeypatch, die_before_bob)
-    stations = await asyncio.gather(bob.task, room.join("Cy").task)
+    endpoints = await asyncio.gather(bob.task, room.join("Cy").task)
     await missed[0]
-    assert stations[0].signed == stations[1].signed
-    await linked(*(each.mesh for each in stations))
+    assert endpoints[0].signed == endpoints[1].signed
+    await linked(*(each.mesh for each in endpoints))
 
 
 @on_loop
@@ -270,13 +270,13 @@ async def test_a_table_with_a_false_signature_does_not_start(room, monkeypatch):
 
 @on_loop
 async def test_a_whole_table_resumes_on_its_old_ports(room):
-    players, stations = await room.table(3)
-    books = [each.mesh.address_book() for each in stations]
+    players, endpoints = await room.table(3)
+    books = [each.mesh.address_book() for each in endpoints]
     for player in players:
         await player.leave()
     meshes = []
-    for player, old, book in zip(players, stations, books, strict=True):
-        new = await station.resume(old.signed, player.keys, room.code, book, LOOPBACK, print)
+    for player, old, book in zip(players, endpoints, books, strict=True):
+        new = await endpoint.resume(old.signed, player.keys, room.code, book, LOOPBACK, print)
         room.stack.push_async_callback(new.close)
         meshes.append(new.mesh)
     await linked(*meshes)
@@ -293,7 +293,7 @@ async def test_a_seat_whose_ports_are_taken_resumes_on_others(room):
                 asyncio.Protocol, LOCALHOST, port
             )
             room.stack.callback(squatter.close)
-    new = await station.resume(old.signed, bob.keys, room.code, book, LOOPBACK, print)
+    new = await endpoint.resume(old.signed, bob.keys, room.code, book, LOOPBACK, print)
     room.stack.push_async_callback(new.close)
     await linked(anns.mesh, new.mesh)
     await until(lambda: new.mesh.contact in anns.mesh.contacts())

@@ -10,8 +10,8 @@ from protocol.table import SignedTable, new_table
 from tests.net.local import linked, on_loop, until
 
 
-def door_of(station):
-    return station.mesh.contact.doors[0]
+def door_of(endpoint):
+    return endpoint.mesh.contact.doors[0]
 
 
 @on_loop
@@ -20,32 +20,32 @@ async def test_a_spectator_may_come_before_the_start_and_takes_no_seat(room):
     spectator = await room.watch(show=notes.append)
     assert "not started" in notes[0].message
     room.join("Bob")
-    station = await ann.task
-    assert await spectator.next_table() == station.signed
-    assert station.mesh.spectators == {spectator.mesh.key}
-    await linked(station.mesh, spectator.mesh)
+    endpoint = await ann.task
+    assert await spectator.next_table() == endpoint.signed
+    assert endpoint.mesh.spectators == {spectator.mesh.key}
+    await linked(endpoint.mesh, spectator.mesh)
 
 
 @on_loop
 async def test_any_seat_lets_a_spectator_in_and_gives_it_later_tables(room):
-    players, stations = await room.table(3)
+    players, endpoints = await room.table(3)
     await players[0].leave()
-    spectator = await room.watch(door_of(stations[2]))
+    spectator = await room.watch(door_of(endpoints[2]))
     first = (await spectator.next_table()).table
     table = new_table(first.rules, first.entrants[1:], first)
     second = SignedTable(table, tuple(player.keys.sign_table(table) for player in players[1:]))
-    stations[2].publish(second)
+    endpoints[2].publish(second)
     assert await spectator.next_table() == second
 
 
 @on_loop
 async def test_a_spectator_moves_to_another_seat_until_none_is_left(room, monkeypatch):
     monkeypatch.setattr("p2p.net.watching.RETRY_SECONDS", 1)
-    players, stations = await room.table(2)
+    players, endpoints = await room.table(2)
     spectator = await room.watch()
     await spectator.next_table()
     await players[0].leave()
-    await linked(stations[1].mesh, spectator.mesh)
+    await linked(endpoints[1].mesh, spectator.mesh)
     await players[1].leave()
     with pytest.raises(errors.Unreachable, match="no seat"):
         await spectator.next_table()
@@ -62,17 +62,17 @@ async def test_a_spectator_is_told_when_the_founder_leaves_the_lobby(room):
 
 @on_loop
 async def test_spectators_are_bounded_spill_over_and_free_their_places(room, monkeypatch):
-    monkeypatch.setattr("p2p.net.station.MAX_SPECTATORS", 1)
-    _, stations = await room.table(2)
+    monkeypatch.setattr("p2p.net.endpoint.MAX_SPECTATORS", 1)
+    _, endpoints = await room.table(2)
     channel = await finding.enter([room.at], room.code, bytes(32))
     with contextlib.closing(channel):
         channel.send(Watch())
         await channel.expect(Welcome)
         second = await room.watch()
-        assert stations[1].mesh.spectators == {second.mesh.key}
+        assert endpoints[1].mesh.spectators == {second.mesh.key}
         with pytest.raises(errors.TableFull, match="spectators"):
             await room.watch()
-    await until(lambda: not stations[0].mesh.admits(bytes(32)))
+    await until(lambda: not endpoints[0].mesh.admits(bytes(32)))
     await room.watch()
 
 

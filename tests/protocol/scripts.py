@@ -2,10 +2,12 @@
 
 from protocol import events
 from protocol.encoding import encode
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import PassPrompt
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.log.messages import Body, Packet
-from protocol.rules.moves import Bid, Pass, Reroll
 from protocol.seat.node import Node
-from tests.protocol.harness import Room, items_in
+from tests.harness.room import Room, items_in
 
 
 def at_first_prompt(game, seats, **options):
@@ -45,7 +47,7 @@ def with_a_bid(seats, bid=Bid(1, 2), **options):  # noqa: B008
 def everyone(room, moves=None):
     """Answers this step's Underground prompts: by seat from `moves`, or else with no dice."""
     for peer in [peer for peer in room.alive if peer.prompt]:
-        idle = Pass(()) if isinstance(peer.prompt, events.PassPrompt) else Reroll(())
+        idle = Pass(()) if isinstance(peer.prompt, PassPrompt) else Reroll(())
         room.play(peer, (moves or {}).get(peer.seat, idle))
     room.run(0.1)
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from protocol import events
-from protocol.rules.moves import Pass, Reroll
+from protocol.games.underground.events import PassPrompt
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.seat.cheats import CHEATS
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 from tests.protocol.scripts import faults
 
 
@@ -20,7 +20,7 @@ def test_the_cheat_is_caught(kind, game, seats):
     accuser, cheat = room.peers[0], room.peers[1]
 
     def staged(peer, prompt):
-        if isinstance(prompt, events.PassPrompt):
+        if isinstance(prompt, PassPrompt):
             return Pass(prompt.dice if peer is cheat and prompt.round == 2 else ())
         accuses = kind == "deny-guilt" and peer is accuser and prompt.round == 2
         return Reroll((), "no-dice", cheat.seat) if accuses else Reroll(())

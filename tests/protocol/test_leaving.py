@@ -4,11 +4,14 @@ import pytest
 
 from protocol import events
 from protocol.errors import Malformed
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import BidMade
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import Cup, Passed, PassPrompt, Rolled
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.journal import Saved
-from protocol.rules.house import GAMES
-from protocol.rules.moves import Bid, Pass, Reroll
 from protocol.seat.node import Node
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 from tests.protocol.scripts import (
     act,
     after,
@@ -39,7 +42,7 @@ EVERY_STEP = [
 
 def every_kind_of_call(peer, prompt):
     """Seat 0 passes an empty cup in round one and is called; in round two 1 accuses 2."""
-    if isinstance(prompt, events.PassPrompt):
+    if isinstance(prompt, PassPrompt):
         return Pass(() if peer.seat == 0 else prompt.dice[:1])
     if prompt.empty_cup:
         return Reroll((), "empty-cup")
@@ -99,7 +102,7 @@ def test_a_restart_of_every_seat_at_any_step_changes_nothing(game, phase):
 
 def test_a_resume_tells_the_start_the_round_the_bids_and_the_same_prompt():
     room, _, player = with_a_bid(3)
-    kinds = (events.Start, events.Round, events.BidMade)
+    kinds = (events.Start, events.Round, BidMade)
     start, dealt, bid = (player.seen(kind)[-1] for kind in kinds)
     prompt, player.events = player.prompt, []
     room.start(player)
@@ -114,7 +117,7 @@ def test_an_answer_that_was_saved_is_not_asked_for_again():
     room.start(peer)
     assert peer.prompt is None
     everyone(room)
-    assert peer.seen(events.Passed)[0].dice == dice
+    assert peer.seen(Passed)[0].dice == dice
 
 
 def test_a_bid_made_while_a_peer_restarts_applies_exactly_once():
@@ -125,7 +128,7 @@ def test_a_bid_made_while_a_peer_restarts_applies_exactly_once():
     room.start(bidder)
     room.run(10)
     for peer in room.alive:
-        assert [bid.amount for bid in peer.seen(events.BidMade)] == [1, 2]
+        assert [bid.amount for bid in peer.seen(BidMade)] == [1, 2]
 
 
 @pytest.mark.parametrize("damage", ["missing block", "junk row", "stale scratch"])
@@ -172,16 +175,16 @@ def test_when_the_countdown_ends_the_program_makes_the_safe_move():
     assert player.prompt
     room.run(1)
     assert player.seen(events.Closed)[-1].why == "timed-out"
-    assert player.seen(events.BidMade)[-1] == events.BidMade(1, player.seat, 1, 3)
+    assert player.seen(BidMade)[-1] == BidMade(1, player.seat, 1, 3)
 
 
 def test_the_safe_moves_of_underground_pass_one_die_and_roll_nothing():
     room = at_first_prompt("underground", 3, turn=5)
     room.run(10.5)
     for peer in room.alive:
-        passed, cup = peer.seen(events.Passed)[0], peer.seen(events.Cup)[0]
+        passed, cup = peer.seen(Passed)[0], peer.seen(Cup)[0]
         assert len(passed.dice) == 1
-        assert peer.seen(events.Rolled)[0].dice == tuple(sorted(passed.kept + cup.dice))
+        assert peer.seen(Rolled)[0].dice == tuple(sorted(passed.kept + cup.dice))
 
 
 def test_a_connected_seat_that_never_moves_is_voted_out_after_turn_and_grace():
@@ -244,7 +247,7 @@ def test_a_choice_is_repeated_when_its_step_is_asked_again():
     room.run(0.1)
     assert decided.prompt is None and undecided.prompt
     everyone(room)
-    assert decided.seen(events.Passed)[0].dice == dice
+    assert decided.seen(Passed)[0].dice == dice
 
 
 def test_a_choice_that_is_no_longer_legal_is_asked_for_again():
@@ -309,5 +312,5 @@ def test_a_spectator_sees_public_events_only_and_is_never_waited_for():
     room.finish()
     assert room.now < 1
     assert watcher.end == room.peers[0].end
-    assert not watcher.seen(events.Prompt | events.Cup | events.Passed | events.Rolled)
+    assert not watcher.seen(events.Prompt | Cup | Passed | Rolled)
     assert {event.dice for event in watcher.seen(events.Round)} == {()}

@@ -4,9 +4,11 @@ import pytest
 
 from protocol import events
 from protocol.encoding import encode
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove
-from protocol.rules.moves import Bid, Bluff, Pass, SpotOn
-from tests.protocol.harness import Room
+from protocol.games.underground.moves import Pass
+from tests.harness.room import Room
 from tests.protocol.scripts import (
     act,
     after,
@@ -52,7 +54,7 @@ def test_a_call_shows_all_dice_costs_one_and_its_winner_opens(call, excess, bidd
     act(room, caller, call)
     loser, winner = (bidder, caller) if bidder_loses else (caller, bidder)
     for peer in room.alive:
-        showdown, following = peer.seen(events.Showdown)[0], peer.seen(events.Round)[1]
+        showdown, following = peer.seen(Showdown)[0], peer.seen(events.Round)[1]
         assert (list(showdown.dice), showdown.count, showdown.loser) == (dealt, count, loser.seat)
         assert following.counts == tuple(5 - (seat == loser.seat) for seat in range(3))
         assert (following.opener, len(following.dice)) == (winner.seat, 5 - (peer is loser))
@@ -62,7 +64,7 @@ def test_a_wild_face_counts_at_the_showdown():
     room, _, caller = with_a_bid(3, Bid(1, 4), wild=1, dice=10)
     dice = [die for hand in hands(room) for die in hand]
     act(room, caller, Bluff())
-    assert caller.seen(events.Showdown)[0].count == dice.count(4) + dice.count(1) > dice.count(4)
+    assert caller.seen(Showdown)[0].count == dice.count(4) + dice.count(1) > dice.count(4)
 
 
 @pytest.mark.parametrize("move", [Bid(2, 2), Bluff(), SpotOn()])
@@ -72,16 +74,16 @@ def test_a_bluff_out_of_turn_beats_any_move_made_at_the_same_time(move):
     assert (heckler.prompt.turn, heckler.prompt.moves) == (False, ("bluff",))
     room.play(player, move)
     act(room, heckler, Bluff())
-    showdown = player.seen(events.Showdown)[0]
+    showdown = player.seen(Showdown)[0]
     assert (showdown.call, showdown.caller, showdown.amount) == ("bluff", heckler.seat, 1)
-    assert len(player.seen(events.BidMade)) == 1
+    assert len(player.seen(BidMade)) == 1
 
 
 def test_among_several_out_of_turn_the_first_to_the_left_of_the_turn_calls():
     room, _, player = with_a_bid(5)
     room.play(after(room, player, 3), Bluff())
     act(room, after(room, player, 2), Bluff())
-    assert player.seen(events.Showdown)[0].caller == (player.seat + 2) % 5
+    assert player.seen(Showdown)[0].caller == (player.seat + 2) % 5
 
 
 def test_only_the_first_call_counts():
@@ -90,7 +92,7 @@ def test_only_the_first_call_counts():
     room.play(first, Bluff())
     room.run(room.LATENCY)
     act(room, second, Bluff())
-    assert [each.caller for each in player.seen(events.Showdown)] == [first.seat]
+    assert [each.caller for each in player.seen(Showdown)] == [first.seat]
     assert "too late" in second.seen(events.Error)[0].message
 
 
@@ -105,7 +107,7 @@ def test_a_call_never_lands_on_a_raised_bid(delay):
     room.run(0.1)
     assert heckler.seen(events.Error)[0].id == stale
     assert heckler.prompt.bid == (9, 6)
-    assert not heckler.seen(events.Showdown)
+    assert not heckler.seen(Showdown)
 
 
 def test_nobody_is_offered_a_call_without_a_bid_or_on_their_own():
@@ -137,7 +139,7 @@ def test_an_illegal_move_is_refused_with_the_reason_and_the_prompt_stays_open(mo
     act(room, player, move)
     assert reason in player.seen(events.Error)[0].message
     act(room, player, Bid(3, 3))
-    assert player.seen(events.BidMade)[-1].amount == 3
+    assert player.seen(BidMade)[-1].amount == 3
 
 
 @pytest.mark.parametrize("opener_leaves", [False, True])
@@ -163,7 +165,7 @@ def test_a_call_is_settled_without_missing_dice_only_if_they_could_not_matter(co
     act(room, caller, Bluff())
     room.run(8)
     assert outs(caller) == {hider.seat: "absent"}
-    losers = [each.loser for each in caller.seen(events.Showdown)]
+    losers = [each.loser for each in caller.seen(Showdown)]
     assert losers == ([] if could_matter else [caller.seat])
     assert sum(caller.seen(events.Round)[-1].counts) == 14 + could_matter
 
@@ -171,7 +173,7 @@ def test_a_call_is_settled_without_missing_dice_only_if_they_could_not_matter(co
 def test_a_witness_who_leaves_rerolls_nothing():
     room, _, caller = with_a_bid(4, dice=1)
     act(room, caller, Bluff())
-    witness = room.seat(caller.seen(events.Showdown)[0].loser)
+    witness = room.seat(caller.seen(Showdown)[0].loser)
     player = on_turn(room)
     prompt = player.prompt
     room.command(witness, "resign")
@@ -215,9 +217,9 @@ def test_dice_are_conserved_and_only_seats_with_dice_act(seed):
     for event in room.peers[0].events:
         if isinstance(event, events.Round):
             assert list(event.counts) == counts and counts[event.opener]
-        elif isinstance(event, events.BidMade):
+        elif isinstance(event, BidMade):
             assert counts[event.seat]
-        elif isinstance(event, events.Showdown):
+        elif isinstance(event, Showdown):
             assert [len(hand) for hand in event.dice] == counts
             counts[event.loser] -= 1
     assert end.winners == tuple(seat for seat, count in enumerate(counts) if count)

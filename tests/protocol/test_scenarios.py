@@ -5,6 +5,10 @@ from msgspec.structs import replace
 
 from protocol import events
 from protocol.encoding import encode
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import BidMade
+from protocol.games.liars_dice.moves import Bid, Bluff
+from protocol.games.underground.moves import Pass
 from protocol.log.chain import block_hash, signatures_of
 from protocol.log.messages import (
     NO_BALLOT,
@@ -19,9 +23,7 @@ from protocol.log.messages import (
     Status,
 )
 from protocol.log.signing import resignation
-from protocol.rules.house import GAMES
-from protocol.rules.moves import Bid, Bluff, Pass
-from tests.protocol.harness import Peer, Room, items_in
+from tests.harness.room import Peer, Room, items_in
 from tests.protocol.scripts import (
     act,
     after,
@@ -318,7 +320,7 @@ def test_two_seats_that_cannot_reach_each_other_are_relayed_at_once():
     assert not any(peer.seen(events.Waiting) for peer in room.alive)
     room.play(player, Bid(2, 2))
     room.run(12 * room.LATENCY)
-    assert all(len(peer.seen(events.BidMade)) == 2 for peer in room.alive)
+    assert all(len(peer.seen(BidMade)) == 2 for peer in room.alive)
     room.finish()
     room.run(0.5)
     assert all(peer.node.done for peer in room.alive)

@@ -12,11 +12,13 @@ from protocol.crypto import private, rolls
 from protocol.crypto.hashes import Binding, bound_key
 from protocol.crypto.sealing import seal, unseal
 from protocol.encoding import encode
-from protocol.games.rolling import Opening
-from protocol.games.seating import draw_seating
+from protocol.engine.rolling import Opening
+from protocol.engine.seating import draw_seating
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import Cup
+from protocol.games.underground.moves import Pass
 from protocol.log.messages import ChatLine, Packet, Posted, Pulse, Status, read_body
-from protocol.rules.moves import Bid, Pass
-from tests.protocol.harness import Room, items_in, make_keys
+from tests.harness.room import Room, items_in, make_keys
 from tests.protocol.scripts import (
     act,
     after,
@@ -163,9 +165,9 @@ def test_no_seat_can_read_its_incoming_cup_before_sealing_its_own():
     assert [(type(item), item.step) for item in said] == [(Posted, step)] * 2
     for purpose in ("count", "faces"):
         assert not any(passer.node._player.key(purpose, step) in packet for packet in packets)
-    assert not slow.seen(events.Cup)
+    assert not slow.seen(Cup)
     act(room, slow, Pass(()))
-    assert len(slow.seen(events.Cup)[0].dice) == 2
+    assert len(slow.seen(Cup)[0].dice) == 2
 
 
 def test_no_journal_holds_a_key_to_another_seats_dice_during_play():

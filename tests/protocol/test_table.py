@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from protocol.crypto import private, signatures
 from protocol.encoding import Decoder, encode
 from protocol.errors import BadText, Malformed
+from protocol.games import house_rules
 from protocol.log.members import Members
 from protocol.log.messages import Secret
-from protocol.rules.house import house_rules
-from protocol.table import check_signed_table, check_table
 from protocol.text import check_name
+from protocol.validity import check_signed_table, check_table
 from protocol.words import WORDS
-from tests.protocol.harness import make_keys, make_table
+from tests.harness.room import make_keys, make_table
 
 PRIME = 2**255 - 19
 ORDER_EIGHT = bytes.fromhex("c7176a703d4dd84fba3c0b760d10670f2a2053fa2c39ccc64ec7fd7792ac037a")

@@ -8,11 +8,12 @@ import pytest
 from protocol import events
 from protocol.encoding import encode
 from protocol.games.underground import steps
+from protocol.games.underground.events import CallSettled, Cup, Rolled
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.journal import Saved, read_row
 from protocol.log.messages import Piece, Secret, Will
-from protocol.rules.moves import Pass, Reroll
 from protocol.seat.cheats import CHEATS
-from tests.protocol.harness import Room
+from tests.harness.room import Room
 from tests.protocol.scripts import (
     act,
     at_first_prompt,
@@ -67,7 +68,7 @@ def test_passed_dice_keep_their_faces_and_go_left():
     for seat in range(3):
         passer = (seat - 1) % 3
         cup = before[passer][: passer + 1]
-        assert room.seat(seat).seen(events.Cup) == [events.Cup(1, passer, cup)]
+        assert room.seat(seat).seen(Cup) == [Cup(1, passer, cup)]
         assert room.seat(seat).prompt.dice == tuple(sorted(before[seat][seat + 1 :] + cup))
 
 
@@ -129,7 +130,7 @@ def test_losing_a_call_comes_before_a_winning_roll(dealt):
     with always(2):
         everyone(room, {1: Reroll((5,)), 2: Reroll((), "empty-cup")})
     assert outs(room.seat(0)) == {1: "lost-call"}
-    assert not room.seat(1).seen(events.Rolled)
+    assert not room.seat(1).seen(Rolled)
     assert room.seat(0).prompt.round == 2
 
 
@@ -140,7 +141,7 @@ def test_an_empty_cup_that_is_called_puts_its_passer_out_and_the_ring_closes():
     act(room, room.seat(0), Reroll((), "empty-cup"))
     assert "no empty cup" in room.seat(0).seen(events.Error)[0].message
     everyone(room, {2: Reroll((), "empty-cup")})
-    assert room.seat(3).seen(events.CallSettled) == [events.CallSettled(1, "empty-cup", 2, 1, 1)]
+    assert room.seat(3).seen(CallSettled) == [CallSettled(1, "empty-cup", 2, 1, 1)]
     assert room.seat(0).prompt.to == 2
     assert room.seat(1).seen(events.Round)[-1].dice == ()
 
@@ -168,7 +169,7 @@ def test_no_dice_is_judged_on_what_was_kept_before_receiving(kept, loser):
     everyone(room, {0: Pass(hand(room, 0)[:2]), 1: Pass(hand(room, 1)[kept:])})
     assert len(hand(room, 1)) == kept + 2
     everyone(room, {2: Reroll((), "no-dice", 1)})
-    assert room.seat(0).seen(events.CallSettled) == [events.CallSettled(2, "no-dice", 2, 1, loser)]
+    assert room.seat(0).seen(CallSettled) == [CallSettled(2, "no-dice", 2, 1, loser)]
     assert room.finish().result == "verified"
     assert room.audit().verdict == "clean"
 
@@ -178,10 +179,10 @@ def test_empty_cups_are_settled_first_then_in_seat_order_and_a_call_can_lapse():
     everyone(room)
     accuse = lambda seat: Reroll((), "no-dice", seat)  # noqa: E731
     everyone(room, {0: accuse(4), 1: accuse(2), 3: accuse(1), 5: Reroll((), "empty-cup")})
-    assert room.seat(2).seen(events.CallSettled | events.Lapsed) == [
-        events.CallSettled(2, "empty-cup", 5, 4, 4),
+    assert room.seat(2).seen(CallSettled | events.Lapsed) == [
+        CallSettled(2, "empty-cup", 5, 4, 4),
         events.Lapsed(2, "no-dice", 0, 4),
-        events.CallSettled(2, "no-dice", 1, 2, 1),
+        CallSettled(2, "no-dice", 1, 2, 1),
         events.Lapsed(2, "no-dice", 3, 1),
     ]
 
@@ -202,7 +203,7 @@ def test_a_party_that_leaves_without_its_answer_loses(phase, walker):
     room.seat(walker).node.script = lambda n, body: None if n.game.referee.phase == phase else body
     everyone(room, {0: Reroll((), "no-dice", 1)})
     room.run(8)
-    assert room.seat(3).seen(events.CallSettled)[0].loser == walker
+    assert room.seat(3).seen(CallSettled)[0].loser == walker
     assert outs(room.seat(3)) == {walker: "absent"}
 
 
@@ -211,7 +212,7 @@ def test_a_seat_removed_before_sending_its_cup_leaves_a_nothing_that_cannot_be_c
     room.seat(1).node.script = lambda n, body: None if n.game.referee.phase == "cup" else body
     everyone(room, {seat: Pass(hand(room, seat)[:1]) for seat in range(4)})
     room.run(8)
-    assert room.seat(2).seen(events.Cup) == [events.Cup(1, 1, (), void=True)]
+    assert room.seat(2).seen(Cup) == [Cup(1, 1, (), void=True)]
     assert not room.seat(2).prompt.empty_cup
     assert len(room.seat(0).prompt.dice) == 5  # its die left with seat 1
 
@@ -228,7 +229,7 @@ def test_a_malformed_cup_is_shown_and_its_sender_is_at_fault(phase, move):
     rewrite(room.seat(0), phase, move)
     everyone(room)
     assert faults(room.audit()) == {(0, "malformed-cup")}
-    assert room.seat(1).seen(events.Cup)[0].void and not room.seat(1).prompt.empty_cup
+    assert room.seat(1).seen(Cup)[0].void and not room.seat(1).prompt.empty_cup
 
 
 def test_showing_a_sound_cup_is_the_receivers_fault():
@@ -265,7 +266,7 @@ def test_a_false_denial_is_caught_at_once_or_in_the_replay(accuser_colludes):
         rewrite(room.seat(0), "verdict", lambda *_: b"")
     everyone(room, {1: Pass(hand(room, 1))})
     everyone(room, {0: Reroll((), "no-dice", 1)})
-    assert room.seat(2).seen(events.CallSettled)[0].loser == (0 if accuser_colludes else 1)
+    assert room.seat(2).seen(CallSettled)[0].loser == (0 if accuser_colludes else 1)
     assert [(fault.seat, fault.kind) for fault in room.audit().faults] == [(1, "deny-guilt")]
 
 
@@ -317,10 +318,10 @@ def test_wills_open_in_turn_when_the_game_ends_and_no_earlier():
         room.command(leaver, "resign")
         room.run_until(lambda leaver=leaver: leaver.node.done)
         room.kill(leaver)
-    estate = stayer.node._estate
-    estate.add(Secret(stayer.signer, stayer.keys.game_secret))
-    assert estate.conclude().unverified == (0, 1, 2)  # one player's secret opens neither will
-    estate.secrets.clear()
+    secrets = stayer.node._secrets
+    secrets.add(Secret(stayer.signer, stayer.keys.game_secret))
+    assert secrets.conclude().unverified == (0, 1, 2)  # one player's secret opens neither will
+    secrets.secrets.clear()
     record = room.record(stayer)
     assert not any(peer.keys.game_secret in record for peer in room.peers.values())
     assert room.finish().result == "verified"

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protocol.errors import BadSetting
-from protocol.rules.house import GAMES, OPTIONS, house_rules
+from protocol.games import GAMES, house_rules
 
 EVERY_TABLE = {"turn": "120", "grace": "30", "wins": "1"}
 
@@ -90,9 +90,9 @@ def test_table_sizes(game, chosen, fewest):
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)
-@given(st.sampled_from(GAMES), st.data())
+@given(st.sampled_from(tuple(GAMES)), st.data())
 def test_any_text_is_refused_or_gives_settings_that_read_back(game, data):
-    name = data.draw(st.sampled_from([option.name for option in OPTIONS[game]]))
+    name = data.draw(st.sampled_from([option.name for option in GAMES[game].options]))
     value = data.draw(st.text(max_size=5) | st.integers(-2, 12).map(str))
     try:
         rules = house_rules(game, {name: value})

@@ -3,10 +3,12 @@ from random import Random
 
 import pytest
 
+from protocol.dice import FACES
 from protocol.errors import IllegalMove
-from protocol.rules.house import house_rules
-from protocol.rules.liars_dice import call_is_right, count_face, legal_bids, new_round
-from protocol.rules.moves import FACES, Bid, Bluff, Pass, SpotOn
+from protocol.games import house_rules
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.rules import call_is_right, count_face, legal_bids, new_round
+from protocol.games.underground.moves import Pass
 from tests.rules.random_rules import random_rules
 
 

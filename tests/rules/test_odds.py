@@ -2,11 +2,12 @@ from itertools import product
 
 import pytest
 
-from protocol.rules.house import house_rules
-from protocol.rules.liars_dice import count_face
-from protocol.rules.moves import FACES, Bid
-from protocol.rules.odds import at_least, bid_odds, exactly, reroll_odds
-from protocol.rules.underground import is_win, without
+from protocol.dice import FACES
+from protocol.games import house_rules
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.odds import at_least, bid_odds, exactly
+from protocol.games.liars_dice.rules import count_face
+from protocol.games.underground.rules import is_win, reroll_odds, without
 
 
 def test_three_of_a_face_among_ten_unseen_dice():

@@ -1,6 +1,6 @@
 from itertools import combinations
 
-from protocol.rules.ring import left_of, right_of
+from protocol.ring import left_of, right_of
 
 
 def test_the_next_seat_is_to_the_left_and_the_ring_wraps():

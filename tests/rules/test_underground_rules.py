@@ -3,10 +3,11 @@ from random import Random
 
 import pytest
 
+from protocol.dice import FACES
 from protocol.errors import IllegalMove
-from protocol.rules.house import house_rules
-from protocol.rules.moves import FACES, Pass, Reroll
-from protocol.rules.underground import (
+from protocol.games import house_rules
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.rules import (
     Call,
     accusable,
     check_pass,

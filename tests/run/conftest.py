@@ -1,6 +1,6 @@
 import pytest
 
-from tests.processes import Processes
+from tests.harness.processes import Processes
 
 
 @pytest.fixture

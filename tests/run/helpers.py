@@ -6,9 +6,9 @@ import threading
 import psutil
 
 from protocol.audit import audit
-from protocol.rules.house import house_rules
+from protocol.games import house_rules
 from protocol.table import Keys, SignedTable, new_table
-from tests.processes import NAMES, wait_until
+from tests.harness.processes import NAMES, wait_until
 
 
 def fixed_keys(seat, game=0):

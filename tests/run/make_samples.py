@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from p2p.store.database import FORMAT_VERSION, LOCK
 from p2p.store.home import Home
-from protocol.rules.house import GAMES
-from tests.processes import Processes, legal_move
+from protocol.games import GAMES
+from tests.harness.processes import Processes, legal_move
 from tests.run.helpers import on_turn
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from p2p.store.database import DATABASE
-from tests.processes import legal_move
+from tests.harness.processes import legal_move
 from tests.run.helpers import (
     audited,
     children_of,

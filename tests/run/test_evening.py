@@ -5,7 +5,7 @@ import signal
 import sys
 
 from p2p.store.home import Home
-from tests.processes import BOT
+from tests.harness.processes import BOT
 from tests.run.helpers import Keyboard, audited, finish, name_of, on_turn
 
 SHORT = ("--rule=dice=1", "--rule=turn=1")  # with nobody typing, safe moves finish the game

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import ROOT
+from tests.harness.processes import ROOT
 
 SOURCES = ("pyproject.toml", "README.md", ".gitignore", "protocol", "p2p")
 

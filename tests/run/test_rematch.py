@@ -6,8 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from protocol.encoding import Decoder
+from protocol.games import rules_of
 from protocol.seat.rematch import Answer, Gossip, Message, Offer, Rematch, Started
-from protocol.table import SignedTable, check_signed_table, new_table
+from protocol.table import SignedTable, new_table
+from protocol.validity import check_signed_table
 from tests.run.helpers import fixed_keys, signed_table
 
 GRACE, TURN = 4, 20
@@ -189,7 +191,7 @@ def test_forged_and_foreign_messages_change_nothing():
     table, seat = evening.table, evening.seats[0]
     forged = (Answer(1, None, bytes(64)), Answer(9, None, bytes(64)))
     seat.receive(2, Gossip(table.id, forged, (9,), (), ((9, bytes(64)),)), 0)
-    unsigned = new_table(table.rules, table.entrants[1:], table)
+    unsigned = new_table(rules_of(table), table.entrants[1:], table)
     seat.receive(2, Started(SignedTable(unsigned, (bytes(64),) * 2)), 0)
     seat.receive(2, Started(replace(signed_table(2), signatures=())), 0)
     evening.offer()

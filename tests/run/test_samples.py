@@ -5,12 +5,11 @@ import shutil
 
 import pytest
 
-from protocol.rules.house import GAMES
 from tests.run.helpers import audited
 from tests.run.make_samples import SAMPLES
 
 
-@pytest.mark.parametrize("sample", [f"{game}-format-1" for game in GAMES])
+@pytest.mark.parametrize("sample", [f"{game}-format-1" for game in ("liars-dice", "underground")])
 def test_a_saved_game_resumes_where_it_stopped(processes, sample):
     home = shutil.copytree(SAMPLES / sample, processes.folder / "Ann")
     seat = processes.resume("Ann")

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.processes import BOT, NAMES
+from tests.harness.processes import BOT, NAMES
 from tests.run.helpers import audited, children_of, finish, name_of, on_turn, wait_until_gone
 
 

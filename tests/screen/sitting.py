@@ -10,6 +10,8 @@ from textual import events as terminal
 from p2p.ui.screen.app import TableApp
 from p2p.ui.screen.table import ScreenFrontEnd
 from protocol import events
+from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt
+from protocol.games.underground.events import Cup, Passed, PassPrompt, RerollPrompt
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana")
 NAMES += ("Ivo", "Jo", "Kit", "Lena", "Max", "Nia", "Otto", "Pia")
@@ -125,16 +127,16 @@ def start(game="liars-dice", seats=3, seat=0, names=NAMES, **rules):
 
 
 def bidding(seats=3, dice=(1, 2, 2, 5, 6), **options):
-    return start(seats=seats, **options), events.Round(1, dice, (len(dice),) * seats, seats - 1)
+    return start(seats=seats, **options), BiddingRound(1, dice, (len(dice),) * seats, seats - 1)
 
 
 def bid(id, seat, amount, face, turn=True, total=15, dice=(1, 2, 2, 5, 6)):
     """`seat` bids, and seat 0 is asked."""
     moves = ("bid", "bluff", "spot-on") if turn else ("bluff",)
     return (
-        events.BidMade(1, seat, amount, face),
+        BidMade(1, seat, amount, face),
         events.Turn((0 if turn else seat + 1,), 120.0),
-        events.BidPrompt(id, 1, turn, moves, dice, (amount, face), total),
+        BidPrompt(id, 1, turn, moves, dice, (amount, face), total),
     )
 
 
@@ -143,7 +145,7 @@ def passing(dice=(1, 2, 2, 5, 6), limit=None, seats=3, **options):
         start("underground", seats, **options),
         events.Round(2, dice),
         events.Turn(tuple(range(seats)), 120.0),
-        events.PassPrompt(1, 2, True, ("pass",), dice, len(dice) if limit is None else limit, 1),
+        PassPrompt(1, 2, True, ("pass",), dice, len(dice) if limit is None else limit, 1),
     )
 
 
@@ -152,8 +154,8 @@ def rerolling(cup=(4,), kept=(2, 2, 5, 6)):
     hand = tuple(sorted(kept + cup))
     return (
         events.Closed(1, "answered"),
-        events.Passed(2, 1, (1,), kept),
-        events.Cup(2, 2, cup),
+        Passed(2, 1, (1,), kept),
+        Cup(2, 2, cup),
         events.Turn((0, 1, 2), 120.0),
-        events.RerollPrompt(2, 2, True, ("reroll",), hand, not cup, (1, 2)),
+        RerollPrompt(2, 2, True, ("reroll",), hand, not cup, (1, 2)),
     )

@@ -6,18 +6,19 @@ from textual import events as terminal
 from p2p.frontend import Play
 from p2p.ui.screen.drafts import BidDraft
 from protocol import events
-from protocol.rules.house import house_rules
-from protocol.rules.liars_dice import check_bid
-from protocol.rules.moves import Bid, Bluff, SpotOn
+from protocol.games import house_rules
+from protocol.games.liars_dice.events import BiddingRound, BidPrompt, Showdown
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.rules import check_bid
 from tests.screen.sitting import FINGERPRINT, bid, bidding, in_a_loop, sitting
 
-SHOWDOWN = events.Showdown(
+SHOWDOWN = Showdown(
     1, "bluff", 0, 2, 4, 2, ((1, 2, 2, 5, 6), (3, 3, 4, 4, 6), (2, 3, 4, 5, 5)), 2, 3
 )
 NEXT_ROUND = (
-    events.Round(2, (3, 3, 3, 3, 3), (5, 5, 4), 0),
+    BiddingRound(2, (3, 3, 3, 3, 3), (5, 5, 4), 0),
     events.Turn((0,), 120.0),
-    events.BidPrompt(9, 2, True, ("bid",), (3, 3, 3, 3, 3), None, 14),
+    BidPrompt(9, 2, True, ("bid",), (3, 3, 3, 3, 3), None, 14),
 )
 
 
@@ -49,7 +50,7 @@ async def test_the_picker_shows_only_legal_bids_and_keys_move_among_them():
 @pytest.mark.parametrize("lower_face", ["on", "off"])
 def test_no_edit_of_any_draft_gives_an_illegal_bid(lower_face):
     rules = house_rules("liars-dice", {"lower-face": lower_face})
-    draft = BidDraft(events.BidPrompt(1, 1, True, ("bid",), (1,), (2, 4), 4), rules)
+    draft = BidDraft(BidPrompt(1, 1, True, ("bid",), (1,), (2, 4), 4), rules)
     edits = [(draft.step, by) for by in (-1, 1)] + [(draft.change_amount, by) for by in (-1, 1)]
     edits += [(draft.choose_face, face) for face in range(1, 7)]
     reached, unexplored = set(), {draft.bid}

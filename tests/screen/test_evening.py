@@ -18,6 +18,7 @@ from p2p.frontend import (
 )
 from p2p.ui.screen.state import CARDS_KEPT, LOG_KEPT, TableState
 from protocol import events
+from protocol.games.liars_dice.events import BiddingRound, Showdown
 from tests.screen.sitting import NAMES, bid, bidding, in_a_loop, sitting, start
 
 LOBBY = Lobby("7-amber-otter-lamp", "192.168.1.4:4000", ("192.168.1.4:4000", "10.0.0.7:4000"))
@@ -163,7 +164,7 @@ async def test_a_resumed_seat_goes_straight_to_the_round_so_far():
 @in_a_loop
 async def test_the_welcome_gives_way_to_a_later_round():
     async with sitting() as table:
-        await table.show(start(), events.Round(4, (1, 2), (2, 5, 5), 1))
+        await table.show(start(), BiddingRound(4, (1, 2), (2, 5, 5), 1))
         assert "12 dice under the cups" in table.text
 
 
@@ -175,7 +176,10 @@ async def test_a_spectator_sees_the_table_and_can_only_leave(game):
         await table.wait(60)
         assert "The game has not started yet." in table.text
         counts = (5, 5, 5) if game == "liars-dice" else None
-        await table.show(start(game, seat=None), events.Round(1, (), counts))
+        await table.show(
+            start(game, seat=None),
+            BiddingRound(1, (), counts, 0) if counts else events.Round(1, ()),
+        )
         await table.press("o", "t", "b", "enter")
         assert "You are watching" in table.text and "(you)" not in table.text
         await table.show(END, scores())
@@ -205,7 +209,7 @@ async def test_a_seat_that_a_bot_plays_takes_no_move_but_can_be_quit():
 
 def test_a_long_evening_keeps_a_bounded_log_and_few_cards():
     state = TableState(True, lambda: 0.0)
-    showdown = events.Showdown(1, "bluff", 0, 2, 4, 2, ((1,), (2,), (3,)), 2, 1)
+    showdown = Showdown(1, "bluff", 0, 2, 4, 2, ((1,), (2,), (3,)), 2, 1)
     for _ in range(100):
         for event in (*bidding(), *bid(1, 2, 3, 4), showdown, END, scores()):
             state.apply(event)

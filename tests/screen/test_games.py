@@ -4,9 +4,10 @@ import pytest
 
 from p2p.frontend import Play
 from protocol import events
-from protocol.rules.liars_dice import lowest_bid
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll
-from tests.protocol.harness import Room, random_move
+from protocol.games.liars_dice.moves import Bid, Bluff
+from protocol.games.liars_dice.rules import lowest_bid
+from protocol.games.underground.moves import Pass, Reroll
+from tests.harness.room import Room, random_move
 from tests.screen.sitting import NAMES, in_a_loop, sitting
 
 

@@ -2,7 +2,8 @@
 
 from p2p.frontend import Play
 from protocol import events
-from protocol.rules.moves import Pass, Reroll
+from protocol.games.underground.events import CallSettled, Rolled
+from protocol.games.underground.moves import Pass, Reroll
 from tests.screen.sitting import in_a_loop, passing, rerolling, sitting
 
 
@@ -74,7 +75,7 @@ async def test_both_calls_are_offered_with_their_risks_and_one_is_made():
         assert "Re-roll [5] and accuse Cleo" in table.text
         await table.press("e", "enter")
         assert table.commands == [Play(2, Reroll((5,), "empty-cup"))]
-        await table.show(events.CallSettled(2, "empty-cup", 0, 2, 2), events.Out(2, "lost-call"))
+        await table.show(CallSettled(2, "empty-cup", 0, 2, 2), events.Out(2, "lost-call"))
         assert "The cup was shown, and it was empty." in table.text
         assert "Cleo is out." in table.panel("sheet")
 
@@ -121,7 +122,7 @@ async def test_with_dice_hidden_two_different_hands_give_the_same_screen():
             await table.press("o", *keys, "h", "enter")
             assert table.commands == []
             asked = table.text
-            await table.show(events.Closed(2, "timed-out"), events.Rolled(2, kept + cup))
+            await table.show(events.Closed(2, "timed-out"), Rolled(2, kept + cup))
             screens.append((asked, table.text))
             await table.press("h")
             assert "Cleo passes you" in table.text and "●" in table.panel("hand")

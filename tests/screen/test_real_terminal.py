@@ -5,7 +5,7 @@ import select
 
 import pytest
 
-from tests.processes import Processes, wait_until
+from tests.harness.processes import Processes, wait_until
 
 pty = pytest.importorskip("pty", reason="this platform has no pseudo-terminals")
 termios = pytest.importorskip("termios")

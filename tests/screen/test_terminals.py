@@ -5,7 +5,8 @@ import pytest
 from p2p.frontend import Guest, Play, Roster, Scores
 from p2p.ui.screen.ring import places
 from protocol import events
-from protocol.rules.moves import Bid
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.liars_dice.moves import Bid
 from tests.screen.sitting import (
     NAMES,
     bid,
@@ -43,7 +44,7 @@ async def test_a_crowded_table_and_its_showdown_fit_80_by_24(seats, dice):
         for words in ("12×2", "Bid 12 threes", "Spot on!", " left", "Odds:", "quit"):
             assert words in table.text
         found = total * 2 // 5
-        await table.show(events.Showdown(1, "bluff", 0, 1, 12, 2, (hand,) * seats, 0, found))
+        await table.show(Showdown(1, "bluff", 0, 1, 12, 2, (hand,) * seats, 0, found))
         assert table.text.count("[2]") == found and "[5]" not in table.text
         assert all(name in table.text for name in NAMES[1:seats])
         assert "You lose a die" in table.text
@@ -87,7 +88,7 @@ async def test_every_scene_can_be_drawn_at_odd_sizes(size):
             [Roster("liars-dice", {}, 16, guests, "Ann", True)],
             bidding(16),
             bid(1, 15, 3, 4),
-            [events.Showdown(1, "bluff", 0, 1, 3, 4, ((1, 4),) * 16, 0, 16)],
+            [Showdown(1, "bluff", 0, 1, 3, 4, ((1, 4),) * 16, 0, 16)],
             [*passing(), *rerolling()],
             [events.End((0,), "rolled", "verified", "", (), ((2,) * 5, (), (1,)))],
             [Scores(NAMES[:3], (1, 0, 0), (1, 0, 0), (0, 0, 0), 1, ("Ann",), True)],
@@ -113,7 +114,7 @@ async def test_hostile_names_and_chat_stay_text():
         assert not set(table.text) & set("\x1b\x9b\u202e")
         assert {strip.cell_length for strip in rows(table.app)} == {80}
         await table.click("[@click=app.quit]")
-        await table.show(events.Showdown(1, "bluff", 1, 2, 3, 4, ((1,), (2,), (4,)), 2, 1))
+        await table.show(Showdown(1, "bluff", 1, 2, 3, 4, ((1,), (2,), (4,)), 2, 1))
         assert "x[/y] calls bluff on [@click=app.quit]'s bid" in table.text
         await table.wait(10)
         await table.show(

@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from protocol.encoding import encode
-from protocol.games.ending import write_will
+from protocol.engine.secrets import write_will
 from protocol.log.chain import block_hash
 from protocol.log.messages import NO_BALLOT, Block, Body, Kind, Packet, Proposal, Will
 from protocol.seat.node import Node
@@ -192,7 +192,7 @@ class Byzantine(Node):
         return batch
 
     def _leave_will(self):
-        if self._estate.wants_will(self.signer) and self.mischief.active:
+        if self._secrets.wants_will(self.signer) and self.mischief.active:
             self._note("garbage-will")
             will = write_will(self.game, self.signer, self._rng.randbytes(32))
             if self._rng.random() < 0.5:

@@ -4,6 +4,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from protocol import events
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.underground.events import CallSettled, Rolled
 from protocol.journal import read_row
 from protocol.log.chain import block_hash, entry_statement
 from protocol.log.messages import (
@@ -146,7 +148,7 @@ def _check_own_view(world, peer):
     dealt = {}
     for event in peer.seen(events.Round):
         require(dealt.setdefault(event.round, event) == event, "P7", "a restart changed the dice")
-    for showdown in peer.seen(events.Showdown):
+    for showdown in peer.seen(Showdown):
         mine = showdown.dice[peer.seat] if starts else ()
         if mine and showdown.round in dealt:
             require(mine == dealt[showdown.round].dice, "P8", "a showdown showed other dice")
@@ -174,12 +176,12 @@ def _check_agreement(world, furthest, verdict):
         if end := peer.end:
             live = (end.head, end.winners, end.reason)
             require(live == (verdict.head, verdict.winners, verdict.reason), "P8", "ends differ")
-        calls = peer.seen(events.Showdown | events.CallSettled)
+        calls = peer.seen(Showdown | CallSettled)
         require(all(call in verdict.calls for call in calls), "P8", "the audit lacks a call")
         hand = verdict.working.conclusion and verdict.working.conclusion.hands.get(
             verdict.working.game.seat_of[peer.signer]
         )
-        for rolled in peer.seen(events.Rolled) if hand else ():
+        for rolled in peer.seen(Rolled) if hand else ():
             replayed = hand.rounds[rolled.round - 1].after_roll
             require(replayed == rolled.dice, "P8", "the replay shows other dice")
     if furthest.end and not world.plan.cheats and world.plan.weather == "calm":

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from protocol.crypto import private
+from protocol.dice import FACES
 from protocol.encoding import encode
+from protocol.engine.rolling import Opening
 from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove
-from protocol.games.rolling import Opening
 from protocol.games.underground import steps
 from protocol.log.messages import Entry, read_body
-from protocol.rules.moves import FACES
 
 WEAK_KEYS = (bytes(32), b"\x01" + bytes(31), b"\x09" + bytes(30) + b"\x80")
 OPENING_PHASES = ("seating-open", "roll-open", "showdown")

@@ -6,7 +6,7 @@ from random import Random
 
 from protocol import events
 from protocol.seat.node import Node
-from tests.protocol.harness import Peer, Room, random_move
+from tests.harness.room import Peer, Room, random_move
 from tests.sim.byzantine import Byzantine, Mischief
 from tests.sim.promises import Broken, Wiretap, check_afterwards, find_fork, require
 

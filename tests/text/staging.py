@@ -8,7 +8,8 @@ import time
 
 from p2p.frontend import Say
 from protocol import events
-from protocol.rules.house import house_rules
+from protocol.games import house_rules
+from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 
 NAMES = ("Ann", "Bob", "Cy")
 
@@ -20,12 +21,12 @@ def start(game="liars-dice", seat=0, names=NAMES, **rules):
 
 
 def dealt(dice=(1, 4, 4, 5, 6), counts=(5, 5, 5), opener=1):
-    return events.Round(1, dice, counts, opener)
+    return BiddingRound(1, dice, counts, opener)
 
 
 def bid_prompt(prompt_id, bid, turn=True):
     moves = ("bid", "bluff", "spot-on") if turn else ("bluff",)
-    return events.BidPrompt(prompt_id, 1, turn, moves, (1, 4, 4, 5, 6), bid, 15)
+    return BidPrompt(prompt_id, 1, turn, moves, (1, 4, 4, 5, 6), bid, 15)
 
 
 class Clock:

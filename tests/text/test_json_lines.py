@@ -6,7 +6,9 @@ import pytest
 from p2p.frontend import GiveUp, Leave, Play, Resign, Say, StartNow, TurnAway
 from p2p.ui.json_lines import JsonFrontEnd, event_line, read_command
 from protocol import events
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.underground.events import Cup
+from protocol.games.underground.moves import Pass, Reroll
 from tests.text.staging import bid_prompt, in_loop, staged, start
 
 
@@ -76,7 +78,7 @@ def test_events_have_the_documented_fields_in_ascii():
         "bid": None,
         "total": 15,
     }
-    assert json.loads(event_line(events.Cup(1, 2, ())))["from"] == 2
+    assert json.loads(event_line(Cup(1, 2, ())))["from"] == 2
     line = event_line(events.Chat(0, "李🎲"))
     assert line.isascii() and json.loads(line)["text"] == "李🎲"
 

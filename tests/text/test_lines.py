@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from p2p.ui.lines import MAX_LINE_BYTES, LineWriter, printable, split_lines
-from tests.processes import ROOT
+from tests.harness.processes import ROOT
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

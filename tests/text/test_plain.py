@@ -8,7 +8,10 @@ from functools import partial
 from p2p.frontend import GiveUp, Guest, Leave, Play, Rematch, Roster, Scores, StartNow, TurnAway
 from p2p.ui.plain import FRESH_BID_SECONDS, PlainFrontEnd
 from protocol import events
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll
+from protocol.games.liars_dice.events import BidMade
+from protocol.games.liars_dice.moves import Bid, Bluff
+from protocol.games.underground.events import PassPrompt, RerollPrompt
+from protocol.games.underground.moves import Pass, Reroll
 from tests.text.staging import Clock, bid_prompt, dealt, in_loop, staged, start
 
 
@@ -25,7 +28,7 @@ async def seated(*shown, **options):
 
 
 def bid(seat, amount, face, prompt_id, turn):
-    return events.BidMade(1, seat, amount, face), bid_prompt(prompt_id, (amount, face), turn)
+    return BidMade(1, seat, amount, face), bid_prompt(prompt_id, (amount, face), turn)
 
 
 def told_over(stage, seconds):
@@ -64,11 +67,11 @@ async def test_moves_piped_in_before_the_game_each_wait_for_their_prompt():
         stage.write(b"keep 3 3\nreroll 6\n")
         stage.end_input()
         stage.show(start("underground"), events.Round(1, (1, 2, 3, 3, 6)))
-        stage.show(events.PassPrompt(1, 1, True, ("pass",), (1, 2, 3, 3, 6), 3, 1))
+        stage.show(PassPrompt(1, 1, True, ("pass",), (1, 2, 3, 3, 6), 3, 1))
         await stage.submitted(1)
         await asyncio.sleep(0.05)
         assert stage.commands == [Play(1, Pass((1, 2, 6)))]
-        stage.show(events.RerollPrompt(2, 1, True, ("reroll",), (3, 3, 6), False, ()))
+        stage.show(RerollPrompt(2, 1, True, ("reroll",), (3, 3, 6), False, ()))
         assert (await stage.submitted(3))[1:] == [Play(2, Reroll((6,))), Leave()]
 
 
@@ -88,7 +91,7 @@ async def test_a_move_that_nothing_asks_for_is_refused_with_the_reason():
     async with seated(start(), dealt()) as stage:
         assert await stage.type("3 4") == ([], "Refused: it is not your turn.")
         assert await stage.type("bluff") == ([], "Refused: there is no bid to call yet.")
-        stage.show(events.BidMade(1, 0, 3, 4))
+        stage.show(BidMade(1, 0, 3, 4))
         assert await stage.type("bluff") == ([], "Refused: you cannot call your own bid.")
         assert "when the match is over" in (await stage.type("again"))[1]
         stage.show(events.Out(0, "no-dice-left"))

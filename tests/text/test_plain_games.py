@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.processes import Processes, rule_options
+from tests.harness.processes import Processes, rule_options
 
 ENDINGS = re.compile(r"wins? the game|share the win|A draw")
 

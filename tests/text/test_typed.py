@@ -10,9 +10,10 @@ from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
 from p2p.phrases import bid_words
 from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
 from protocol.errors import BadText, IllegalMove
-from protocol.rules.moves import Bid, Bluff, Pass, Reroll, SpotOn
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.text import check_name, name_key
-from tests.processes import ROOT
+from tests.harness.processes import ROOT
 
 NAMES = ("Ann", "Bob Lee", "李🎲", "José", "6", "reroll", "Bob")
 HAND = (1, 2, 2, 5, 6)

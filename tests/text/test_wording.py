@@ -6,9 +6,11 @@ from p2p.ui.rules_text import explain
 from p2p.ui.view import TableView
 from p2p.ui.wording import describe
 from protocol import events
-from protocol.rules.house import GAMES, OPTIONS, house_rules
-from protocol.rules.moves import Bid
-from tests.processes import ROOT
+from protocol.games import GAMES, house_rules
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import Cup, Passed
+from tests.harness.processes import ROOT
 from tests.text.staging import bid_prompt, dealt, start
 
 
@@ -33,7 +35,7 @@ def last_told(*shown):
     ],
 )
 def test_a_showdown_gives_the_count_who_loses_and_why(call, count, loser, verdict):
-    showdown = events.Showdown(1, call, 0, 1, 3, 4, ((1, 4), (2,), ()), loser, count)
+    showdown = Showdown(1, call, 0, 1, 3, 4, ((1, 4), (2,), ()), loser, count)
     assert last_told(start(), dealt(), showdown) == [
         f"You call {'bluff on' if call == 'bluff' else 'spot on against'} Bob's bid of 3 fours.",
         "The dice: you 1 4; Bob 2.",
@@ -43,12 +45,12 @@ def test_a_showdown_gives_the_count_who_loses_and_why(call, count, loser, verdic
 
 
 def test_a_wild_face_is_named_in_the_count():
-    showdown = events.Showdown(1, "bluff", 0, 1, 2, 4, ((1, 4), (2,), ()), 0, 2)
+    showdown = Showdown(1, "bluff", 0, 1, 2, 4, ((1, 4), (2,), ()), 0, 2)
     assert "2 fours, counting wild ones" in last_told(start(wild=1), dealt(), showdown)[2]
 
 
 def test_a_recap_restores_the_round():
-    recap = events.Recap((events.Out(2, "absent"), events.BidMade(1, 1, 3, 6)))
+    recap = events.Recap((events.Out(2, "absent"), BidMade(1, 1, 3, 6)))
     shown = (start(), dealt(counts=(5, 5, 0)), recap)
     view = after(*shown)
     assert (view.players, view.standing, view.lowest_bid) == ([0, 1], Bid(3, 6), Bid(4, 1))
@@ -65,8 +67,8 @@ def test_the_hand_follows_the_cups_and_the_ring_closes():
     view = after(
         start("underground", names=("Ann", "Bob", "Cy", "Di")),
         events.Round(1, (1, 2, 3, 3, 6)),
-        events.Passed(1, 1, (1, 2), (3, 3, 6)),
-        events.Cup(1, 3, (3,)),
+        Passed(1, 1, (1, 2), (3, 3, 6)),
+        Cup(1, 3, (3,)),
         events.Out(1, "lost-call"),
     )
     assert (view.dice, view.left, view.right) == ((3, 3, 3, 6), 2, 3)
@@ -98,7 +100,7 @@ def test_the_rules_fit_the_screen_and_list_every_house_rule(game):
     text = explain(game)
     assert max(map(len, text.splitlines())) <= 80
     assert "Rulings" in text
-    for option in OPTIONS[game]:
+    for option in GAMES[game].options:
         values = f"Values: {option.allowed}. Default: {option.default}."
         assert f"{option.name}={option.default}: {option.meaning}. {values}" in " ".join(
             text.split()
@@ -115,5 +117,5 @@ def test_the_rules_at_a_table_follow_its_house_rules():
 def test_the_manual_lists_every_house_rule_with_its_default():
     manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
     for game in GAMES:
-        for option in OPTIONS[game]:
+        for option in GAMES[game].options:
             assert f"| `{option.name}` | `{option.default}` |" in manual

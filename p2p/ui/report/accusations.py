@@ -8,7 +8,7 @@ from p2p.ui.report.findings import working_of
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto.hashes import Binding
-from protocol.events import CallSettled
+from protocol.games.underground.events import CallSettled
 from protocol.games.underground.history import Passes
 from protocol.games.underground.referee import UndergroundReferee
 
@@ -143,8 +143,8 @@ class AccusationExplainer:
         return f"By its counts, {self._accused} {', '.join(terms)}."
 
     def _truth(self) -> Iterator[str]:
-        hindsight, accused = self._working.hindsight, self._call.accused
-        played = hindsight.played(self._passes, accused) if hindsight else None
+        revealed, accused = self._working.revealed, self._call.accused
+        played = revealed.played(self._passes, accused) if revealed else None
         if played:
             held, passed, kept = (
                 dice_words(dice) if dice else "no dice"

@@ -7,7 +7,8 @@ from p2p.ui.report.explanation import HASHES_ADVICE, Explanation, Opened
 from p2p.ui.report.showdowns import ShowdownExplainer
 from protocol.audit import Audit
 from protocol.errors import BadSetting
-from protocol.events import CallSettled, Showdown
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.underground.events import CallSettled
 
 
 def numbered_call(audit: Audit, number: int) -> Showdown | CallSettled:

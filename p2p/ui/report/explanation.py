@@ -7,9 +7,9 @@ import msgpack
 
 from protocol.crypto.hashes import Binding, labelled
 from protocol.crypto.sealing import commitment_input
-from protocol.games.game import Game
+from protocol.dice import Dice
+from protocol.engine.game import Game
 from protocol.log.messages import Entry
-from protocol.rules.moves import Dice
 
 HASHES_ADVICE = (
     "Each input is one msgpack array, whose bytes are the hex in the command below it. Paste a "

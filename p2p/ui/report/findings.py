@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from p2p.phrases import bid_words, counted, face_words, listed, sentence
 from p2p.ui.wording import CALL_NAMES
 from protocol.audit.exhibits import Exhibit
-from protocol.audit.hindsight import PermittedCheat
 from protocol.audit.verdict import Audit, Working
-from protocol.events import CallSettled, Fault, Lapsed, Showdown
+from protocol.engine.replay import PermittedCheat
+from protocol.events import Fault, Lapsed
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.events import CallSettled
 from protocol.log.messages import Kind, Will
-from protocol.rules.house import LIARS_DICE
 
 KEYS_ADVICE = (
     "Anyone can make up a record under these names. The fingerprint is a quick check; to be "
@@ -181,8 +183,8 @@ def cheat_line(audit: Audit, cheat: PermittedCheat) -> str:
 
 def no_cheats(audit: Audit) -> str:
     """What an empty list of permitted cheats means."""
-    hindsight = working_of(audit).hindsight
-    hands = hindsight.hands.values() if hindsight else ()
+    revealed = working_of(audit).revealed
+    hands = revealed.hands.values() if revealed else ()
     if sum(not hand.forged for hand in hands) == len(audit.seats):
         return "None: nobody passed an empty cup or kept no dice."
     return "None in the hands that can be followed."

@@ -20,9 +20,9 @@ from p2p.ui.report.explanation import HASHES_ADVICE
 from p2p.ui.report.rounds import Move, rounds_of
 from protocol.audit import Audit
 from protocol.events import Event
+from protocol.games import GAMES
 from protocol.limits import MAX_SEATS
 from protocol.log.signing import signed_bytes
-from protocol.rules.house import TITLES
 
 _RADIUS = 100
 _NAME_RADIUS = 124
@@ -91,6 +91,6 @@ def render(audit: Audit) -> Iterator[str]:
     return environment.get_template("page.html").generate(
         style=style,
         style_hash=style_hash,
-        title=TITLES.get(audit.game, "Undercup"),
+        title=GAMES[audit.game].title if audit.game else "Undercup",
         rounds=rounds_of(audit) if audit.working else [],
     )

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from p2p.ui.report.findings import working_of
 from protocol import events
 from protocol.audit import Audit
-from protocol.audit.hindsight import Hindsight, PermittedCheat
+from protocol.dice import Dice
+from protocol.engine.replay import PermittedCheat
 from protocol.games.underground.history import Passes
-from protocol.rules.moves import Dice
-from protocol.rules.underground import together
+from protocol.games.underground.revealed import RevealedHands
+from protocol.games.underground.rules import together
 
 
 @dataclass(frozen=True)
@@ -46,23 +47,23 @@ def rounds_of(audit: Audit) -> list[Round]:
     rounds = [Round(0)]
     for _, event in working.story:
         if isinstance(event, events.Round):
-            rounds.append(Round(event.round, event.counts or ()))
+            rounds.append(Round(event.round, getattr(event, "counts", ())))
         elif not isinstance(event, events.Start):
             rounds[-1].told.append(event)
-    if hindsight := working.hindsight:
-        for passes in hindsight.referee.rounds:
+    if revealed := working.revealed:
+        for passes in revealed.referee.rounds:
             rounds[passes.round].moves = [
-                _move(hindsight, passes, seat) for seat in sorted(passes.sealed)
+                _move(revealed, passes, seat) for seat in sorted(passes.sealed)
             ]
     for cheat in audit.permitted:
         rounds[cheat.round].cheats.append(cheat)
     return rounds if rounds[0].told else rounds[1:]
 
 
-def _move(hindsight: Hindsight, passes: Passes, seat: int) -> Move:
-    played = hindsight.played(passes, seat)
+def _move(revealed: RevealedHands, passes: Passes, seat: int) -> Move:
+    played = revealed.played(passes, seat)
     if played is None:
-        return Move(seat, passes.receiver(seat), hindsight.passed(passes, seat))
+        return Move(seat, passes.receiver(seat), revealed.passed(passes, seat))
     received = played.cup.dice if played.cup else None
     return Move(
         seat,

@@ -18,13 +18,13 @@ from p2p.ui.wording import CALL_NAMES
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto import rolls
+from protocol.engine.rolling import read_key
 from protocol.errors import Malformed
-from protocol.events import Showdown
+from protocol.games.liars_dice.events import Showdown
 from protocol.games.liars_dice.referee import LiarsDiceReferee
+from protocol.games.liars_dice.rules import counts_for
 from protocol.games.liars_dice.steps import SealedMove, read_turn
-from protocol.games.rolling import read_key
 from protocol.log.messages import Entry, read_body
-from protocol.rules.liars_dice import counts_for
 
 _FIRST_UNUSABLE_BYTE = 252
 

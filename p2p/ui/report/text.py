@@ -7,8 +7,10 @@ from p2p.ui.report import findings
 from p2p.ui.report.rounds import Move, rounds_of
 from p2p.ui.wording import changed_rules
 from protocol.audit import Audit
-from protocol.events import CallSettled, Lapsed, Showdown
-from protocol.rules.house import TITLES
+from protocol.events import Lapsed
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.underground.events import CallSettled
 
 
 def summary(audit: Audit) -> str:
@@ -19,10 +21,10 @@ def summary(audit: Audit) -> str:
     lines += [findings.absence(audit, seat) for seat in audit.absent]
     lines += _part("Protocol faults:", _faults(audit))
     rules = audit.working.game.rules
-    lines += _part(f"{TITLES[audit.game]}, with {changed_rules(rules)}:", _table(audit))
+    lines += _part(f"{GAMES[audit.game].title}, with {changed_rules(rules)}:", _table(audit))
     hint = " (--call N explains one)" if audit.calls else ""
     lines += _part(f"Calls{hint}:", list(_calls(audit)) or ["None."])
-    if audit.working.hindsight and audit.working.hindsight.hands:
+    if audit.working.revealed and audit.working.revealed.hands:
         lines += _part("What really happened:", _story(audit))
         cheats = [f"Round {c.round}: {findings.cheat_line(audit, c)}" for c in audit.permitted]
         lines += _part(

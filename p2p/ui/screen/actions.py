@@ -7,7 +7,9 @@ from p2p.frontend import GiveUp, Leave, Play, Rematch, Resign, StartNow, Submit,
 from p2p.phrases import dice_count, face_words
 from p2p.ui.screen.drafts import BidDraft, DiceDraft, PassDraft, RerollDraft
 from p2p.ui.screen.state import TableState
-from protocol.rules.moves import FACES, Bid, Bluff, Move, SpotOn
+from protocol.dice import FACES
+from protocol.engine.referee import Move
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 
 _FACE_KEYS = {str(face): face for face in FACES}
 _CALL_KEYS: dict[str, tuple[str, Move]] = {"b": ("bluff", Bluff()), "s": ("spot-on", SpotOn())}

@@ -11,15 +11,18 @@ from p2p.ui.screen.drafts import BidDraft, RerollDraft
 from p2p.ui.screen.lines import BLANK, button, row, spread, text, wrapped
 from p2p.ui.screen.look import BAD, CHOSEN, QUIET
 from p2p.ui.screen.state import TableState
-from protocol.rules.house import TITLES
-from protocol.rules.odds import bid_odds, reroll_odds
+from protocol.games import GAMES
+from protocol.games.liars_dice.odds import bid_odds
+from protocol.games.underground.rules import reroll_odds
 
 _HURRY_SECONDS = 10
 
 
 def draw_title(state: TableState, width: int, height: int) -> list[Content]:
     view = state.card.view if state.card else state.view
-    title = text(f" {TITLES[view.rules.game] if view.start or view.roster else 'Undercup'}", "bold")
+    title = text(
+        f" {GAMES[view.rules.game].title if view.start or view.roster else 'Undercup'}", "bold"
+    )
     if view.start is None:
         return [title]
     limit = "" if view.is_liars_dice else f" of {view.rules.rounds}"

@@ -21,8 +21,10 @@ from p2p.ui.screen.look import BAD, CHOSEN, GOOD, QUIET, STRONG
 from p2p.ui.screen.state import TableState
 from p2p.ui.view import TableView
 from protocol import events
-from protocol.rules.moves import FACES, Bid
-from protocol.rules.underground import is_win
+from protocol.dice import FACES
+from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.rules import is_win
 
 _GRID_ROWS = 3
 _BUTTONS_WIDTH = 36
@@ -111,7 +113,7 @@ def _after_game(state: TableState) -> list[Content]:
 
 def _calls(state: TableState) -> list[Content]:
     prompt = state.prompt
-    if not isinstance(prompt, events.BidPrompt) or prompt.bid is None:
+    if not isinstance(prompt, BidPrompt) or prompt.bid is None:
         return []
     bid = bid_words(*prompt.bid)
     offers = {

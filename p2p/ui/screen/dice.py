@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from p2p.ui.screen.lines import text
-from protocol.rules.moves import Dice
+from protocol.dice import Dice
 
 DIE_WIDTH = 7
 DIE_HEIGHT = 5

@@ -2,11 +2,14 @@
 
 from typing import Literal
 
-from protocol.events import BidPrompt, PassPrompt, RerollPrompt
-from protocol.rules.house import HouseRules
-from protocol.rules.liars_dice import legal_bids
-from protocol.rules.moves import Bid, Dice, Pass, Reroll
-from protocol.rules.underground import without
+from protocol.dice import Dice
+from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.rules import legal_bids
+from protocol.games.underground.events import PassPrompt, RerollPrompt
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.rules import without
+from protocol.options import HouseRules
 
 
 class BidDraft:

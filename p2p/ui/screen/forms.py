@@ -21,23 +21,18 @@ from p2p.phrases import sentence
 from p2p.ui.screen.lines import clickable, row, text
 from p2p.ui.screen.look import CHOSEN, QUIET
 from protocol.errors import UndercupError
+from protocol.games import GAMES, house_rules
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.options import UNDERGROUND
 from protocol.limits import MAX_SEATS
-from protocol.rules.house import (
-    LIARS_DICE,
-    OPTIONS,
-    TITLES,
-    UNDERGROUND,
-    HouseRules,
-    Option,
-    house_rules,
-)
+from protocol.options import HouseRules, Option
 from protocol.text import check_name
 
 _PITCHES = {
     LIARS_DICE: "Bid on everyone's hidden dice, and call each other's bluffs.",
     UNDERGROUND: "Pass dice under cups to collect five alike. Cheating is allowed.",
 }
-_GAMES = {title: game for game, title in TITLES.items()}
+_GAMES = {game.title: game.name for game in GAMES.values()}
 
 
 class Choice(Widget, can_focus=True):
@@ -165,13 +160,13 @@ class _GameForm(Form):
     def seat_fields(self) -> ComposeResult: ...
 
     def fields(self) -> ComposeResult:
-        yield _field("Game", Choice(tuple(_GAMES), TITLES[LIARS_DICE], "game"))
+        yield _field("Game", Choice(tuple(_GAMES), GAMES[LIARS_DICE].title, "game"))
         yield Label(id="pitch")
         yield from self.seat_fields()
         yield _field("Bots' level", Choice(LEVELS, "normal", "level"))
         yield self.name_field()
         yield Label("House rules", classes="section")
-        for game, options in OPTIONS.items():
+        for game, options in ((each.name, each.options) for each in GAMES.values()):
             yield Vertical(*(_rule_field(game, option) for option in options), id=game)
 
     def on_mount(self) -> None:
@@ -179,14 +174,14 @@ class _GameForm(Form):
 
     def _show_game(self, title: str) -> None:
         self.query_one("#pitch", Label).update(_PITCHES[_GAMES[title]])
-        for game in OPTIONS:
+        for game in GAMES:
             self.query_one(f"#{game}").display = game == _GAMES[title]
 
     def read_rules(self) -> tuple[HouseRules, list[str]]:
         """The rules, and the arguments for those that were changed."""
         game = _GAMES[self.read("game")]
         changed = {}
-        for option in OPTIONS[game]:
+        for option in GAMES[game].options:
             value = option.tidy(self.read(f"{game}-{option.name}"))
             if value != option.default:
                 changed[option.name] = value

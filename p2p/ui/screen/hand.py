@@ -9,7 +9,7 @@ from p2p.ui.screen.drafts import DiceDraft, PassDraft
 from p2p.ui.screen.lines import beside, clickable, middle, row, text
 from p2p.ui.screen.look import ACCENT, QUIET, STRONG
 from p2p.ui.screen.state import TableState
-from protocol.rules.moves import FACES, Dice
+from protocol.dice import FACES, Dice
 
 
 def draw_hand(state: TableState, width: int, height: int) -> list[Content]:

@@ -6,24 +6,26 @@ from p2p.ui.screen.lines import text, wrapped
 from p2p.ui.screen.look import ACCENT, BAD, FELT, GOOD, QUIET
 from p2p.ui.screen.state import LogEntry, TableState
 from protocol import events
+from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 
 _STYLES = {
     events.Start: "bold",
-    events.BidMade: "",
-    events.Passed: "",
-    events.Cup: "",
-    events.Rolled: "",
+    BidMade: "",
+    Passed: "",
+    Cup: "",
+    Rolled: "",
     events.Chat: "italic $primary",
-    events.Showdown: ACCENT,
-    events.CallSettled: ACCENT,
+    Showdown: ACCENT,
+    CallSettled: ACCENT,
     events.Out: BAD,
     events.Fault: BAD,
     events.End: GOOD,
 }
 _WHEN_HIDDEN = {
-    events.Passed: "You pass your cup.",
-    events.Cup: "A cup comes to you.",
-    events.Rolled: "The re-roll is done.",
+    Passed: "You pass your cup.",
+    Cup: "A cup comes to you.",
+    Rolled: "The re-roll is done.",
     events.Error: "A move was refused.",
 }
 

@@ -13,7 +13,9 @@ from p2p.ui.screen.showdown import draw_showdown
 from p2p.ui.screen.state import Card, TableState
 from p2p.ui.view import TableView
 from protocol import events
-from protocol.rules.house import TITLES
+from protocol.games import GAMES
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.underground.events import CallSettled
 
 
 def covers_table(state: TableState) -> bool:
@@ -22,7 +24,7 @@ def covers_table(state: TableState) -> bool:
 
 def covers_log(state: TableState) -> bool:
     card = state.card
-    wide_card = card is not None and isinstance(card.event, events.Start | events.Showdown)
+    wide_card = card is not None and isinstance(card.event, events.Start | Showdown)
     return state.rules_shown or wide_card or not state.view.start
 
 
@@ -42,11 +44,11 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
         rules = explain(view.rules.game, view.rules, max(width - 2, 10))
         return [text(f" {line}", "" if line[:1] in "- " else STRONG) for line in rules.splitlines()]
     match state.card or (Card(view.end, view) if view.end else None):
-        case Card(events.Showdown() as showdown, then):
+        case Card(Showdown() as showdown, then):
             return draw_showdown(showdown, then, width, height)
         case Card(events.Start() as start, then):
             lines = _welcome(start, then)
-        case Card(events.CallSettled() as call, then):
+        case Card(CallSettled() as call, then):
             lines = _call(call, then)
         case Card(events.End() as end, then):
             lines = _result(end, then, width, height)
@@ -74,7 +76,7 @@ def _welcome(start: events.Start, view: TableView) -> list[Content]:
             "but if you are caught you are out.",
         ]
     return [
-        text(TITLES[start.game], STRONG),
+        text(GAMES[start.game].title, STRONG),
         text(f"with {wording.changed_rules(view.rules)}", QUIET),
         BLANK,
         *map(text, primer),
@@ -84,7 +86,7 @@ def _welcome(start: events.Start, view: TableView) -> list[Content]:
     ]
 
 
-def _call(call: events.CallSettled, view: TableView) -> list[Content]:
+def _call(call: CallSettled, view: TableView) -> list[Content]:
     if call.call == "empty-cup":
         why = "The cup was shown, and it was empty."
     elif call.loser == call.accused:

@@ -8,8 +8,8 @@ from p2p.ui.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
 from p2p.ui.screen.lines import BLANK, beside, centred, fitted, row, shortened, text, wrapped
 from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, QUIET, STRONG
 from p2p.ui.view import TableView
-from protocol.events import Showdown
-from protocol.rules.liars_dice import count_face, counts_for
+from protocol.games.liars_dice.events import Showdown
+from protocol.games.liars_dice.rules import count_face, counts_for
 
 _GAP = 2
 

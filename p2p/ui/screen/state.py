@@ -13,6 +13,8 @@ from p2p.ui.screen.drafts import BidDraft, Draft, PassDraft, RerollDraft
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
+from protocol.games.liars_dice.events import BidMade, BidPrompt, Showdown
+from protocol.games.underground.events import CallSettled, PassPrompt, RerollPrompt
 
 # A key that was pressed this soon after the screen changed was meant for what was there before.
 GUARD_SECONDS = 0.6
@@ -27,7 +29,7 @@ CARDS_KEPT = 3
 class Card:
     """An event that covers the table until it has been read, while play goes on behind it."""
 
-    event: events.Start | events.Showdown | events.CallSettled | events.End
+    event: events.Start | Showdown | CallSettled | events.End
     view: TableView  # as it was then
 
 
@@ -77,13 +79,13 @@ class TableState:
                 self._clear_cards()
             case events.Round() if event.round > 1 and self._is_welcoming:
                 self._next_card()  # a resumed game, or one that has moved on
-            case events.Showdown() | events.CallSettled():
+            case Showdown() | CallSettled():
                 self.last_call, self.notice = Card(event, copy(self.view)), ""
                 self.show_card(self.last_call)
             case events.Prompt():
                 self.draft, self._answered = self._new_draft(event), None
                 self.unsettle()
-            case events.BidMade() | events.Round():
+            case BidMade() | events.Round():
                 self.unsettle()
             case events.Closed(why="timed-out") | Note() | events.Fault() | events.Error():
                 self.notice = " ".join(wording.describe(event, self.view))
@@ -100,11 +102,11 @@ class TableState:
         self.wants_rematch, self.notice = False, ""
 
     def _new_draft(self, prompt: events.Prompt) -> Draft | None:
-        if isinstance(prompt, events.BidPrompt) and "bid" in prompt.moves:
+        if isinstance(prompt, BidPrompt) and "bid" in prompt.moves:
             return BidDraft(prompt, self.view.rules)
-        if isinstance(prompt, events.PassPrompt):
+        if isinstance(prompt, PassPrompt):
             return PassDraft(prompt)
-        return RerollDraft(prompt) if isinstance(prompt, events.RerollPrompt) else None
+        return RerollDraft(prompt) if isinstance(prompt, RerollPrompt) else None
 
     def _log(self, event: Event) -> None:
         match event:
@@ -118,7 +120,7 @@ class TableState:
                 lines = [f"Round {event.round}"]
             case events.Start():
                 lines = wording.describe(event, self.view)[:1]
-            case events.Showdown():
+            case Showdown():
                 lines = [wording.showdown_call(event, self.view), wording.verdict(event, self.view)]
             case events.Waiting() if self.view.waiting:
                 lines = [f"No word from {listed(event.names or map(self.view.name, event.seats))}."]

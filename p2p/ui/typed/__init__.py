@@ -14,9 +14,11 @@ from p2p.ui.typed import bids, cups
 from p2p.ui.typed.bids import Call
 from p2p.ui.typed.names import matching, which_player
 from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
+from protocol.dice import Dice
 from protocol.errors import BadText
-from protocol.rules.house import LIARS_DICE
-from protocol.rules.moves import Bid, Dice, Pass, Reroll
+from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.text import check_chat, is_control
 
 __all__ = ["Ask", "Call", "Situation", "Typed", "Unreadable", "parse"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, without_opening
-from protocol.rules.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 
 BID_HINT = "To bid, give the amount and then the face, such as 3 4 or three fours."
 

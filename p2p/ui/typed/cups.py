@@ -16,9 +16,10 @@ from p2p.ui.typed.words import (
     split,
     without_opening,
 )
+from protocol.dice import FACES, Dice
 from protocol.errors import IllegalMove
-from protocol.rules.moves import FACES, Dice, Pass, Reroll
-from protocol.rules.underground import holds, without
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.rules import holds, without
 
 _VERBS = {
     **dict.fromkeys(("pass", "give", "send"), "pass"),

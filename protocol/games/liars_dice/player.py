@@ -4,14 +4,15 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
+from protocol.dice import Dice
 from protocol.encoding import encode
-from protocol.events import BidPrompt, Event, Prompt, Round
+from protocol.engine.referee import NOTHING, Move, Player
+from protocol.engine.rolling import open_key, seal_roll
+from protocol.events import Event, Prompt, Round
+from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.referee import LiarsDiceReferee
 from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove, pack_move
-from protocol.games.referee import NOTHING, Player
-from protocol.games.rolling import open_key, seal_roll
 from protocol.log.messages import Entry
-from protocol.rules.moves import Dice, Move
 
 
 class LiarsDicePlayer(Player[LiarsDiceReferee]):
@@ -30,7 +31,10 @@ class LiarsDicePlayer(Player[LiarsDiceReferee]):
             return None
         bid = (bidding.standing.amount, bidding.standing.face) if bidding.standing else None
         on_turn = self.seat == bidding.turn
-        prompt = BidPrompt(prompt_id, number, on_turn, moves, self._dice, bid, bidding.total)
+        raises = tuple((each.amount, each.face) for each in bidding.raises)
+        prompt = BidPrompt(
+            prompt_id, number, on_turn, moves, self._dice, bid, bidding.total, raises
+        )
         return (number, bid), prompt
 
     def check(self, move: Move) -> None:

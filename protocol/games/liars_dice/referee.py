@@ -1,12 +1,27 @@
 """The public state of a game of Liar's Dice."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from protocol.crypto import rolls
 from protocol.crypto.sealing import Sealed, unseal
+from protocol.dice import Dice
+from protocol.engine.referee import (
+    OpenEntry,
+    Played,
+    Referee,
+    Setting,
+    decode_move,
+    expect_nothing,
+    expect_width,
+)
+from protocol.engine.rolling import Roll, read_key, read_roll_seal
 from protocol.errors import Deviation, IllegalMove
-from protocol.events import BidMade, Lapsed, Round, Showdown
+from protocol.events import Lapsed
+from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.options import LiarsDiceRules
+from protocol.games.liars_dice.rules import call_is_right, count_face, new_round
 from protocol.games.liars_dice.steps import (
     CALL_BLUFF,
     MOVE_WIDTH,
@@ -15,18 +30,6 @@ from protocol.games.liars_dice.steps import (
     read_turn,
     unpack_move,
 )
-from protocol.games.referee import (
-    OpenEntry,
-    Played,
-    Referee,
-    decode_move,
-    expect_nothing,
-    expect_width,
-)
-from protocol.games.rolling import Roll, read_key, read_roll_seal
-from protocol.rules.house import HouseRules
-from protocol.rules.liars_dice import call_is_right, count_face, new_round
-from protocol.rules.moves import Bid, Bluff, Dice, SpotOn
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Deal:
     round: int
     counts: tuple[int, ...]
     roll: Roll
+    rules: LiarsDiceRules  # as they hold in this round
     bids: list[tuple[int, BidMade]] = field(default_factory=list)  # each with its sealing step
     called: Called | None = None
     roll_secrets: dict[int, bytes] = field(default_factory=dict)
@@ -54,14 +58,19 @@ class Deal:
     showdown: Showdown | None = None
 
 
+class _OpenedMove(NamedTuple):
+    published: bytes  # the key
+    move: Bid | Bluff | SpotOn
+
+
 class LiarsDiceReferee(Referee):
-    def __init__(self, table: bytes, rules: HouseRules, seats: int, step: int, opener: int) -> None:
-        super().__init__(table, seats, step, "roll-seal")
-        self.rules = rules
-        self.bidding = new_round(rules, [rules.dice] * seats, opener)
-        self.roll = Roll(table, step, {})
+    def __init__(self, setting: Setting[LiarsDiceRules]) -> None:
+        super().__init__(setting.table, setting.seats, setting.step, "roll-seal")
+        self.rules = setting.rules
+        self.bidding = new_round(self.rules, [self.rules.dice] * self.seats, setting.opener)
+        self.roll = Roll(self.table, self.step, {})
         self.deals: list[Deal] = []
-        self.move_step = step
+        self.move_step = self.step
         self._sealed_move = Sealed(b"", b"")
 
     @property
@@ -115,13 +124,13 @@ class LiarsDiceReferee(Referee):
                     raise Deviation("invalid-entry", "yielded its turn, but to no valid call")
                 return caller, entry.body
 
-    def _read_opened_move(self, seat: int, key: bytes) -> Bid | Bluff | SpotOn:
+    def _read_opened_move(self, seat: int, key: bytes) -> _OpenedMove:
         move = unpack_move(self.opened(self._sealed_move, key, "move", seat, self.move_step))
         try:
             self.bidding.check(seat, move)
         except IllegalMove as error:
             raise Deviation("illegal-move", f"made an illegal move ({error})") from None
-        return move
+        return _OpenedMove(key, move)
 
     def _read_roll_secret(self, seat: int, key: bytes) -> bytes:
         binding = self.binding("roll", seat, self.roll.step)
@@ -148,9 +157,11 @@ class LiarsDiceReferee(Referee):
     def _deal(self, played: Played) -> None:
         self.roll.join(played.moves)
         self.bidding = self.bidding.after_leaving(self.gone)
-        deal = Deal(len(self.deals) + 1, self.bidding.counts, self.roll)
+        deal = Deal(len(self.deals) + 1, self.bidding.counts, self.roll, self.bidding.round_rules)
         self.deals.append(deal)
-        self.events.append(Round(deal.round, (), deal.counts, self.bidding.opener))
+        self.events.append(
+            BiddingRound(deal.round, (), deal.counts, self.bidding.opener, self.bidding.is_palifico)
+        )
         self.phase = "turn"
 
     def _take_turn(self, played: Played) -> None:
@@ -173,7 +184,7 @@ class LiarsDiceReferee(Referee):
 
     def _open_move(self, played: Played) -> None:
         seat = self.bidding.turn
-        move = played.moves.get(seat)
+        move = played.moves[seat].move if seat in played.moves else None
         if isinstance(move, Bluff | SpotOn):
             self._call(self.move_step, seat, move, ())
         elif isinstance(move, Bid) and not self._somebody_left():
@@ -207,7 +218,7 @@ class LiarsDiceReferee(Referee):
             for seat in range(self.seats)
         )
         amount, face = called.bid.amount, called.bid.face
-        seen = count_face(self.rules, hands, face)
+        seen = count_face(deal.rules, hands, face)
         unseen = sum(deal.counts) - sum(map(len, hands))
         is_right = call_is_right(called.call, amount, seen, unseen)
         name: Literal["bluff", "spot-on"] = "bluff" if isinstance(called.call, Bluff) else "spot-on"
@@ -215,8 +226,14 @@ class LiarsDiceReferee(Referee):
         if is_right is None:
             self.events.append(Lapsed(deal.round, name, *parties))
             return
+        shown = (deal.round, name, *parties, amount, face, hands)
+        if is_right and name == "spot-on" and self.rules.calza:
+            deal.showdown = Showdown(*shown, None, seen, gainer=called.caller)
+            self.events.append(deal.showdown)
+            self.bidding = self.bidding.after_calza(called.caller)
+            return
         winner, loser = parties if is_right else parties[::-1]
-        deal.showdown = Showdown(deal.round, name, *parties, amount, face, hands, loser, seen)
+        deal.showdown = Showdown(*shown, loser, seen)
         self.events.append(deal.showdown)
         self.bidding = self.bidding.after_loss(loser, winner)
         if not self.bidding.counts[loser]:

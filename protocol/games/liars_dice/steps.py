@@ -2,9 +2,10 @@
 
 from protocol.crypto.sealing import Sealed
 from protocol.encoding import Decoder, Wire, encode
+from protocol.engine.referee import Move
 from protocol.errors import Deviation
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.log.messages import Entry
-from protocol.rules.moves import Bid, Bluff, Move, SpotOn
 
 MOVE_WIDTH = 3
 

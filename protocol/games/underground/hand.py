@@ -7,8 +7,11 @@ from typing import Literal
 from protocol.crypto import private, rolls
 from protocol.crypto.hashes import Binding, bound_key
 from protocol.crypto.sealing import unseal
-from protocol.events import Cup, Event, Fault, Passed, Rolled
-from protocol.games.rolling import Roll
+from protocol.dice import Dice
+from protocol.engine.rolling import Roll
+from protocol.events import Event, Fault
+from protocol.games.underground import rules as underground
+from protocol.games.underground.events import Cup, Passed, Rolled
 from protocol.games.underground.history import (
     Claims,
     CupsSent,
@@ -19,10 +22,8 @@ from protocol.games.underground.history import (
     Passes,
     Rerolled,
 )
+from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.steps import unpack_dice
-from protocol.rules import underground
-from protocol.rules.house import HouseRules
-from protocol.rules.moves import Dice
 
 WinReason = Literal["passed", "received", "rolled"]
 FALSE_DENIAL = "denied having kept no dice, and could not prove it"
@@ -44,7 +45,7 @@ class HandRound:
 
 class Hand:
     def __init__(
-        self, rules: HouseRules, history: Sequence[Happening], seat: int, secret: bytes
+        self, rules: UndergroundRules, history: Sequence[Happening], seat: int, secret: bytes
     ) -> None:
         self.seat = seat
         self.dice: Dice = ()

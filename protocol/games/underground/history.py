@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple, TypeAlias
 from protocol.crypto import private
 from protocol.crypto.hashes import Binding
 from protocol.crypto.sealing import unseal
-from protocol.events import CallSettled
-from protocol.games.rolling import Roll
+from protocol.dice import Dice
+from protocol.engine.rolling import Roll
+from protocol.games.underground.events import CallSettled
+from protocol.games.underground.rules import Call
 from protocol.games.underground.steps import KEY_BYTES, SealedPass, unpack_dice
-from protocol.rules.moves import Dice
-from protocol.rules.ring import left_of, right_of
-from protocol.rules.underground import Call
+from protocol.ring import left_of, right_of
 
 
 class OpenCup(NamedTuple):

@@ -5,18 +5,20 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from protocol.crypto import private
+from protocol.dice import Dice
 from protocol.encoding import encode
+from protocol.engine.referee import NOTHING, Move, Player
+from protocol.engine.rolling import open_key, seal_roll
 from protocol.errors import IllegalMove
-from protocol.events import Event, PassPrompt, Prompt, RerollPrompt, Round
-from protocol.games.referee import NOTHING, Player
-from protocol.games.rolling import open_key, seal_roll
+from protocol.events import Event, Prompt, Round
+from protocol.games.underground import rules as underground
 from protocol.games.underground import steps
+from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.hand import Hand
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.referee import UndergroundReferee
 from protocol.log.messages import Entry
-from protocol.rules import underground
-from protocol.rules.moves import Dice, Move, Pass, Reroll
-from protocol.rules.ring import left_of
+from protocol.ring import left_of
 
 
 class UndergroundPlayer(Player[UndergroundReferee]):

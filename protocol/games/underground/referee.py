@@ -1,23 +1,26 @@
 """The public state of a game of Underground Movement."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from protocol.crypto import private
-from protocol.errors import Deviation
-from protocol.events import CallSettled, Lapsed, Round
-from protocol.games.referee import (
+from protocol.engine.referee import (
     NOTHING,
     OpenEntry,
     Outcome,
     Played,
-    Referee,
+    Setting,
     decode_move,
     expect_nothing,
     expect_width,
 )
-from protocol.games.rolling import Roll, check_roll_seal, read_key, read_roll_seal
+from protocol.engine.replay import ReplayedReferee
+from protocol.engine.rolling import Roll, check_roll_seal, read_key, read_roll_seal
+from protocol.errors import Deviation
+from protocol.events import Lapsed, Round
+from protocol.games.underground import rules as underground
 from protocol.games.underground import steps
+from protocol.games.underground.events import CallSettled
 from protocol.games.underground.hand import FALSE_DENIAL, Hand, WinReason
 from protocol.games.underground.history import (
     Claims,
@@ -29,13 +32,17 @@ from protocol.games.underground.history import (
     Rerolled,
     Settlement,
 )
-from protocol.rules import underground
-from protocol.rules.house import HouseRules
+from protocol.games.underground.options import UndergroundRules
+from protocol.games.underground.revealed import RevealedHands
 
 
 class _Opened(NamedTuple):
     share: bytes
     settlement: Settlement | None
+
+    @property
+    def published(self) -> bytes:
+        return self.share
 
 
 def _expect_strong(key: bytes) -> None:
@@ -48,24 +55,16 @@ def _expect_pair(private_key: bytes, public_key: bytes | None) -> None:
         raise Deviation("false-opening", "showed another key than it had published")
 
 
-class UndergroundReferee(Referee):
-    def __init__(
-        self,
-        table: bytes,
-        rules: HouseRules,
-        seats: int,
-        step: int,
-        is_secret_of: Callable[[int, bytes], bool],
-    ) -> None:
-        super().__init__(table, seats, step, "roll-seal")
-        self.rules = rules
+class UndergroundReferee(ReplayedReferee):
+    def __init__(self, setting: Setting[UndergroundRules]) -> None:
+        super().__init__(setting, "roll-seal")
+        self.rules = setting.rules
         self.round = 0
-        self.roll = Roll(table, step, {})
+        self.roll = Roll(self.table, self.step, {})
         self.history: list[Happening] = []
         self.rounds: list[Passes] = []
         self.settlements: list[Settlement] = []  # every call that was opened, in settling order
-        self.claimed_secrets: dict[int, bytes] = {}
-        self._is_secret_of = is_secret_of
+        self._is_secret_of = setting.is_secret_of
         self._sealed_calls: Mapping[int, steps.SealedReroll] = {}
         self._settled = 0
 
@@ -90,6 +89,9 @@ class UndergroundReferee(Referee):
         hand = Hand(self.rules, self.history, seat, secret)
         hand.follow()
         return hand
+
+    def reveal(self, hands: Mapping[int, Hand]) -> RevealedHands:
+        return RevealedHands(self, hands)
 
     def open_call(self, seat: int, key: bytes) -> underground.Call | None:
         packed = self.opened(self._sealed_calls[seat].call, key, "call", seat, self.roll.step)

@@ -6,11 +6,12 @@ from msgspec import Meta
 
 from protocol.crypto.private import OVERHEAD
 from protocol.crypto.sealing import Sealed
+from protocol.dice import FACES, Dice
 from protocol.encoding import Bytes32, Decoder, Wire
+from protocol.engine.rolling import RollSeal
 from protocol.errors import Deviation
-from protocol.games.rolling import RollSeal
-from protocol.rules.moves import FACES, Dice, Reroll
-from protocol.rules.underground import Call
+from protocol.games.underground.moves import Reroll
+from protocol.games.underground.rules import Call
 
 KEY_BYTES = 32
 COUNT_WIDTH = 1
@@ -24,6 +25,10 @@ class SealedPass(Wire, frozen=True):
     faces: Sealed
     cup_key: Bytes32
 
+    @property
+    def published(self) -> bytes:
+        return self.count.commitment
+
 
 class CupMessage(Wire, frozen=True):
     """The keys to the count and the faces, for the player on the left."""
@@ -34,16 +39,28 @@ class CupMessage(Wire, frozen=True):
 class WinClaim(Wire, frozen=True, tag=1):
     game_secret: Bytes32
 
+    @property
+    def published(self) -> bytes:
+        return self.game_secret
+
 
 class Show(Wire, frozen=True, tag=2):
     """A one-time private key, which lets the table read the message that was sent to it."""
 
     key: Bytes32
 
+    @property
+    def published(self) -> bytes:
+        return self.key
+
 
 class SealedReroll(Wire, frozen=True):
     roll: RollSeal
     call: Sealed
+
+    @property
+    def published(self) -> bytes:
+        return self.roll.published
 
 
 class OpenedReroll(Wire, frozen=True):

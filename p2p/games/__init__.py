@@ -1,0 +1,1 @@
+"""The one list of games, as players meet them."""

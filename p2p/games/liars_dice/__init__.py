@@ -1,0 +1,1 @@
+"""Liar's Dice and Dudo, as players meet them."""

@@ -1,0 +1,82 @@
+"""The easy and normal players of Liar's Dice."""
+
+from abc import abstractmethod
+
+from p2p.bots.strategy import Strategy
+from protocol.dice import FACES
+from protocol.engine.referee import Move
+from protocol.events import Prompt
+from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from protocol.games.liars_dice.odds import bid_odds, face_chance
+from protocol.games.liars_dice.rules import count_face
+from protocol.options import HouseRules
+
+
+def standing_bid(prompt: BidPrompt) -> Bid | None:
+    return Bid(*prompt.bid) if prompt.bid else None
+
+
+def cheapest_raises(rules: HouseRules, standing: Bid | None, total: int) -> list[Bid]:
+    """The lowest legal bid on each face that has one."""
+    if standing is None:
+        return [Bid(1, face) for face in FACES]
+    faces = FACES if rules.lower_face else range(standing.face, FACES.stop)
+    bids = (Bid(standing.amount + (face <= standing.face), face) for face in faces)
+    return [bid for bid in bids if bid.amount <= total]
+
+
+class Bidder(Strategy):
+    def answer(self, prompt: Prompt) -> Move | None:
+        assert isinstance(prompt, BidPrompt)
+        return self.on_turn(prompt) if prompt.turn else self.out_of_turn(prompt)
+
+    @abstractmethod
+    def on_turn(self, prompt: BidPrompt) -> Move: ...
+
+    def out_of_turn(self, prompt: BidPrompt) -> Bluff | None:
+        return None
+
+
+class EasyBidder(Bidder):
+    """Goes by a rough guess at the count, and is not choosy about what it raises to."""
+
+    def on_turn(self, prompt: BidPrompt) -> Move:
+        standing = standing_bid(prompt)
+        raises = cheapest_raises(self.rules, standing, prompt.total)
+        believable = [bid for bid in raises if bid.amount <= self._guess(prompt, bid.face)]
+        if standing and (not believable or standing.amount > self._guess(prompt, standing.face)):
+            return Bluff()
+        return self.random.choice(believable or raises)
+
+    def _guess(self, prompt: BidPrompt, face: int) -> float:
+        expected = (prompt.total - len(prompt.dice)) * face_chance(self.rules, face)
+        return count_face(self.rules, [prompt.dice], face) + expected + self.random.uniform(-1, 1)
+
+
+class NormalBidder(Bidder):
+    """Makes the move that its own dice say is likeliest to be right, and at times opens blind."""
+
+    BLIND_OPENINGS = 0.25
+
+    def on_turn(self, prompt: BidPrompt) -> Move:
+        standing = standing_bid(prompt)
+        raises = cheapest_raises(self.rules, standing, prompt.total)
+        self.random.shuffle(raises)
+        if standing is None and self.random.random() < self.BLIND_OPENINGS:
+            return self._bold(prompt, raises[0])
+        chances: dict[Move, float] = {
+            bid: bid_odds(self.rules, prompt.dice, prompt.total, bid).at_least
+            for bid in (self._bold(prompt, cheapest) for cheapest in raises)
+        }
+        if standing:
+            odds = bid_odds(self.rules, prompt.dice, prompt.total, standing)
+            chances[Bluff()] = 1 - odds.at_least
+            if self.rules.spot_on:
+                chances[SpotOn()] = odds.exactly
+        return max(chances, key=chances.__getitem__)
+
+    def _bold(self, prompt: BidPrompt, cheapest: Bid) -> Bid:
+        """Skips the amounts that nobody would doubt, so that a large table does not crawl."""
+        sure = int(prompt.total * face_chance(self.rules, cheapest.face) * 2 / 3)
+        return Bid(max(cheapest.amount, sure), cheapest.face)

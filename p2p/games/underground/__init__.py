@@ -1,0 +1,1 @@
+"""Underground Movement, as players meet it."""

@@ -1,0 +1,97 @@
+"""Ties front ends and signals to whatever is going on: first the lobby, then the games."""
+
+import asyncio
+import contextlib
+import signal
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any
+
+from p2p.frontend import Command, FrontEnd, GiveUp, Leave, Resign, StartNow, TurnAway
+from p2p.net.loop import stop
+from p2p.peer.peer import Ending, Peer
+from protocol.events import Error, Event
+
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+# After a signal, how long a front end may go on showing the last of the game.
+_CLOSING_SECONDS = 1.5
+
+
+class FrontEndHub:
+    """The first front end is the one that a person may be looking at."""
+
+    def __init__(self, *front_ends: FrontEnd) -> None:
+        self.offers_rematch = all(front_end.offers_rematch for front_end in front_ends)
+        self.lobby: Callable[[StartNow | TurnAway], None] | None = None  # the founder's
+        self.left_at: float | None = None
+        self._front_ends = front_ends
+        self._peer: Peer | None = None
+        self._work: asyncio.Task[Ending] | None = None
+        self._signalled = asyncio.Event()
+
+    def show(self, event: Event) -> None:
+        for front_end in self._front_ends:
+            front_end.show(event)
+
+    def submit(self, command: Command) -> None:
+        if self._peer is not None:
+            self._peer.submit(command)
+        elif isinstance(command, Leave | Resign | GiveUp):
+            if self._work is not None and not self._work.cancelling():
+                self._work.cancel()
+        elif not isinstance(command, StartNow | TurnAway):
+            self.show(Error(getattr(command, "prompt_id", None), "the game has not started"))
+        elif self.lobby is None:
+            self.show(Error(None, "only the player who opened the table can do that"))
+        else:
+            self.lobby(command)
+        if isinstance(command, Leave) and self.left_at is None:
+            self.left_at = time.monotonic()
+
+    async def attend(self, peer: Peer) -> Ending:
+        self._peer = peer
+        return await peer.run()
+
+    async def run(self, work: Callable[[], Coroutine[Any, Any, Ending]]) -> Ending:
+        """Runs `work`, which ends by calling `attend`, unless the player leaves before that."""
+        self._work = asyncio.create_task(work())
+        showing = [asyncio.create_task(each.run(self.submit)) for each in self._front_ends]
+        for task in showing:
+            task.add_done_callback(lambda _: self.submit(Leave()))
+        with self._signals_as_leave():
+            await asyncio.wait([self._work])
+            for front_end in self._front_ends:
+                front_end.close()
+            await self._until_closed(showing)
+        return Ending(False) if self._work.cancelled() else self._work.result()
+
+    async def _until_closed(self, showing: list[asyncio.Task[None]]) -> None:
+        async def hurry() -> None:
+            await self._signalled.wait()
+            await asyncio.sleep(_CLOSING_SECONDS)
+            await stop(*showing)
+
+        hurrying = asyncio.create_task(hurry())
+        await asyncio.wait(showing)
+        await stop(hurrying)
+        for task in showing:
+            if not task.cancelled():
+                task.result()
+
+    @contextlib.contextmanager
+    def _signals_as_leave(self) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def handle(*_: object) -> None:
+            loop.call_soon_threadsafe(self._signalled.set)
+            loop.call_soon_threadsafe(self.submit, Leave())
+
+        with contextlib.ExitStack() as restore:
+            for name in _SIGNALS:
+                number = getattr(signal, name, None)
+                if number is None or (
+                    name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
+                ):
+                    continue  # not on this platform, or under nohup
+                restore.callback(signal.signal, number, signal.signal(number, handle))
+            yield

@@ -1,0 +1,171 @@
+"""After a game with secrets: wills, published secrets, and the replay of every hand."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+from protocol.crypto import private
+from protocol.crypto.hashes import Binding, derive, xor
+from protocol.dice import Dice
+from protocol.encoding import encode
+from protocol.engine.game import Game
+from protocol.engine.replay import ReplayedHand, ReplayedReferee
+from protocol.events import Fault, Result
+from protocol.limits import MAX_STEPS
+from protocol.log.messages import BoardItem, Piece, Secret, Will
+from protocol.log.signing import UNSIGNED
+from protocol.table import will_private_key
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    result: Result
+    unverified: tuple[int, ...]  # seats whose secret is missing
+    faults: tuple[Fault, ...]  # those that only the replay shows
+    hands: Mapping[int, ReplayedHand]  # by seat
+    last_dice: tuple[Dice, ...] = ()  # by seat, and empty where they are not known
+    owing: tuple[int, ...] = ()  # of `unverified`, those with no will that waits on another seat
+
+
+def _binding(game: Game, signer: int, step: int) -> Binding:
+    return Binding(game.position.table, "will", signer, step)
+
+
+def write_will(game: Game, signer: int, secret: bytes) -> Will:
+    """Unsigned. It takes the secret of every player who is still in to open it."""
+    holders, step = game.position.members.players, game.position.step
+    binding = _binding(game, signer, step)
+    parts = [derive(secret, "piece", *binding, holder) for holder in holders[1:]]
+    parts.insert(0, reduce(xor, parts, secret))
+    pieces = tuple(
+        Piece(holder, private.encrypt(part, game.table.entrants[holder].will_key, binding))
+        for holder, part in zip(holders, parts, strict=True)
+    )
+    return Will(signer, step, pieces, UNSIGNED)
+
+
+class SecretRecovery:
+    """The game secrets that are known, by signer, and the wills that may give more."""
+
+    def __init__(self, game: Game) -> None:
+        self.secrets: dict[int, bytes] = {}
+        # Merged records may hold several wills by one cheat, and any of them may be the true one.
+        self.wills: dict[int, set[Will]] = {}
+        self._game = game
+        self._is_replayed = game.definition.has_secrets
+        self._awaited: set[int] | None = None
+
+    @property
+    def all_wills(self) -> list[Will]:
+        return sorted(set().union(*self.wills.values()), key=encode)
+
+    def wants_will(self, signer: int) -> bool:
+        is_out = signer not in self._game.position.members.players
+        return self._is_replayed and is_out and signer not in self.wills
+
+    def admits(self, item: BoardItem) -> bool:
+        game, signers = self._game, len(self._game.signers)
+        if not self._is_replayed or item.signer >= signers:
+            return False
+        if isinstance(item, Secret):
+            return game.is_secret_of(game.seat_of[item.signer], item.secret)
+        return (
+            isinstance(item, Will)
+            and all(piece.holder < signers for piece in item.pieces)
+            and game.position.keyring.is_authentic(item)
+        )
+
+    def add(self, item: BoardItem) -> None:
+        if isinstance(item, Secret):
+            self.secrets[item.signer], self._awaited = item.secret, None
+        elif isinstance(item, Will):
+            self.wills.setdefault(item.signer, set()).add(item)
+            self._awaited = None
+
+    def _gather(self) -> tuple[dict[int, bytes], list[Fault]]:
+        """Every secret within reach, and the faults met on the way to them."""
+        game, referee = self._game, self._game.referee
+        known = dict(self.secrets)
+        if isinstance(referee, ReplayedReferee):
+            known |= {game.signers[seat]: s for seat, s in referee.claimed_secrets.items()}
+        faults = []
+        closed = self.all_wills
+        # One will can hold the secret that opens an earlier one.
+        while ready := [w for w in closed if all(piece.holder in known for piece in w.pieces)]:
+            for will in ready:
+                closed.remove(will)
+                secret = self._open(will, known)
+                seat = game.seat_of[will.signer]
+                if secret and game.is_secret_of(seat, secret):
+                    known[will.signer] = secret
+                elif not self._false_keys(known, (piece.holder for piece in will.pieces)):
+                    detail = "left a will that does not hold its secret"
+                    faults.append(Fault(seat, "false-will", will.step, detail))
+        for signer in self._false_keys(known, known):
+            detail = "joined with a key for wills that its secret does not give"
+            faults.append(Fault(game.seat_of[signer], "false-key", 0, detail))
+        return known, faults
+
+    def _false_keys(self, known: Mapping[int, bytes], signers: Iterable[int]) -> list[int]:
+        entrants = self._game.table.entrants
+        return [
+            signer
+            for signer in sorted(signers)
+            if private.public_key(will_private_key(known[signer])) != entrants[signer].will_key
+        ]
+
+    def _open(self, will: Will, known: Mapping[int, bytes]) -> bytes | None:
+        binding = _binding(self._game, will.signer, will.step)
+        secret = bytes(32)
+        for piece in will.pieces:
+            part = private.decrypt(piece.message, will_private_key(known[piece.holder]), binding)
+            if part is None:
+                return None
+            secret = xor(secret, part)
+        return secret
+
+    def awaited(self) -> set[int]:
+        """The signers whose secret may yet come by itself: not voted out, and leaving no will."""
+        game = self._game
+        if self._is_replayed and self._awaited is None:
+            voted_out = {game.signers[seat] for seat in game.gone_for("absent", "fault")}
+            went_home = self.wills.keys() - game.position.members.everyone
+            self._awaited = set(game.signers) - voted_out - went_home - self._gather()[0].keys()
+        return self._awaited or set()
+
+    def conclude(self) -> Conclusion:
+        """A game without secrets is checked in play, and so leaves nothing to replay."""
+        game, referee = self._game, self._game.referee
+        if not isinstance(referee, ReplayedReferee):
+            return Conclusion("verified", (), (), {})
+        known, faults = self._gather()
+        hands = {
+            seat: referee.replay(seat, known[signer])
+            for seat, signer in enumerate(game.signers)
+            if signer in known
+        }
+        faults += [fault for hand in hands.values() for fault in hand.faults]
+        unverified = tuple(seat for seat in range(referee.seats) if seat not in hands)
+        result: Result = "unverified" if unverified else "verified"
+        if any(hand.forged for hand in hands.values()):
+            result = "tainted"
+        news = tuple(fault for fault in faults if fault not in referee.faults)
+        known_dice = {seat: hand.dice for seat, hand in hands.items() if not hand.forged}
+        last_dice = tuple(known_dice.get(seat, ()) for seat in range(referee.seats))
+        owing = tuple(seat for seat in unverified if not self._waits(game.signers[seat], known))
+        return Conclusion(result, unverified, news, hands, last_dice, owing)
+
+    def _waits(self, signer: int, known: Mapping[int, bytes]) -> bool:
+        """Whether its will lacks only the secrets of seats that were in the game after it."""
+        gone, seat_of = self._game.referee.gone, self._game.seat_of
+
+        def left_at(signer: int) -> int:
+            return gone[seat_of[signer]].step if seat_of[signer] in gone else MAX_STEPS
+
+        lacking = [
+            [piece.holder for piece in will.pieces if piece.holder not in known]
+            for will in self.wills.get(signer, ())
+        ]
+        return bool(lacking) and all(
+            holders and min(map(left_at, holders)) > left_at(signer) for holders in lacking
+        )
