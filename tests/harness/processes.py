@@ -16,7 +16,7 @@ import threading
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = (sys.executable, "-m", "p2p")
 PATIENCE = 120
 BOT = ("--bot", "normal", "--pace", "0")
