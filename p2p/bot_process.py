@@ -118,7 +118,7 @@ async def _serve() -> None:
             player = Player(store, endpoint, hub.show, Manner.FOLLOWS, _node_type(orders))
             return await hub.attend(player)
 
-    with Store(Path(orders.folder), new, _LOCK_SECONDS) as store:
+    with Store(Path(orders.folder), new, _LOCK_SECONDS, orders.durable) as store:
         if not store.seat.closed:
             await hub.run(play)
 

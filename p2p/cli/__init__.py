@@ -7,6 +7,9 @@ import sys
 
 from p2p.cli.status import Status
 
+# What a write gives on Windows when a pipe is closed, and elsewhere when the terminal is.
+_OUTPUT_CLOSED = errno.EINVAL if sys.platform == "win32" else errno.EIO
+
 
 def main() -> None:
     # Until a game takes over the signals, and afterwards, both end the program quietly.
@@ -21,7 +24,7 @@ def main() -> None:
     except (KeyboardInterrupt, BrokenPipeError):
         status = Status.UNFINISHED
     except OSError as error:
-        if (sys.platform, error.errno) != ("win32", errno.EINVAL):  # its word for a closed pipe
+        if error.errno != _OUTPUT_CLOSED:
             raise
         status = Status.UNFINISHED
     for number in (signal.SIGINT, signal.SIGTERM):

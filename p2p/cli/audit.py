@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from p2p.cli import options
-from p2p.cli.group import complain
-from p2p.cli.status import Status
+from p2p.cli.status import Status, complain
 from p2p.store.files import write_whole
 from protocol.errors import BadSetting
 
@@ -136,13 +135,15 @@ def _words(found: "Audit", as_json: bool, call: int | None) -> str:
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="FILE...")
+@click.argument(
+    "sources", nargs=-1, required=True, callback=options.with_wildcards, metavar="FILE..."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 @click.option("--call", type=int, metavar="N", help="Explain this call; 1 is the first.")
 @click.option(
     "--html",
     "page",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    type=options.NEW_FILE,
     callback=options.writable,
     metavar="FILE",
     help="Also write the whole game as one web page.",
@@ -165,5 +166,7 @@ def audit(
     if page:
         _write_page(found, page)
     # It survives a closed pipe, so that `| head -1` still gives the verdict's status.
-    LineWriter().write(*words.split("\n"))
+    writer = LineWriter()
+    writer.write(*words.split("\n"))
+    writer.flush()
     sys.exit(_STATUS[found.verdict])

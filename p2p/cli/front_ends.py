@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from p2p.cli import options
-from p2p.cli.group import complain
-from p2p.cli.status import Status
+from p2p.cli.status import Status, complain
 from p2p.frontend import FrontEnd
 from p2p.store.files import write_whole
 from protocol.errors import UndercupError

@@ -3,13 +3,13 @@
 import contextlib
 import importlib
 import os
-import sys
 from collections.abc import Sequence
 
 import click
 
+from p2p import __version__
 from p2p.cli import options
-from p2p.cli.status import Status
+from p2p.cli.status import Status, complain
 from protocol.errors import UndercupError
 
 # In the order of the help, each with its module.
@@ -41,30 +41,12 @@ class _LazyGroup(click.Group):
         return next(command for command in commands if command.name == cmd_name)
 
 
-def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from importlib import metadata
-
-        try:
-            click.echo(f"undercup {metadata.version('undercup')}")
-        except metadata.PackageNotFoundError:
-            click.echo("undercup, run from its source without being installed")
-        context.exit()
-
-
 @click.group(
     cls=_LazyGroup,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_version,
-    help="Show the version and exit.",
-)
+@click.version_option(__version__, prog_name="undercup", message="%(prog)s %(version)s")
 @options.home
 @click.pass_context
 def undercup(context: click.Context, home: os.PathLike[str] | None) -> None:
@@ -79,14 +61,9 @@ def undercup(context: click.Context, home: os.PathLike[str] | None) -> None:
     if options.in_capable_terminal():
         from p2p.cli.menu import offer_menu
 
-        offer_menu(run)
+        context.exit(offer_menu(run))
     else:
         click.echo(context.get_help())
-
-
-def complain(message: str) -> None:
-    with contextlib.suppress(OSError):  # the terminal may have been closed
-        print(message, file=sys.stderr)
 
 
 def _status_of(error: UndercupError) -> Status:
@@ -109,7 +86,8 @@ def run(arguments: Sequence[str]) -> int:
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else Status.DONE
     except click.ClickException as error:
-        error.show()
+        with contextlib.suppress(OSError):
+            error.show()
         return Status.BAD_USAGE
     except UndercupError as error:
         complain(f"Error: {error}")

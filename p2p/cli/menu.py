@@ -7,11 +7,13 @@ from pathlib import Path
 import click
 
 from p2p.cli.past import one_of_each, summary
+from p2p.cli.status import Status
+from p2p.peer import signals
 from p2p.store.home import Home
 from p2p.ui.screen.menu import SavedGame, choose
 
 
-def offer_menu(run: Callable[[Sequence[str]], int]) -> None:
+def offer_menu(run: Callable[[Sequence[str]], int]) -> int:
     folder = os.environ.get("UNDERCUP_HOME")
     home = Home(Path(folder) if folder else None)
     while True:
@@ -23,11 +25,14 @@ def offer_menu(run: Callable[[Sequence[str]], int]) -> None:
             [SavedGame(past.table, summary(past)) for past in one_of_each(games)],
         )
         if arguments is None:
-            return
-        run(arguments)
+            return Status.DONE
+        status = run(arguments)
+        if signals.received.is_set():
+            return status
         # The menu would cover whatever the command has printed.
         click.echo("\nPress Enter for the menu, or Ctrl-C to stop. ", nl=False)
         try:
             input()
         except (EOFError, KeyboardInterrupt):
-            return click.echo()
+            click.echo()
+            return Status.DONE

@@ -2,6 +2,7 @@
 
 import codecs
 import functools
+import glob
 import math
 import os
 import sys
@@ -35,6 +36,26 @@ class _GameName(click.Choice[str]):
 GAME = _GameName(tuple(GAMES))
 _LEVEL = click.Choice(LEVELS, case_sensitive=False)
 SEATS = click.IntRange(2, MAX_SEATS)
+
+
+class UserPath(click.Path):
+    """Expands `~`, which a shell leaves alone after `=`, and on Windows everywhere."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+NEW_FILE = UserPath(dir_okay=False, readable=False, path_type=Path)
+
+
+def with_wildcards(
+    _context: click.Context, _option: click.Parameter, words: Sequence[str]
+) -> tuple[str, ...]:
+    """The files that `words` name. No shell on Windows expands `*.rec`."""
+    names: list[str] = []
+    for word in map(os.path.expanduser, words):
+        names += [word] if os.path.lexists(word) else sorted(glob.glob(word)) or [word]
+    return tuple(names)
 
 
 def in_capable_terminal() -> bool:
@@ -99,7 +120,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 home = click.option(
     "--home",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=UserPath(file_okay=False, path_type=Path),
     envvar="UNDERCUP_HOME",
     show_envvar=True,
     metavar="DIR",
@@ -140,7 +161,7 @@ pace = click.option(
 )
 record = click.option(
     "--record",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    type=NEW_FILE,
     callback=writable,
     metavar="FILE",
     help="Save the game's record to this file on exit.",

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from p2p.cli import options
-from p2p.cli.group import complain
+from p2p.cli.status import complain
 from p2p.phrases import listed
 from p2p.store.database import StoreError
 from p2p.store.files import write_whole
@@ -70,7 +70,7 @@ def games(home: Path | None) -> None:
         complain(f"Warning: {problem}")
     for past in reversed(found):
         click.echo(f"{past.table[:SHORT_ID]}  {summary(past)}")
-    if not found:
+    if not found and not folder.problems:
         click.echo("No games yet. Try: undercup play")
     if scores := _scores(found):
         click.echo("\n".join(("", "Scores:", *scores)))
@@ -80,7 +80,7 @@ def games(home: Path | None) -> None:
 @click.argument("table")
 @click.argument(
     "file",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    type=options.NEW_FILE,
     callback=options.writable,
 )
 @click.option(

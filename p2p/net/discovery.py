@@ -6,6 +6,7 @@ Anyone can forge one, so it is only ever a hint of where to dial.
 
 import asyncio
 import contextlib
+import errno
 import logging
 import re
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -16,7 +17,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 
 from p2p.net.addresses import MAX_HOSTS, Address, is_unicast
 from p2p.net.contacts import Contact
-from p2p.net.errors import NoDiscovery
+from p2p.net.errors import DiscoveryPortInUse, NoDiscovery, with_permission_hint
 from p2p.net.loop import stop
 from protocol.crypto.hashes import digest
 
@@ -113,7 +114,10 @@ async def _zeroconf(hosts: Sequence[str]) -> AsyncIterator[AsyncZeroconf]:
             await zeroconf.zeroconf.async_wait_for_start()
             yield zeroconf
     except (OSError, RuntimeError, Error) as error:
-        raise NoDiscovery(
-            f"cannot search the network from {', '.join(hosts)} ({error}); "
-            "use --at with the address on the founder's screen"
-        ) from None
+        advice = "use --at with the address on the founder's screen"
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise DiscoveryPortInUse(
+                f"UDP port 5353 is in use by another program; close that, or {advice}"
+            ) from None
+        problem = f"cannot search the network from {', '.join(hosts)} ({error}); {advice}"
+        raise NoDiscovery(with_permission_hint(problem)) from None

@@ -1,7 +1,6 @@
 """`undercup doctor`: what this machine can see of the network, and what to change."""
 
 import asyncio
-import contextlib
 import secrets
 from dataclasses import dataclass
 
@@ -11,11 +10,17 @@ from p2p.net import finding
 from p2p.net.addresses import ANY_HOST, Address, Bind, interfaces
 from p2p.net.code import Code
 from p2p.net.contacts import Contact
-from p2p.net.errors import JoinError, NoDiscovery, Unreachable
+from p2p.net.errors import (
+    DiscoveryPortInUse,
+    JoinError,
+    NoDiscovery,
+    Unreachable,
+    with_permission_hint,
+)
 from p2p.net.loop import stop
 
 _ECHO_SECONDS = 3.0
-_ALLOW_MDNS = "Allow UDP port 5353 in this machine's firewall, or join with --at."
+_ALLOW_MDNS = "Allow UDP port 5353 in this machine's firewall, or join with --at"
 
 
 @dataclass(frozen=True)
@@ -93,19 +98,24 @@ async def _multicast(bind: Bind) -> Finding:
     try:
         async with discovery.advertised(0, contact), asyncio.timeout(_ECHO_SECONDS):
             await heard.wait()
+    except DiscoveryPortInUse as error:
+        return Finding(False, f"multicast: {error}")
     except (TimeoutError, NoDiscovery):
-        return Finding(False, "multicast: this machine does not hear its own advert", _ALLOW_MDNS)
+        advice = with_permission_hint(_ALLOW_MDNS) + "."
+        return Finding(False, "multicast: this machine does not hear its own advert", advice)
     finally:
         await stop(browsing)
     return Finding(True, "multicast: this machine hears its own advert")
 
 
 async def _tables(bind: Bind) -> Finding:
-    with contextlib.suppress(NoDiscovery):
+    try:
         if tables := await finding.open_tables(bind):
             return Finding(True, "found " + "; ".join(map(str, tables)))
-    advice = "If one is open, the network drops multicast or a firewall hides it: join with --at."
-    return Finding(True, "no open table was found", advice)
+    except NoDiscovery:  # the line about multicast says why
+        return Finding(True, "no search for open tables was made")
+    advice = "If one is open, the network drops multicast or a firewall hides it: join with --at"
+    return Finding(True, "no open table was found", with_permission_hint(advice) + ".")
 
 
 async def _table_with_code(code: Code, at: Address | None, bind: Bind) -> Finding:
@@ -130,6 +140,7 @@ async def _table_at(at: Address) -> Finding:
 def _failed(error: JoinError) -> Finding:
     advice = (
         "The founder's firewall must let in TCP on that port, which `open --bind :PORT` fixes. "
+        "On Windows the founder must say yes to the firewall's prompt about Python. "
         "Or let someone else open the table."
     )
     return Finding(False, str(error), advice if isinstance(error, Unreachable) else "")

@@ -1,6 +1,34 @@
 """Why a table could not be reached or joined. Each message says what to do about it."""
 
+import os
+import sys
+
 from protocol.errors import UndercupError
+
+_PERMISSIONS = {
+    "darwin": "On this Mac, switch your terminal on in System Settings > Privacy & Security > "
+    "Local Network, and start it again",
+    "win32": "If Windows asked whether to let Python through its firewall, it needs a yes, for "
+    "public networks too: see Windows Security > Firewall > Allow an app through firewall",
+}
+
+
+def with_permission_hint(advice: str) -> str:
+    """Adds the setting with which this system can cut a program off from the LAN."""
+    hint = _PERMISSIONS.get(sys.platform)
+    return f"{advice}. {hint}" if hint else advice
+
+
+def cause_of(error: OSError) -> str:
+    """The system's own words, which asyncio replaces with the call that failed."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # Winsock's codes mean nothing to `os.strerror`.
+        words = ctypes.FormatError(error.winerror or error.errno)
+    else:
+        words = os.strerror(error.errno or 0)
+    return words.lower().rstrip(". ")
 
 
 class JoinError(UndercupError):
@@ -13,6 +41,10 @@ class CannotListen(JoinError):
 
 class NoDiscovery(JoinError):
     """mDNS cannot be used from this address."""
+
+
+class DiscoveryPortInUse(NoDiscovery):
+    """Another program holds the mDNS port, and does not share it."""
 
 
 class NotFound(JoinError):

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import errno
-import os
 import socket
 import threading
 from collections.abc import Awaitable, Callable, Sequence
@@ -14,7 +13,15 @@ from p2p.net import handshake
 from p2p.net.addresses import Address, Bind, is_unicast
 from p2p.net.channel import Channel
 from p2p.net.code import Code
-from p2p.net.errors import JoinError, NoDiscovery, NotFound, Unreachable, WrongCode
+from p2p.net.errors import (
+    JoinError,
+    NoDiscovery,
+    NotFound,
+    Unreachable,
+    WrongCode,
+    cause_of,
+    with_permission_hint,
+)
 from p2p.net.loop import stop
 from p2p.net.messages import Banner
 from protocol.games import GAMES
@@ -129,10 +136,11 @@ async def _search(code: Code, bind: Bind, own_key: bytes) -> Channel:
     visits.result()
     if failures:
         raise _most_telling(failures)
-    raise NotFound(
+    advice = (
         f"no table {code.number} was found on this network. Check the number; if it is right, "
         "the network may drop multicast, so add --at with the address on the founder's screen"
     )
+    raise NotFound(with_permission_hint(advice))
 
 
 async def _visit_adverts(
@@ -213,8 +221,8 @@ def _explain(error: OSError) -> str:
         return "no machine has that name"
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there. Check the port, and that the table is still open"
-    cause = os.strerror(error.errno).lower() if error.errno else "no answer"
-    return f"{cause}. Check the address and that machine's firewall"
+    cause = cause_of(error) if error.errno else "no answer"
+    return with_permission_hint(f"{cause}. Check the address and that machine's firewall")
 
 
 def _most_telling(failures: Sequence[JoinError]) -> JoinError:

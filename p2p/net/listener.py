@@ -7,7 +7,6 @@ cannot bound a message of many frames. So only admitted keys ever get to send Ze
 import asyncio
 import contextlib
 import errno
-import os
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
@@ -16,7 +15,7 @@ from p2p.net import handshake
 from p2p.net.addresses import ANY_HOST, LOCALHOST, Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.code import Code
-from p2p.net.errors import CannotListen, JoinError
+from p2p.net.errors import CannotListen, JoinError, cause_of
 from p2p.net.forwarding import forward
 from p2p.net.loop import stop
 from p2p.net.mesh import Mesh
@@ -151,4 +150,4 @@ def _explain(error: OSError) -> str:
         return _NOT_OURS
     if error.errno == errno.EADDRINUSE:
         return "the port is in use; choose another, or leave it out"
-    return os.strerror(error.errno or 0)
+    return cause_of(error)

@@ -1,18 +1,16 @@
 """Ties front ends and signals to whatever is going on: first the lobby, then the games."""
 
 import asyncio
-import contextlib
-import signal
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from p2p.frontend import Command, FrontEnd, GiveUp, Leave, Resign, StartNow, TurnAway
 from p2p.net.loop import stop
+from p2p.peer import signals
 from p2p.peer.peer import Ending, Peer
 from protocol.events import Error, Event
 
-_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 # After a signal, how long a front end may go on showing the last of the game.
 _CLOSING_SECONDS = 1.5
 
@@ -54,11 +52,12 @@ class FrontEndHub:
 
     async def run(self, work: Callable[[], Coroutine[Any, Any, Ending]]) -> Ending:
         """Runs `work`, which ends by calling `attend`, unless the player leaves before that."""
+        loop = asyncio.get_running_loop()
         self._work = asyncio.create_task(work())
         showing = [asyncio.create_task(each.run(self.submit)) for each in self._front_ends]
         for task in showing:
             task.add_done_callback(lambda _: self.submit(Leave()))
-        with self._signals_as_leave():
+        with signals.handled_by(lambda: loop.call_soon_threadsafe(self._leave_now)):
             await asyncio.wait([self._work])
             for front_end in self._front_ends:
                 front_end.close()
@@ -78,20 +77,6 @@ class FrontEndHub:
             if not task.cancelled():
                 task.result()
 
-    @contextlib.contextmanager
-    def _signals_as_leave(self) -> Iterator[None]:
-        loop = asyncio.get_running_loop()
-
-        def handle(*_: object) -> None:
-            loop.call_soon_threadsafe(self._signalled.set)
-            loop.call_soon_threadsafe(self.submit, Leave())
-
-        with contextlib.ExitStack() as restore:
-            for name in _SIGNALS:
-                number = getattr(signal, name, None)
-                if number is None or (
-                    name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
-                ):
-                    continue  # not on this platform, or under nohup
-                restore.callback(signal.signal, number, signal.signal(number, handle))
-            yield
+    def _leave_now(self) -> None:
+        self._signalled.set()
+        self.submit(Leave())

@@ -13,6 +13,7 @@ from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.watcher import Watcher
 from p2p.store.database import Store, StoreError
+from p2p.store.home import remove_folder
 from p2p.store.saved import SavedSeat
 
 
@@ -20,11 +21,14 @@ from p2p.store.saved import SavedSeat
 def passing_store() -> Iterator[Store]:
     """A store in a temporary folder of its own, which is removed afterwards."""
     try:
-        folder = tempfile.TemporaryDirectory(prefix="undercup-", ignore_cleanup_errors=True)
+        folder = Path(tempfile.mkdtemp(prefix="undercup-"))
     except OSError as error:
         raise StoreError(f"a temporary folder cannot be made: {error.strerror}") from None
-    with folder as path, Store(Path(path, "spectator"), SavedSeat.new("")) as store:
-        yield store
+    try:
+        with Store(folder / "spectator", SavedSeat.new(""), durable=False) as store:
+            yield store
+    finally:
+        remove_folder(folder)
 
 
 async def spectate(

@@ -13,6 +13,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
@@ -152,7 +153,10 @@ class StoredSeat:
         path = self.folder / DATABASE
         if not path.is_file():
             raise _Damage(f"{DATABASE} is missing")
-        self._db = sqlite3.connect(path, timeout=10, isolation_level=None)
+        # To read a database SQLite makes its log. Where it cannot, nothing can change it either.
+        frozen = not (os.access(self.folder, os.W_OK) or Path(f"{path}-wal").exists())
+        target = f"file:{quote(os.fsencode(path))}?immutable=1" if frozen else path
+        self._db = sqlite3.connect(target, timeout=10, isolation_level=None, uri=frozen)
         self._cleanup.callback(self._db.close)
         # On macOS a plain sync stops at the drive's cache. A reader needs this too, because the
         # last connection to close moves the log into the database.
@@ -200,16 +204,26 @@ class StoredSeat:
 class Store(StoredSeat):
     """The store of the one process that plays the seat. A write is on disk when it returns."""
 
-    def __init__(self, folder: Path, new: SavedSeat | None = None, patience: float = 0.2) -> None:
-        """`patience` is how many seconds to wait for another process to let go of the seat."""
+    def __init__(
+        self,
+        folder: Path,
+        new: SavedSeat | None = None,
+        patience: float = 0.2,
+        durable: bool = True,
+    ) -> None:
+        """`patience` is how many seconds to wait for another process to let go of the seat.
+
+        A store that is not `durable` is never synced. That is for one that nobody will resume.
+        """
         self._new = new
+        self._durable = durable
         self._patience = patience
         self._tallies: dict[int, _Tally] = {}  # the last one saved, by its game
         super().__init__(folder)
 
     def _open(self) -> None:
         if self._new:
-            make_private_folder(self.folder)
+            make_private_folder(self.folder, self._durable)
         lock = take_lock(self.folder / LOCK, self._patience)
         if lock is None:
             raise SeatInUse("this seat is already being played by another running process")
@@ -227,22 +241,24 @@ class Store(StoredSeat):
         # SQLite gives its other files the permissions of the database.
         for name in (MARK, DATABASE):
             (self.folder / name).touch(0o600, exist_ok=False)
-        sync_folder(self.folder)
+        if self._durable:
+            sync_folder(self.folder)
         self._connect()
+        self._prepare_to_write()
         self._db.execute("PRAGMA page_size = 1024")  # a save changes a few small rows
         self._db.execute("PRAGMA journal_mode = WAL")
-        self._prepare_to_write()
         self._counts = _Counts()
         with self._transaction():
             for statement in _SCHEMA:
                 self._db.execute(statement)
             self._put("seat", seat)
-        os.fsync(self._mark_file.fileno())
+        if self._durable:
+            os.fsync(self._mark_file.fileno())
         self.seat = seat
 
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))
-        self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
         # A short log is soon written over, which syncs faster than a file that is growing.
         self._db.execute("PRAGMA wal_autocheckpoint = 250")
 
@@ -313,8 +329,10 @@ def was_made(folder: Path) -> bool:
     """False for a store that is being made, or whose making was cut short."""
     try:
         return (folder / MARK).stat().st_size > 0
+    except PermissionError:
+        return True  # opening it will say what is wrong
     except OSError:
-        return (folder / DATABASE).exists()
+        return os.path.exists(folder / DATABASE)
 
 
 def last_written(folder: Path) -> float:

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
-def make_private_folder(folder: Path) -> None:
+def make_private_folder(folder: Path, durable: bool = True) -> None:
     for parent in reversed((folder, *folder.parents)):
         if not parent.is_dir():
             parent.mkdir(mode=0o700, exist_ok=True)
-            sync_folder(parent.parent)
+            if durable:
+                sync_folder(parent.parent)
 
 
 def sync_folder(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import os
 import secrets
 import shutil
 import time
@@ -22,6 +23,8 @@ SHORT_ID = 8  # hex digits of a table's id that are shown
 
 # For this long, a guest that was killed in the lobby may turn out to have signed the table.
 _LOBBY_SECONDS = 600
+# Windows renames no folder with an open file in it, and a killed bot may hold its own a moment.
+_LETTING_GO_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,20 @@ def record_of(stored: StoredSeat, index: int, with_secret: bool = False) -> Iter
 
 def remove_folder(folder: Path) -> None:
     """Renames it first, so that nobody takes a half-removed store for a damaged one."""
-    with contextlib.suppress(OSError):
-        shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")))
+    deadline = time.monotonic() + _LETTING_GO_SECONDS
+    while True:
+        try:
+            return shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")), True)
+        except OSError as error:
+            if not isinstance(error, PermissionError) or time.monotonic() > deadline:
+                return
+        time.sleep(0.02)
 
 
 class Home:
     def __init__(self, path: Path | None = None) -> None:
-        self.path = (path or platformdirs.user_data_path("undercup", False)).expanduser().absolute()
+        usual = platformdirs.user_data_path("undercup", False)
+        self.path = Path(os.path.expanduser(path or usual)).absolute()
         self.problems: list[StoreError] = []  # stores that the last look could not read
         self._seats = self.path / "seats"
 
@@ -92,7 +102,13 @@ class Home:
 
     def _folders(self) -> list[Path]:
         """The one that was played last comes first."""
-        folders = filter(was_made, self._seats.glob("[0-9]*"))
+        try:
+            seats = [each for each in self._seats.iterdir() if each.name[0].isdigit()]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise StoreError(f"the games in {self.path} cannot be read: {error.strerror}") from None
+        folders = filter(was_made, seats)
         return sorted(folders, key=lambda folder: (last_written(folder), folder), reverse=True)
 
     def games(self) -> list[PastGame]:

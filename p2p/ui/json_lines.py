@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from p2p.frontend import Command, GiveUp, Leave, Play, Resign, Say, StartNow, Submit, TurnAway
+from p2p.frontend import Command, GiveUp, Leave, Note, Play, Resign, Say, StartNow, Submit, TurnAway
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, Line
 from protocol.errors import BadText
@@ -58,6 +58,9 @@ def read_command(line: str | None) -> Command | Error:
 class JsonFrontEnd(LineFrontEnd):
     def tell(self, event: Event) -> None:
         self._writer.write(event_line(event))
+
+    def gap_line(self, sentence: str) -> str:
+        return event_line(Note(sentence))
 
     async def take(self, line: Line, submit: Submit) -> None:
         if line.text is not None and not line.text.strip():

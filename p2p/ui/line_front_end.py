@@ -3,11 +3,13 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TextIO
 
 from p2p.frontend import Leave, Lobby, Roster, Submit
 from p2p.ui.lines import Line, LineReader, LineWriter
-from protocol.events import Event, Start
+from p2p.ui.spool import MAX_BACKLOG
+from protocol.events import Error, Event, Start
 
 
 class LineFrontEnd(ABC):
@@ -19,7 +21,7 @@ class LineFrontEnd(ABC):
         self, read_input: bool, stdin: TextIO | None = None, stdout: TextIO | None = None
     ) -> None:
         self._reader = LineReader(stdin) if read_input else None
-        self._writer = LineWriter(stdout)
+        self._writer = LineWriter(stdout, self.gap_line)
         self._closed = asyncio.Event()
         self._changed = asyncio.Event()
         self._at_table = False
@@ -29,6 +31,10 @@ class LineFrontEnd(ABC):
 
     @abstractmethod
     async def take(self, line: Line, submit: Submit) -> None: ...
+
+    def gap_line(self, sentence: str) -> str:
+        """The line that tells of lost output. It is asked for on another thread."""
+        return sentence
 
     @property
     def is_terminal(self) -> bool:
@@ -50,7 +56,13 @@ class LineFrontEnd(ABC):
 
     async def run(self, submit: Submit) -> None:
         # With nobody left to read the output, the seat is better left to be resumed.
-        self._writer.on_broken = lambda: submit(Leave())
+        loop = asyncio.get_running_loop()
+
+        def leave() -> None:
+            with suppress(RuntimeError):  # the loop has closed already
+                loop.call_soon_threadsafe(submit, Leave())
+
+        self._writer.on_broken = leave
         if self._writer.broken:
             submit(Leave())
         reading = asyncio.create_task(self._read(submit))
@@ -63,6 +75,7 @@ class LineFrontEnd(ABC):
         finally:
             reading.cancel()
             closing.cancel()
+        await self._writer.drained()
 
     async def _read(self, submit: Submit) -> None:
         if self._reader is None:
@@ -72,5 +85,10 @@ class LineFrontEnd(ABC):
         # and its end would hide why a table could not be joined.
         await self.until(lambda: self._at_table or self.is_terminal)
         while (line := await self._reader.next_line()) is not None:
-            await self.take(line, submit)
+            if line.refusal:
+                self.tell(Error(None, line.refusal))
+            else:
+                await self.take(line, submit)
+            # The answers to a flood of input must not crowd out what happens at the table.
+            await self._writer.drained(MAX_BACKLOG // 2)
         submit(Leave())

@@ -1,7 +1,6 @@
 """Standard input and output as lines, on any platform, from a terminal, a pipe or a file."""
 
 import asyncio
-import codecs
 import os
 import re
 import sys
@@ -12,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TextIO
 
+from p2p.ui.spool import Spool
 from protocol.text import is_control
 
 MAX_LINE_BYTES = 64 * 1024
@@ -23,43 +23,38 @@ _LINE_END = re.compile(rb"\r\n|\r|\n")
 class Line:
     text: str | None  # None if the line was too long to keep
     at: float  # when it arrived, in monotonic seconds
+    refusal: str = ""  # why its bytes are not text, if they are not
 
 
-def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Windows PowerShell and Notepad write UTF-16, and say so in the first two bytes."""
-    first = next(chunks, b"")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        decoder = codecs.getincrementaldecoder("utf-16")("replace")
-        yield decoder.decode(first).encode()
-        yield from (decoder.decode(chunk).encode() for chunk in chunks)
-    else:
-        yield first
-        yield from chunks
+def split_lines(chunks: Iterator[bytes]) -> Iterator[bytes | None]:
+    """Each line as soon as it ends, or None for one that is too long."""
 
+    def kept(line: bytes) -> bytes | None:
+        return line if len(line) <= MAX_LINE_BYTES else None
 
-def _decode(line: bytes, fallback: str) -> str | None:
-    if len(line) > MAX_LINE_BYTES:
-        return None
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return line.decode(fallback, "replace")
-
-
-def split_lines(chunks: Iterator[bytes], fallback: str = "utf-8") -> Iterator[str | None]:
-    """Each line as soon as it ends, or None for one that is too long.
-
-    A line that is not UTF-8 is read in the `fallback` encoding.
-    """
     pending, after_return = b"", False
-    for chunk in filter(None, _as_utf8(chunks)):
+    for chunk in filter(None, chunks):
         fresh = chunk.removeprefix(b"\n") if after_return else chunk
         after_return = chunk.endswith(b"\r")
         *whole, pending = _LINE_END.split(pending + fresh)
         pending = pending[: MAX_LINE_BYTES + 1]
-        yield from (_decode(line, fallback) for line in whole)
+        yield from map(kept, whole)
     if pending:
-        yield _decode(pending, fallback)
+        yield kept(pending)
+
+
+def _decoded(raw: bytes | None, encoding: str) -> Line:
+    now = time.monotonic()
+    if raw is None:
+        return Line(None, now)
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in raw:  # UTF-16 is full of these, and would otherwise pass
+            return Line(raw.decode(encoding), now)
+    refusal = (
+        f"a line of input is not {encoding.removesuffix('-sig').upper()} text. Save a file of "
+        "moves as UTF-8, not as UTF-16 or ANSI; in PowerShell, with Out-File -Encoding utf8"
+    )
+    return Line("", now, refusal)
 
 
 def _chunks(stream: TextIO) -> Iterator[bytes]:
@@ -89,8 +84,9 @@ class LineReader:
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         with suppress(RuntimeError):  # the loop has closed, so nobody wants the rest
             if self._stream is not None:
-                for text in split_lines(_chunks(self._stream), self._stream.encoding):
-                    line = Line(text, time.monotonic())
+                encoding = self._stream.encoding if self.is_terminal else "utf-8-sig"
+                for raw in split_lines(_chunks(self._stream)):
+                    line = _decoded(raw, encoding)
                     self._room.acquire()
                     loop.call_soon_threadsafe(self._lines.put_nowait, line)
             loop.call_soon_threadsafe(self._lines.put_nowait, None)
@@ -106,24 +102,38 @@ class LineReader:
 
 
 class LineWriter:
-    """Writes whole lines at once, in whatever characters the output can take."""
+    """Writes whole lines at once, in whatever characters the output can take. It never waits.
 
-    def __init__(self, stream: TextIO | None = None) -> None:
+    `gap` words the line that stands for those dropped while nobody read the output.
+    """
+
+    def __init__(self, stream: TextIO | None = None, gap: Callable[[str], str] = str) -> None:
         self._stream: TextIO | None = stream or sys.stdout
-        self.on_broken: Callable[[], None] = lambda: None
-        self.broken = False
+        self.on_broken: Callable[[], object] = lambda: None  # called on another thread
+        self._spool = self._stream and Spool(
+            self._stream,
+            lambda lines: gap(f"{lines} lines were dropped while the output was not read.") + "\n",
+            lambda: self.on_broken(),
+        )
+
+    @property
+    def broken(self) -> bool:
+        return self._spool is not None and self._spool.broken
 
     def write(self, *lines: str) -> None:
-        if self._stream is None or self.broken or not lines:
-            return
-        encoding = self._stream.encoding or "utf-8"
-        try:
-            self._stream.write("".join(f"{printable(line, encoding)}\n" for line in lines))
-            self._stream.flush()
-        except OSError:
-            self.broken = True
-            discard_output(self._stream)
-            self.on_broken()
+        if self._stream is not None and self._spool is not None:
+            encoding = self._stream.encoding
+            self._spool.write("".join(f"{printable(line, encoding)}\n" for line in lines))
+
+    async def drained(self, down_to: int = 0) -> None:
+        """Waits until no more than this many characters are left to write."""
+        if self._spool is not None:
+            await self._spool.drained(down_to)
+
+    def flush(self) -> None:
+        """Blocks until all is written, so it is not for a seat."""
+        if self._spool is not None:
+            self._spool.wait()
 
 
 def discard_output(stream: TextIO) -> None:

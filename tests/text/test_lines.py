@@ -1,4 +1,6 @@
+import asyncio
 import io
+import json
 import os
 import subprocess
 import sys
@@ -6,15 +8,17 @@ import tracemalloc
 
 import pytest
 
+from p2p.frontend import Note, Say
+from p2p.ui.json_lines import JsonFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, LineWriter, printable, split_lines
-from tests.harness.processes import ROOT
+from tests.harness.processes import ROOT, wait_until
+from tests.text.staging import staged, start
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_any_line_ending_and_encoding_however_the_bytes_are_cut(ending, encoding):
-    lines = ["3×4", "", "accuse 李🎲", "no ending"]
-    data = ending.join(lines).encode(encoding)
+def test_any_line_ending_however_the_bytes_are_cut(ending):
+    lines = [line.encode() for line in ("3×4", "", "accuse 李🎲", "no ending")]
+    data = ending.encode().join(lines)
     for size in (2, 3, len(data)):
         chunks = (data[at : at + size] for at in range(0, len(data), size))
         assert list(split_lines(chunks)) == lines
@@ -25,19 +29,44 @@ def test_a_line_that_ends_in_a_carriage_return_does_not_wait_for_more():
         yield b"bluff\r"
         raise AssertionError("read on")
 
-    assert next(split_lines(chunks())) == "bluff"
+    assert next(split_lines(chunks())) == b"bluff"
 
 
-def test_bytes_that_are_not_utf8_are_read_in_the_input_encoding_or_replaced():
-    assert list(split_lines(iter([b"3\xd74\n"]), "cp1252")) == ["3×4"]
-    assert list(split_lines(iter([b"3\xd74\nbluff\n"]))) == ["3\ufffd4", "bluff"]
+def said(data, **input_is):
+    """What JSON mode submits for these bytes, and the errors that it shows."""
+
+    async def run():
+        async with staged(JsonFrontEnd, **input_is) as stage:
+            stage.show(start())
+            stage.write(data + b'\n{"move": "say", "text": "done"}\n')
+            return (await stage.submitted(-1))[:-1], stage.show()
+
+    return asyncio.run(run())
+
+
+SAY = '{"move": "say", "text": "3×4"}\r\n'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_pipe_is_read_as_utf8_whatever_the_locale(encoding):
+    assert said(SAY.encode(encoding), encoding="cp1252") == ([Say("3×4")], [])
+
+
+def test_a_terminal_is_read_in_its_own_encoding():
+    assert said(SAY.encode("cp1252"), terminal=True, encoding="cp1252") == ([Say("3×4")], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_another_encoding_is_refused_with_the_cause_and_reading_goes_on(encoding):
+    commands, errors = said(SAY.encode(encoding))
+    assert commands == [] and errors and all("not UTF-8" in error for error in errors)
 
 
 def test_an_endless_line_is_dropped_whole_in_bounded_memory():
     chunks = [b"x" * MAX_LINE_BYTES] * 100 + [b"resign\nbluff\n"]
     tracemalloc.start()
     try:
-        assert list(split_lines(iter(chunks))) == [None, "bluff"]
+        assert list(split_lines(iter(chunks))) == [None, b"bluff"]
         assert tracemalloc.get_traced_memory()[1] < 20 * MAX_LINE_BYTES
     finally:
         tracemalloc.stop()
@@ -58,7 +87,9 @@ def test_a_closed_output_is_reported_once_and_never_raises():
         writer = LineWriter(stream)
         writer.on_broken = lambda: reports.append("broken")
         writer.write("one")
+        wait_until(lambda: reports)
         writer.write("two")
+        writer.flush()
     assert reports == ["broken"]
 
 
@@ -75,3 +106,19 @@ def test_exit_is_clean_while_the_reader_still_waits_for_input():
         process.stdin.flush()
         assert process.wait(60) == 0
         assert (process.stdout.read().strip(), process.stderr.read()) == (b"hello", b"")
+
+
+def test_unread_output_is_bounded_and_the_reader_is_told_what_it_missed(monkeypatch):
+    monkeypatch.setattr("p2p.ui.spool.MAX_BACKLOG", 10_000)
+    reading, writing = os.pipe()
+    with open(reading) as reader, open(writing, "w") as stream:
+        front, count = JsonFrontEnd(False, stdout=stream), 3000
+        for number in range(count):
+            front.show(Note(f"{number:0200}"))
+        shown = [json.loads(reader.readline())["message"]]
+        while shown[-1] != f"{count - 1:0200}":
+            shown.append(json.loads(reader.readline())["message"])
+    kept = [int(message) for message in shown if message.isdigit()]
+    dropped = [int(message.split()[0]) for message in shown if "dropped" in message]
+    assert kept == sorted(kept) and len(kept) < count / 2
+    assert len(kept) + sum(dropped) == count

@@ -6,6 +6,8 @@ from typing import TypeVar
 from textual.app import App
 from textual.theme import Theme
 
+from p2p.ui.screen.driver import SteadyDriver
+
 Result = TypeVar("Result")
 
 # Colour only ever repeats what a mark, a word or reverse video already says.
@@ -39,7 +41,12 @@ class UndercupApp(App[Result]):
 
     def __init__(self) -> None:
         # Under NO_COLOR Textual paints a theme in greys, unless it uses the terminal's own colours.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(SteadyDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(_THEME)
         self.theme = "ansi-dark" if self.no_color else _THEME.name
         self.animation_level = "none"
+
+    async def drained(self) -> None:
+        """Waits until the terminal has taken all that was drawn."""
+        if isinstance(self._driver, SteadyDriver):
+            await self._driver.output.drained()

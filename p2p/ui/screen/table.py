@@ -44,20 +44,22 @@ class ScreenFrontEnd:
         if not self._closed:
             self.app = TableApp(self.state, submit)
             await self.app.run_async()
+            await self.app.drained()
         if self._failure:
             raise ScreenFailed(repr(self._failure)) from self._failure
         if self.app and self.app.return_code:
             raise ScreenFailed("see above")
-        self._print_result()
+        await self._print_result()
 
     def close(self) -> None:
         self._closed = True
         if self.app:
             self.app.finish()
 
-    def _print_result(self) -> None:
+    async def _print_result(self) -> None:
         """The full screen vanishes with the program, and a bot's seat leaves at once."""
         view, writer = self.state.view, LineWriter()
         for event in (view.end, view.scores):
             for line in wording.describe(event, view) if event else ():
                 writer.write(line)
+        await writer.drained()
