@@ -110,11 +110,13 @@ class LineWriter:
     def __init__(self, stream: TextIO | None = None, gap: Callable[[str], str] = str) -> None:
         self._stream: TextIO | None = stream or sys.stdout
         self.on_broken: Callable[[], object] = lambda: None  # called on another thread
-        self._spool = self._stream and Spool(
-            self._stream,
-            lambda lines: gap(f"{lines} lines were dropped while the output was not read.") + "\n",
-            lambda: self.on_broken(),
-        )
+        self._spool: Spool | None = None
+        if self._stream is not None:
+            self._spool = Spool(
+                self._stream,
+                lambda count: gap(f"{count} lines were dropped while nobody read them.") + "\n",
+                lambda: self.on_broken(),
+            )
 
     @property
     def broken(self) -> bool:
