@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from p2p.frontend import Lobby, Note, StartNow, TurnAway
-from p2p.net.addresses import Bind
+from p2p.net.addresses import Bind, is_loopback
 from p2p.net.channel import Channel
 from p2p.net.code import Code, new_code
 from p2p.net.contacts import Contact
 from p2p.net.endpoint import Endpoint, Show
 from p2p.net.lobby import roster
+from p2p.net.mesh import BEAT_SECONDS
 from p2p.net.messages import Agreed, Join, Reason, Refusal, Seating, Vacancy
 from protocol.errors import BadSetting, Malformed
 from protocol.events import Error
@@ -19,6 +20,11 @@ from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new
 from protocol.text import check_name, name_key
 
 SIGNING_SECONDS = 15.0
+
+_NO_NETWORK = (
+    "Warning: this machine is on no network, so friends cannot join yet. "
+    "The address will change when it is."
+)
 
 
 @dataclass
@@ -68,16 +74,17 @@ class Founder:
         """
         endpoint = Endpoint(self._keys.link_secret, self.code, self._bind, self._show)
         async with endpoint.opening() as contact:
-            addresses = tuple(map(str, contact.doors))
             self._endpoint, endpoint.receive_guest = endpoint, self._receive
+            following = asyncio.create_task(self._follow_addresses(endpoint, contact))
             try:
-                self._show(Lobby(str(self.code), addresses[0], addresses))
+                self._show_addresses(contact)
                 self._announce()
                 endpoint.advertise()
                 while not self._is_signed():
                     self._someone_signed.clear()
                     await self._someone_signed.wait()
             finally:
+                following.cancel()
                 self._endpoint = endpoint.receive_guest = endpoint.door.vacancy = None
                 self._stop_signing()
         table = self._table()
@@ -86,6 +93,19 @@ class Founder:
         for guest in self._guests:
             asyncio.get_running_loop().call_soon(guest.channel.send, endpoint.playing())
         return endpoint
+
+    def _show_addresses(self, contact: Contact) -> None:
+        addresses = tuple(map(str, contact.doors))
+        self._show(Lobby(str(self.code), addresses[0], addresses))
+        if is_loopback(contact.hosts[0]) and not self._bind.is_loopback:
+            self._show(Note(_NO_NETWORK))
+
+    async def _follow_addresses(self, endpoint: Endpoint, shown: Contact) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            if endpoint.mesh.contact not in (None, shown):
+                shown = endpoint.mesh.contact or shown
+                self._show_addresses(shown)
 
     def handle(self, command: StartNow | TurnAway) -> None:
         """A refused command is shown as an `Error`."""

@@ -59,9 +59,13 @@ async def open_table(
     show: Show,
     bots: Sequence[str] = (),
 ) -> Endpoint:
+    opened = False
+
     def announce(event: Event) -> None:
+        nonlocal opened
         show(event)
-        if isinstance(event, Lobby):
+        if isinstance(event, Lobby) and not opened:  # it comes again if our address changes
+            opened = True
             on_lobby(event)
 
     founder = Founder(rules, size, store.seat.name, _first_keys(store), bind, announce, bots)

@@ -111,6 +111,8 @@ def test_where_mdns_cannot_start_a_table_still_opens_and_at_is_suggested(lan):
     ann.start(program=(sys.executable, "-uc", hog)).expect_text("held")
     founder = ann.open("liars-dice", 2)
     assert "use --at" in refusal(ann.seat("join", founder.code, name="Bob", home="Bob"))
+    doctor = ann.run("doctor", status=4).stdout
+    assert "5353 is in use" in doctor and "firewall" not in doctor
     ann.seat("join", founder.code, "--at", founder.at, name="Bob", home="Bob").expect("start")
     assert founder.stderr == ""
 
@@ -152,6 +154,17 @@ def test_a_machine_with_no_network_still_finds_its_own_table(lan):
     guest = ann.seat("join", founder.code, *BOT, name="Bob", home="Bob")
     assert [guest.wait(), founder.wait(), doctor.wait()] == [0, 0, 4]
     assert "no network interface is up" in doctor.stdout
+
+
+def test_a_table_opened_before_the_network_is_up_warns_and_then_shows_its_address(lan):
+    ann, bob = lan.hosts(2)
+    ann.ip("link set eth0 down")
+    founder = ann.open("liars-dice", 3, options=("--bots", 1))
+    assert "no network" in founder.expect("note")["message"]
+    ann.ip("link set eth0 up")
+    assert founder.expect("lobby", 2)["address"].startswith(f"{ann.address}:")
+    assert len(bob.seat("join", founder.code).expect("start")["seats"]) == 3
+    assert not [note for note in founder.all("note") if "stopped" in note["message"]]
 
 
 def test_a_table_bound_to_loopback_is_found_on_its_own_machine_alone(lan):
