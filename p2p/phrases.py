@@ -1,4 +1,4 @@
-"""Dice, bids, lists and times, written as they are spoken."""
+"""Dice, lists and times, written as they are spoken."""
 
 from collections.abc import Iterable
 
@@ -10,11 +10,6 @@ FACE_WORDS = ("one", "two", "three", "four", "five", "six")
 def face_words(face: int, plural: bool = True) -> str:
     word = FACE_WORDS[face - 1]
     return word + ("es" if word == "six" else "s") if plural else word
-
-
-def bid_words(amount: int, face: int) -> str:
-    """`3 fours`: unlike 3×4, this cannot be read the wrong way round."""
-    return f"{amount} {face_words(face, amount != 1)}"
 
 
 def dice_words(dice: Dice) -> str:
@@ -44,3 +39,15 @@ def duration(seconds: float) -> str:
 def sentence(text: str) -> str:
     """A message that was written as a clause, made to stand alone."""
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def percent(chance: float) -> str:
+    """Only what is certain is called 0% or 100%."""
+    if 0 < chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < chance < 1 else f"{100 * chance:.1f}".removesuffix(".0") + "%"
+
+
+def standing_alone(clause: str) -> str:
+    """As `sentence`, for a clause that opens with no name and so can take a capital."""
+    return sentence(clause[:1].upper() + clause[1:])

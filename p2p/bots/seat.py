@@ -7,10 +7,8 @@ from random import Random, SystemRandom
 from p2p.bots.levels import strategy_for
 from p2p.bots.strategy import Strategy
 from p2p.frontend import Play, Submit
-from p2p.games.underground.bots.demo_scripts import scripted_strategy
-from protocol.events import Closed, End, Event, Prompt, Start
-from protocol.games.liars_dice.events import BidMade, Showdown
-from protocol.games.underground.events import CallSettled
+from p2p.games import levels_of
+from protocol.events import Closed, End, Event, Prompt, Settled, Start
 
 # In multiples of the pace. A call out of turn has to come before the next bot's move.
 OUT_OF_TURN_PAUSE = 0.7
@@ -27,6 +25,7 @@ class BotSeat:
         self._strategy: Strategy | None = None
         self._prompt: Prompt | None = None
         self._verdict_on_show = False
+        self._moves_on: tuple[type[Event], ...] = ()
         self._closed = False
         self._changed = asyncio.Event()
 
@@ -36,6 +35,7 @@ class BotSeat:
     def show(self, event: Event) -> None:
         if isinstance(event, Start):
             self._strategy = None if event.seat is None else self.new_strategy(event)
+            self._moves_on = levels_of(event.game).moves_on
         elif self._strategy:
             self._strategy.see(event)
         match event:
@@ -45,9 +45,9 @@ class BotSeat:
                 self._set_prompt(None)
             case Closed() if self._prompt and self._prompt.id == event.id:
                 self._set_prompt(None)
-            case Showdown() | CallSettled():
+            case Settled():
                 self._verdict_on_show = True
-            case BidMade():
+            case _ if isinstance(event, self._moves_on):
                 self._verdict_on_show = False
 
     async def run(self, submit: Submit) -> None:
@@ -87,7 +87,9 @@ class _ScriptedSeat(BotSeat):
         self.cheater_name = cheater_name
 
     def new_strategy(self, start: Start) -> Strategy:
-        return scripted_strategy(self.kind, self.cheater_name, start, self.random)
+        if scripted := levels_of(start.game).scripted:
+            return scripted(self.kind, self.cheater_name, start, self.random)
+        return super().new_strategy(start)
 
 
 def scripted_bot(kind: str, cheater_name: str, pace: float) -> BotSeat:

@@ -8,7 +8,7 @@ import click
 
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
-from p2p.games.underground.bots.demo_scripts import rounds_needed
+from p2p.games import levels_of, narration_of
 from p2p.net.loop import run
 from p2p.peer.demo import Demo, Plan
 from p2p.peer.hub import FrontEndHub
@@ -18,7 +18,6 @@ from p2p.store.home import record_of
 from p2p.ui.narrator import WIDTH, Narrator
 from protocol.errors import BadSetting
 from protocol.games import GAMES
-from protocol.games.liars_dice.options import LIARS_DICE
 from protocol.options import HouseRules
 from protocol.seat.cheats import CHEATS
 
@@ -35,7 +34,7 @@ def _rules(
     if game is not None and game not in games:
         raise BadSetting(f"{cheat} is a cheat in {' and '.join(games)}, not in {game}")
     game = game or games[0]
-    defaults = {"dice": "2"} if game == LIARS_DICE else {}
+    defaults = dict(narration_of(game).demo_rules)
     if cheat:
         # Many processes that start at once must not be taken for absent.
         defaults["grace"] = str(max(_GRACE_WITH_A_CHEAT, seats))
@@ -43,8 +42,8 @@ def _rules(
     rules.check_seats(seats)
     if cheat and seats < CHEATS[cheat].fewest_seats:
         raise BadSetting(f"{cheat} needs at least {CHEATS[cheat].fewest_seats} seats")
-    if cheat and 0 < getattr(rules, "rounds", 0) < rounds_needed(cheat, rules):
-        raise BadSetting(f"{cheat} needs at least rounds={rounds_needed(cheat, rules)}")
+    if cheat:
+        levels_of(game).check_cheat(cheat, rules)
     return rules
 
 
@@ -86,7 +85,7 @@ def demo(
 ) -> None:
     """Watch bots play a game, explained and then audited.
 
-    GAME is liars-dice (the default, with two dice each) or underground.
+    `undercup rules` lists the games. The first is the default.
     """
     seats = seats or max(_SEATS, CHEATS[cheat].fewest_seats if cheat else 0)
     rules, ui = _rules(game, cheat, seats, settings), chosen_ui(ui or "plain")

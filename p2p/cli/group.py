@@ -50,7 +50,7 @@ class _LazyGroup(click.Group):
 @options.home
 @click.pass_context
 def undercup(context: click.Context, home: os.PathLike[str] | None) -> None:
-    """Liar's Dice and Underground Movement among friends on a LAN, with no host to trust.
+    """Dice games among friends on a LAN, with no host to trust.
 
     With no command, in a terminal, shows a menu. New here? Try `undercup demo`.
     """

@@ -86,7 +86,7 @@ def games(home: Path | None) -> None:
 @click.option(
     "--with-secret",
     is_flag=True,
-    help="Add your secret to an unfinished Underground game's record. It shows your dice.",
+    help="Add your secret to the record of an unfinished game that has one. It shows your dice.",
 )
 @options.home
 def export(table: str, file: Path, with_secret: bool, home: Path | None) -> None:

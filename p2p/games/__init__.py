@@ -1,1 +1,50 @@
-"""The one list of games, as players meet them."""
+"""The one list of games. Shared code reaches each only through the parts in `interface`.
+
+A part is imported when it is first asked for, so that a bot or a plain table loads no screen.
+"""
+
+from importlib import import_module
+from typing import Any, cast
+
+from p2p.games.interface import (
+    GameBots,
+    GameNarration,
+    GamePlain,
+    GameReport,
+    GameScreen,
+    GameWording,
+)
+
+PACKAGES = {
+    "liars-dice": "p2p.games.liars_dice",
+    "dudo": "p2p.games.liars_dice",
+    "underground": "p2p.games.underground",
+}
+
+
+def _part(game: str, module: str) -> object:
+    return getattr(import_module(f"{PACKAGES[game]}.{module}"), module.upper())
+
+
+def wording_of(game: str) -> GameWording[Any]:
+    return cast(GameWording[Any], _part(game, "wording"))
+
+
+def plain_of(game: str) -> GamePlain[Any]:
+    return cast(GamePlain[Any], _part(game, "plain"))
+
+
+def narration_of(game: str) -> GameNarration:
+    return cast(GameNarration, _part(game, "narration"))
+
+
+def screen_of(game: str) -> GameScreen[Any]:
+    return cast(GameScreen[Any], _part(game, "screen"))
+
+
+def report_of(game: str) -> GameReport:
+    return cast(GameReport, _part(game, "report"))
+
+
+def levels_of(game: str) -> GameBots:
+    return cast(GameBots, _part(game, "levels"))

@@ -8,13 +8,12 @@ import msgspec
 from p2p.frontend import Command, GiveUp, Leave, Note, Play, Resign, Say, StartNow, Submit, TurnAway
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, Line
+from protocol.engine.referee import Move
 from protocol.errors import BadText
-from protocol.events import Error, Event
-from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from protocol.games.underground.moves import Pass, Reroll
+from protocol.events import Error, Event, Start
+from protocol.games import DEFAULT_GAME, GAMES
 from protocol.text import check_chat
 
-_ANSWERS = {"bid": Bid, "bluff": Bluff, "spot-on": SpotOn, "pass": Pass, "reroll": Reroll}
 _AT_ANY_TIME = {
     "say": Say,
     "resign": Resign,
@@ -30,7 +29,13 @@ def event_line(event: Event) -> str:
     return json.dumps(msgspec.to_builtins(event))
 
 
-def read_command(line: str | None) -> Command | Error:
+def _answers(game: str) -> dict[str, type[Move]]:
+    """Another game's move is read too, for the rules to refuse. A shared name is this game's."""
+    games = (*GAMES.values(), GAMES[game])
+    return {str(move.__struct_config__.tag): move for each in games for move in each.moves}
+
+
+def read_command(line: str | None, game: str = DEFAULT_GAME) -> Command | Error:
     """The command on a line, or the event that refuses it."""
     if line is None:
         return Error(None, f"a command may have at most {MAX_LINE_BYTES} bytes")
@@ -39,9 +44,9 @@ def read_command(line: str | None) -> Command | Error:
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         return Error(None, f"a command is one JSON object on a line: {error}")
     prompt_id = fields["id"] if type(fields.get("id")) is int else None
-    name = fields.get("move")
-    if not isinstance(name, str) or name not in _ANSWERS | _AT_ANY_TIME:
-        return Error(prompt_id, f'"move" must be one of {", ".join(_ANSWERS | _AT_ANY_TIME)}')
+    name, answers = fields.get("move"), _answers(game)
+    if not isinstance(name, str) or name not in answers | _AT_ANY_TIME:
+        return Error(prompt_id, f'"move" must be one of {", ".join(answers | _AT_ANY_TIME)}')
     try:
         if name in _AT_ANY_TIME:
             command: Command = msgspec.convert(fields, _AT_ANY_TIME[name])
@@ -50,13 +55,17 @@ def read_command(line: str | None) -> Command | Error:
             return command
         if prompt_id is None:
             return Error(None, f'{name} needs "id", the integer in the prompt that it answers')
-        return Play(prompt_id, msgspec.convert(fields, _ANSWERS[name]))
+        return Play(prompt_id, msgspec.convert(fields, answers[name]))
     except (msgspec.ValidationError, BadText) as error:
         return Error(prompt_id, f"bad {name} command: {error!s:.200}")
 
 
 class JsonFrontEnd(LineFrontEnd):
+    _game = DEFAULT_GAME
+
     def tell(self, event: Event) -> None:
+        if isinstance(event, Start):
+            self._game = event.game
         self._writer.write(event_line(event))
 
     def gap_line(self, sentence: str) -> str:
@@ -65,7 +74,7 @@ class JsonFrontEnd(LineFrontEnd):
     async def take(self, line: Line, submit: Submit) -> None:
         if line.text is not None and not line.text.strip():
             return
-        command = read_command(line.text)
+        command = read_command(line.text, self._game)
         if isinstance(command, Error):
             self.tell(command)
         else:

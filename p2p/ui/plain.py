@@ -7,23 +7,21 @@ from collections.abc import Callable
 from typing import TextIO
 
 from p2p.frontend import Leave, Play, Rematch, Resign, Roster, Say, Scores, Submit
-from p2p.phrases import bid_words, duration
+from p2p.games import plain_of
+from p2p.phrases import duration
 from p2p.ui import advice, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
 from p2p.ui.reminders import Reminders
 from p2p.ui.typed import Ask, Call, Situation, Typed, Unreadable, parse
-from p2p.ui.view import TableView
+from p2p.ui.view import blank_view
 from protocol import events
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
 from protocol.events import Event
-from protocol.games.liars_dice.moves import Bid
-from protocol.games.underground.events import PassPrompt, RerollPrompt
-from protocol.games.underground.moves import Pass, Reroll
 
-# About as long as it takes to type a call. A bid that is newer was probably not the one meant.
-FRESH_BID_SECONDS = 1.5
+# About as long as it takes to type a call. A newer move is probably not the one called.
+FRESH_SECONDS = 1.5
 # Input that is there this soon after the program starts was written without seeing the table.
 SCRIPT_SECONDS = 0.25
 _TICK_SECONDS = 0.5
@@ -41,8 +39,8 @@ class PlainFrontEnd(LineFrontEnd):
         self.offers_rematch = self.is_terminal
         self._asks = read_input
         self._clock = clock
-        self._view = TableView(clock)
-        self._reminders = Reminders(self._view, clock)
+        self._view = blank_view(clock)
+        self._reminders = Reminders(clock)
         self._prompt_at = 0.0
         self._answered: int | None = None  # a prompt whose answer is on its way to the table
         self._first_round_at = math.inf
@@ -62,14 +60,14 @@ class PlainFrontEnd(LineFrontEnd):
             self.remind()
 
     def remind(self) -> None:
-        if self._reminders.wait_is_due():
+        if self._reminders.wait_is_due(self._view):
             self._writer.write(self._waiting())
-        self._writer.write(*self._reminders.countdown())
+        self._writer.write(*self._reminders.countdown(self._view))
 
     def tell(self, event: Event) -> None:
         view = self._view
         first_game, roster, missed = view.start is None, view.roster, view.waiting
-        view.apply(event)
+        view = self._view = view.after(event)
         lines = wording.describe(event, view)
         match event:
             case events.Waiting():
@@ -92,8 +90,8 @@ class PlainFrontEnd(LineFrontEnd):
                 lines.append("Type start to begin with fewer, or kick NAME to turn someone away.")
             case events.Start() if first_game and view.playing:
                 lines += advice.primer(view)
-            case events.Out(reason="no-dice-left" | "lost-call" | "absent") if (
-                event.seat == view.seat and len(view.players) > 1
+            case events.Out(seat=view.seat) if (
+                event.reason not in ("resigned", "fault") and len(view.players) > 1
             ):
                 lines.append("Stay to watch and for the next game, or type resign to go home.")
             case Scores(match_over=True) if self.offers_rematch:
@@ -130,9 +128,9 @@ class PlainFrontEnd(LineFrontEnd):
     def _parse(self, text: str) -> Typed:
         view = self._view
         guests = tuple(guest.name for guest in view.roster.players) if view.roster else ()
-        passing = isinstance(view.prompt, PassPrompt)
+        asked = view.prompt.moves if view.prompt else ()
         situation = Situation(
-            view.rules.game, view.names or guests, view.dice, passing, self._match_over
+            view.rules.game, view.names or guests, view.dice, asked, self._match_over
         )
         return parse(text, situation)
 
@@ -152,7 +150,7 @@ class PlainFrontEnd(LineFrontEnd):
             typed = None  # it may be legal with the dice that are to come
         if isinstance(typed, Say | Resign | Ask):
             return view.round > 0 or typed in (Ask("help"), Ask("rules"))
-        if not isinstance(typed, Bid | Call | Pass | Reroll | None):
+        if not isinstance(typed, Move | Call | None):
             return True
         if prompt is None or prompt.id == self._answered:
             return view.start is not None and not view.playing
@@ -163,7 +161,7 @@ class PlainFrontEnd(LineFrontEnd):
             typed = self._parse(text)
             if isinstance(typed, Ask):
                 self._writer.write(*advice.answer(typed, self._view))
-            elif isinstance(typed, Bid | Call | Pass | Reroll):
+            elif isinstance(typed, Move | Call):
                 play = self._play(typed, at)
                 self._answered = play.prompt_id
                 submit(play)
@@ -176,42 +174,19 @@ class PlainFrontEnd(LineFrontEnd):
         except IllegalMove as reason:
             self._writer.write(wording.refusal(str(reason)), *self._question())
 
-    def _play(self, typed: Bid | Call | Pass | Reroll, at: float) -> Play:
-        prompt = self._view.prompt
-        if prompt is None:
-            raise IllegalMove(self._why_no_prompt(typed))
-        if isinstance(typed, Pass) and not isinstance(prompt, PassPrompt):
-            raise IllegalMove("the passing is over for this round")
-        if isinstance(typed, Reroll) and not isinstance(prompt, RerollPrompt):
-            raise IllegalMove("pass first; the re-roll and the calls come after the cups")
-        move: Move = self._aimed(typed, at) if isinstance(typed, Call) else typed
-        return Play(prompt.id, move)
-
-    def _aimed(self, call: Call, at: float) -> Move:
-        """A call is meant for the bid that was on screen, and must land on no other."""
-        bid = self._view.standing
-        if bid is None:
-            return call.move
-        now = bid_words(bid.amount, bid.face)
-        if call.on is not None and call.on != bid:
-            raise IllegalMove(f"the bid is {now}, not the one that you named")
-        if call.on is None and at < self._prompt_at + FRESH_BID_SECONDS * self.is_terminal:
-            raise IllegalMove(f"the bid has only just become {now}; to call that, type it again")
-        return call.move
-
-    def _why_no_prompt(self, typed: Bid | Call | Pass | Reroll) -> str:
+    def _play(self, typed: Move | Call, at: float) -> Play:
         view = self._view
         if view.start is None:
-            return "the game has not started"
+            raise IllegalMove("the game has not started")
         if view.end is not None:
-            return "the game is over"
+            raise IllegalMove("the game is over")
         if not view.playing:
-            return "you are watching, not playing"
-        if isinstance(typed, Call) and not view.bids:
-            return "there is no bid to call yet"
-        if isinstance(typed, Call) and view.bids[-1].seat == view.seat:
-            return "you cannot call your own bid"
-        return "it is not your turn"
+            raise IllegalMove("you are watching, not playing")
+        is_fresh = at < self._prompt_at + FRESH_SECONDS * self.is_terminal
+        move = plain_of(view.rules.game).aim(typed, view, is_fresh)
+        if view.prompt is None:
+            raise IllegalMove("it is not your turn")
+        return Play(view.prompt.id, move)
 
 
 def _same_wait(old: events.Waiting | None, new: events.Waiting | None) -> bool:

@@ -15,8 +15,7 @@ _FIRST_REPEAT_SECONDS = 30
 
 
 class Reminders:
-    def __init__(self, view: TableView, clock: Callable[[], float]) -> None:
-        self._view = view
+    def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self._was_left = 0.0
         self._slow_at: float | None = None
@@ -29,15 +28,15 @@ class Reminders:
         elif isinstance(event, Waiting):
             self._repeat_after = event.waited + _FIRST_REPEAT_SECONDS
 
-    def wait_is_due(self) -> bool:
+    def wait_is_due(self, view: TableView) -> bool:
         """Whether to say again whom the table misses. A long pause is mentioned ever less often."""
-        if self._view.waiting is None or self._view.waited < self._repeat_after:
+        if view.waiting is None or view.waited < self._repeat_after:
             return False
-        self._repeat_after = 2 * self._view.waited
+        self._repeat_after = 2 * view.waited
         return True
 
-    def countdown(self) -> list[str]:
-        view, left = self._view, self._view.seconds_left
+    def countdown(self, view: TableView) -> list[str]:
+        left = view.seconds_left
         if view.waiting or not view.on_turn:
             return []
         yours = view.prompt is not None and view.prompt.turn

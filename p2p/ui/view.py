@@ -5,39 +5,29 @@ from collections import deque
 from collections.abc import Callable
 
 from p2p.frontend import Lobby, Roster, Scores
+from p2p.games import wording_of
 from protocol import events
 from protocol.dice import Dice
 from protocol.events import Event
-from protocol.games import house_rules
-from protocol.games.liars_dice.events import BidMade, Showdown
-from protocol.games.liars_dice.moves import Bid
-from protocol.games.liars_dice.options import LIARS_DICE
-from protocol.games.liars_dice.rules import lowest_bid
-from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
-from protocol.games.underground.rules import together
+from protocol.games import DEFAULT_GAME, house_rules
 from protocol.options import HouseRules
-from protocol.ring import left_of, right_of
 
 CHAT_KEPT = 200
 
 
 class TableView:
-    """Holds one game at a time, so that a long evening takes no more memory than a short one."""
+    """One game, which each game's subclass follows in its own way. `after` starts the next."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, rules: HouseRules, start: events.Start | None, clock: Callable[[], float]
+    ) -> None:
         self._clock = clock
         self.lobby: Lobby | None = None
         self.roster: Roster | None = None
         self.scores: Scores | None = None
         self.chat: deque[tuple[str, str]] = deque(maxlen=CHAT_KEPT)  # name and text
-        self._new_game(None)
-
-    def _new_game(self, start: events.Start | None) -> None:
         self.start = start
-        # Before the first lobby or game, these are only a stand-in.
-        self.rules: HouseRules = (
-            house_rules(start.game, start.rules) if start else house_rules(LIARS_DICE)
-        )
+        self.rules = rules
         self.names: tuple[str, ...] = start.seats if start else ()
         self.seat: int | None = start.seat if start else None
         self.out: dict[int, events.OutReason] = {}
@@ -53,30 +43,32 @@ class TableView:
     def _new_round(self, event: events.Round) -> None:
         self.round = event.round
         self.dice: Dice = event.dice  # your hand now
-        self.counts: tuple[int, ...] = getattr(event, "counts", ())  # Liar's Dice only
-        self.opener = getattr(event, "opener", None)
-        self.bids: list[BidMade] = []
-        self.showdown: Showdown | None = None
-        self.passed: Passed | None = None
-        self.cup: Cup | None = None
-        self.calls: list[CallSettled | events.Lapsed] = []
 
-    def apply(self, event: Event) -> None:
+    def after(self, event: Event) -> "TableView":
+        """The view with `event` applied: this one, or a new one if the event brings a game."""
+        view = self
+        if isinstance(event, events.Start) or (isinstance(event, Roster) and self.start is None):
+            rules = house_rules(event.game, event.rules)
+            start = event if isinstance(event, events.Start) else None
+            view = wording_of(event.game).view(rules, start, self._clock)
+            view.lobby, view.roster = self.lobby, self.roster
+            view.scores, view.chat = self.scores, self.chat
+        view._apply(event)
+        return view
+
+    def _apply(self, event: Event) -> None:
         match event:
             case Lobby():
                 self.lobby = event
             case Roster():
                 self.roster = event
-                self.rules = house_rules(event.game, event.rules)
             case Scores():
                 self.scores = event
-            case events.Start():
-                self._new_game(event)
             case events.Round():
                 self._new_round(event)
             case events.Recap():
                 for earlier in event.events:
-                    self.apply(earlier)
+                    self._apply(earlier)
             case events.Prompt():
                 self.prompt, self.dice = event, event.dice
             case events.Closed() if self.prompt and self.prompt.id == event.id:
@@ -84,21 +76,6 @@ class TableView:
             case events.Turn():
                 self.on_turn = event.seats
                 self._deadline = None if event.seconds is None else self._clock() + event.seconds
-            case BidMade():
-                self.bids.append(event)
-            case Showdown():
-                self.showdown = event
-                self._set_count(event.loser, self.count(event.loser) - 1)
-                self.on_turn = ()
-            case Passed():
-                self.passed, self.dice = event, event.kept
-            case Cup():
-                self.cup = event
-                self.dice = together(self.passed.kept if self.passed else self.dice, event.dice)
-            case Rolled():
-                self.dice = event.dice
-            case CallSettled() | events.Lapsed():
-                self.calls.append(event)
             case events.Waiting():
                 self.waiting = event if event.seats or event.names else None
                 self._waiting_since = self._clock() - event.waited
@@ -114,26 +91,20 @@ class TableView:
 
     def _leave(self, event: events.Out) -> None:
         self.out[event.seat] = event.reason
-        self._set_count(event.seat, 0)
         self.on_turn = tuple(seat for seat in self.on_turn if seat != event.seat)
         if event.seat == self.seat:
             self.dice, self.prompt = (), None
 
-    def _set_count(self, seat: int, count: int) -> None:
-        self.counts = tuple(
-            max(count, 0) if other == seat else old for other, old in enumerate(self.counts)
-        )
-
     def name(self, seat: int) -> str:
         return self.names[seat]
 
-    def count(self, seat: int) -> int:
-        """How many dice a seat holds in Liar's Dice, where that is public."""
-        return self.counts[seat] if self.counts else 0
+    def holding(self, seat: int) -> str:
+        """What everyone knows of a seat's hand, if anything."""
+        return ""
 
-    @property
-    def is_liars_dice(self) -> bool:
-        return self.rules.game == LIARS_DICE
+    def round_so_far(self) -> list[str]:
+        """The round's public moves, for a player who asks."""
+        return []
 
     @property
     def players(self) -> list[int]:
@@ -144,28 +115,6 @@ class TableView:
     def playing(self) -> bool:
         """Whether you are still in a game that is under way."""
         return self.seat is not None and self.seat not in self.out and self.end is None
-
-    @property
-    def total(self) -> int:
-        return sum(self.counts)
-
-    @property
-    def standing(self) -> Bid | None:
-        return Bid(self.bids[-1].amount, self.bids[-1].face) if self.bids else None
-
-    @property
-    def lowest_bid(self) -> Bid | None:
-        return lowest_bid(self.rules, self.standing, self.total)
-
-    @property
-    def left(self) -> int | None:
-        """The seat that gets your cup."""
-        return left_of(self.seat, self.players) if self.seat in self.players else None
-
-    @property
-    def right(self) -> int | None:
-        """The seat whose cup you get."""
-        return right_of(self.seat, self.players) if self.seat in self.players else None
 
     @property
     def unreachable(self) -> tuple[int, ...]:
@@ -186,3 +135,9 @@ class TableView:
         if self._deadline is None or not self.on_turn:
             return None
         return max(self._deadline - self._clock(), 0.0)
+
+
+def blank_view(clock: Callable[[], float] = time.monotonic) -> TableView:
+    """Before the first lobby or game, the default game stands in."""
+    view: TableView = wording_of(DEFAULT_GAME).view(house_rules(DEFAULT_GAME), None, clock)
+    return view

@@ -17,7 +17,7 @@ HAND = (1, 2, 2, 5, 6)
 SITUATIONS = (
     Situation("liars-dice", NAMES, HAND),
     Situation("liars-dice", match_over=True),
-    Situation("underground", NAMES, HAND, passing=True),
+    Situation("underground", NAMES, HAND, asked=("pass",)),
     Situation("underground", NAMES, HAND),
     Situation("underground"),
 )

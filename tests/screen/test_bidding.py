@@ -4,7 +4,7 @@ import pytest
 from textual import events as terminal
 
 from p2p.frontend import Play
-from p2p.ui.screen.drafts import BidDraft
+from p2p.games.liars_dice.screen.draft import BidDraft
 from protocol import events
 from protocol.games import house_rules
 from protocol.games.liars_dice.events import BiddingRound, BidPrompt, Showdown
@@ -83,7 +83,7 @@ async def test_bluff_is_one_key_out_of_turn_and_with_the_rules_open():
         await table.begin(*bidding(), *bid(1, 1, 3, 4, turn=False))
         await table.wait()
         await table.press("s")
-        assert "must wait for your turn" in table.text
+        assert "It is not your turn" in table.text
         await table.press("?")
         assert "Rulings" not in table.text and "The aim" in table.text
         await table.press("pagedown")

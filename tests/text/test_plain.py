@@ -6,7 +6,7 @@ import io
 from functools import partial
 
 from p2p.frontend import GiveUp, Guest, Leave, Play, Rematch, Roster, Scores, StartNow, TurnAway
-from p2p.ui.plain import FRESH_BID_SECONDS, PlainFrontEnd
+from p2p.ui.plain import FRESH_SECONDS, PlainFrontEnd
 from protocol import events
 from protocol.games.liars_dice.events import BidMade
 from protocol.games.liars_dice.moves import Bid, Bluff
@@ -19,7 +19,7 @@ from tests.text.staging import Clock, bid_prompt, dealt, in_loop, staged, start
 async def seated(*shown, **options):
     """At a table whose events came long before anything that the test types."""
     clock = Clock()
-    clock.ahead = -10 * FRESH_BID_SECONDS
+    clock.ahead = -10 * FRESH_SECONDS
     async with staged(partial(PlainFrontEnd, clock=clock), **options) as stage:
         stage.clock = clock
         stage.show(*shown)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
-from p2p.phrases import bid_words
+from p2p.games.liars_dice.view import bid_words
 from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
 from protocol.errors import BadText, IllegalMove
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
@@ -18,7 +18,7 @@ from tests.harness.processes import ROOT
 NAMES = ("Ann", "Bob Lee", "李🎲", "José", "6", "reroll", "Bob")
 HAND = (1, 2, 2, 5, 6)
 BIDDING = Situation("liars-dice", NAMES, HAND)
-PASSING = Situation("underground", NAMES, HAND, passing=True)
+PASSING = Situation("underground", NAMES, HAND, asked=("pass",))
 ROLLING = Situation("underground", NAMES, HAND)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from p2p.ui.rules_text import explain
-from p2p.ui.view import TableView
+from p2p.ui.view import blank_view
 from p2p.ui.wording import describe
 from protocol import events
 from protocol.games import GAMES, house_rules
@@ -15,9 +15,9 @@ from tests.text.staging import bid_prompt, dealt, start
 
 
 def after(*shown):
-    view = TableView()
+    view = blank_view()
     for event in shown:
-        view.apply(event)
+        view = view.after(event)
     return view
 
 
@@ -53,7 +53,7 @@ def test_a_recap_restores_the_round():
     recap = events.Recap((events.Out(2, "absent"), BidMade(1, 1, 3, 6)))
     shown = (start(), dealt(counts=(5, 5, 0)), recap)
     view = after(*shown)
-    assert (view.players, view.standing, view.lowest_bid) == ([0, 1], Bid(3, 6), Bid(4, 1))
+    assert (view.players, view.standing, view.total) == ([0, 1], Bid(3, 6), 10)
     assert last_told(*shown) == ["Cy is out: voted out as absent.", "Bob bids 3 sixes."]
 
 

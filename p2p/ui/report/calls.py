@@ -1,17 +1,15 @@
 """One call in plain words, with the hashes that it rests on."""
 
+from p2p.games import report_of
 from p2p.phrases import counted, dice_words
 from p2p.ui.report import findings
-from p2p.ui.report.accusations import AccusationExplainer
 from p2p.ui.report.explanation import HASHES_ADVICE, Explanation, Opened
-from p2p.ui.report.showdowns import ShowdownExplainer
 from protocol.audit import Audit
 from protocol.errors import BadSetting
-from protocol.games.liars_dice.events import Showdown
-from protocol.games.underground.events import CallSettled
+from protocol.events import Settled
 
 
-def numbered_call(audit: Audit, number: int) -> Showdown | CallSettled:
+def numbered_call(audit: Audit, number: int) -> Settled:
     if not 1 <= number <= len(audit.calls):
         has = counted(len(audit.calls), "call") if audit.calls else "no calls"
         allowed = f": --call may be 1 to {len(audit.calls)}" if audit.calls else ""
@@ -19,10 +17,8 @@ def numbered_call(audit: Audit, number: int) -> Showdown | CallSettled:
     return audit.calls[number - 1]
 
 
-def explain(audit: Audit, call: Showdown | CallSettled) -> Explanation:
-    if isinstance(call, Showdown):
-        return ShowdownExplainer(audit, call).explain()
-    return AccusationExplainer(audit, call).explain()
+def explain(audit: Audit, call: Settled) -> Explanation:
+    return report_of(audit.game).explain(audit, call)
 
 
 def call_text(audit: Audit, number: int) -> str:

@@ -53,11 +53,11 @@ def _spelled(value: object) -> str:
 
 @dataclass(frozen=True)
 class Opened:
-    """A hand at a showdown."""
+    """A hand that a call laid open."""
 
     name: str
     dice: Dice
-    counting: Dice  # those of them that count for the bid
+    counting: Dice  # those of them that count for the call
 
 
 @dataclass

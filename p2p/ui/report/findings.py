@@ -2,29 +2,19 @@
 
 from collections.abc import Iterable
 
-from p2p.phrases import bid_words, counted, face_words, listed, sentence
-from p2p.ui.wording import CALL_NAMES
+from p2p.games import report_of, wording_of
+from p2p.phrases import counted, listed, standing_alone
+from p2p.ui.wording import LAST_LEFT, draw
 from protocol.audit.exhibits import Exhibit
 from protocol.audit.verdict import Audit, Working
-from protocol.engine.replay import PermittedCheat
-from protocol.events import Fault, Lapsed
-from protocol.games.liars_dice.events import Showdown
-from protocol.games.liars_dice.options import LIARS_DICE
-from protocol.games.underground.events import CallSettled
+from protocol.events import Fault, Lapsed, Settled
 from protocol.log.messages import Kind, Will
 
 KEYS_ADVICE = (
     "Anyone can make up a record under these names. The fingerprint is a quick check; to be "
     "sure, compare the keys with a copy that you trust."
 )
-PERMITTED = "These are part of the game. They are not faults, and do not change the verdict."
 
-_WON_BY = {
-    "last-seat": "as the last player left",
-    "passed": "with all dice alike after passing",
-    "received": "with all dice alike after receiving a cup",
-    "rolled": "with all dice alike after the re-roll",
-}
 GROUNDS = {
     "double-sign": "An honest program never signs both of these.",
     "invalid-entry": "This Entry does not fit the blocks before it.",
@@ -32,12 +22,6 @@ GROUNDS = {
     "false-opening": "The key in this Entry does not give what its signer had published.",
     "false-dice": "This Entry does not match the roll that its signer was bound to.",
     "weak-key": "The key in this Entry is one of the few that X25519 cannot use.",
-    "malformed-cup": "Its receiver showed the key to this Entry's cup, which opens no legal pass.",
-    "false-complaint": "The key in this Entry opens the message, and the message is in order.",
-    "false-win": "This Entry holds the claim, and a secret that gives no winning hand.",
-    "hidden-win": "Its signer's secret gives a winning hand here, and this Entry claims nothing.",
-    "forge-cup": "Its signer's own secret gives the hand, and this Entry does not fit that hand.",
-    "deny-guilt": "This Entry holds the denial, and the cups' sealed counts do not bear it out.",
     "false-will": "Opened with its holders' secrets, this will does not give its signer's.",
     "false-key": "The table that it signed holds the key, and the hash of the secret.",
 }
@@ -46,18 +30,6 @@ DUTIES = {
     "seating-open": "the opening of a share for the seating",
     "roll-seal": "a sealed roll",
     "roll-open": "the opening of a share of the roll",
-    "turn": "a move, or a yield to one",
-    "move-open": "an Entry for the opening of a move",
-    "showdown": "an Entry for the showdown, where dice are opened",
-    "pass": "a sealed pass",
-    "cup": "a cup",
-    "claim": "a claim, or word that there is none",
-    "reroll": "a sealed re-roll and call",
-    "reroll-open": "the opening of a re-roll and call",
-    "show-cup": "an Entry for the showing of an empty cup",
-    "answer": "an Entry for the answer to an accusation",
-    "verdict": "an Entry for the accuser's verdict",
-    "claim-rolled": "a claim, or word that there is none",
 }
 
 
@@ -80,7 +52,7 @@ def headline(audit: Audit) -> str:
     """What the verdict means for this game."""
     match audit.verdict:
         case "damaged":
-            return f"{sentence(audit.message[:1].upper() + audit.message[1:])} Nobody is blamed."
+            return f"{standing_alone(audit.message)} Nobody is blamed."
         case "faults":
             at_fault = sorted({fault.seat for fault in audit.faults})
             return f"Signed evidence shows that {names(audit, at_fault)} broke the protocol."
@@ -88,7 +60,7 @@ def headline(audit: Audit) -> str:
             return "The record is sound as far as it goes, but the game did not end in it."
         case "unverified":
             return "The game ended and no fault shows, but not every hand could be checked."
-    checked = "every showdown" if audit.game == LIARS_DICE else "every pass and roll"
+    checked = wording_of(audit.game).checked
     return f"The game ended, every signature holds, and {checked} checks out."
 
 
@@ -97,11 +69,12 @@ def outcome(audit: Audit) -> list[str]:
     lines = []
     if audit.winners:
         verb = "won" if len(audit.winners) == 1 else "shared the win"
-        lines.append(f"{names(audit, audit.winners)} {verb}, {_WON_BY[audit.reason or '']}.")
-    elif audit.reason == "round-limit":
-        lines.append(f"A draw: nobody won in {counted(int(audit.rules['rounds']), 'round')}.")
-    elif audit.reason:
+        how = {"last-seat": LAST_LEFT, **report_of(audit.game).won_by}[audit.reason or ""]
+        lines.append(f"{names(audit, audit.winners)} {verb}, {how}.")
+    elif audit.reason == "last-seat":
         lines.append("A draw: nobody was left.")
+    elif audit.reason:
+        lines.append(draw(working_of(audit).game.rules, audit.reason))
     if audit.result == "tainted":
         lines.append("The game is tainted by forged dice, so it does not count.")
     if audit.fork is not None:
@@ -116,7 +89,8 @@ def outcome(audit: Audit) -> list[str]:
             "`undercup export --with-secret`."
         )
     if owed := audit.owed:
-        what = DUTIES[owed.phase] if owed.what == "entry" else "a Commit to its block"
+        duties = {**DUTIES, **report_of(audit.game).duties}
+        what = duties[owed.phase] if owed.what == "entry" else "a Commit to its block"
         lines.append(f"The game stopped in step {owed.step}.")
         if owed.seats:
             lines[-1] += (
@@ -134,28 +108,23 @@ def absence(audit: Audit, seat: int) -> str:
     )
 
 
-def call_line(audit: Audit, call: Showdown | CallSettled | Lapsed) -> str:
-    caller, kind = audit.seats[call.caller], CALL_NAMES[call.call]
-    if isinstance(call, Showdown):
-        found = bid_words(call.count, call.face) if call.count else f"no {face_words(call.face)}"
-        return (
-            f"{caller} called {kind} against {audit.seats[call.bidder]}'s bid of "
-            f"{bid_words(call.amount, call.face)}. The count was {found}, so "
-            f"{audit.seats[call.loser]} lost a die."
-        )
-    made = f"{caller} called {kind} on {audit.seats[call.accused]}"
-    if isinstance(call, Lapsed):
-        return f"{made}. The call lapsed and cost nobody, because a player had left."
-    return f"{made}, and {audit.seats[call.loser]} lost the call and was out."
+def call_line(audit: Audit, call: Settled | Lapsed) -> str:
+    if isinstance(call, Settled):
+        return report_of(audit.game).call_line(audit, call)
+    kind = wording_of(audit.game).call_name(audit.game, call.call)
+    return (
+        f"{audit.seats[call.caller]} called {kind} on {audit.seats[call.accused]}. "
+        "The call lapsed and cost nobody, because a player had left."
+    )
 
 
 def fault_line(audit: Audit, fault: Fault) -> str:
     return f"{audit.seats[fault.seat]} {fault.detail} ({fault.kind}, step {fault.step})."
 
 
-def grounds(fault: Fault) -> str:
+def grounds(audit: Audit, fault: Fault) -> str:
     """Why the exhibits prove the fault."""
-    return GROUNDS[fault.kind]
+    return GROUNDS.get(fault.kind) or report_of(audit.game).grounds[fault.kind]
 
 
 def exhibit_line(exhibit: Exhibit) -> str:
@@ -169,22 +138,3 @@ def exhibit_line(exhibit: Exhibit) -> str:
         f"{exhibit.kind.name.title()} in ballot {exhibit.ballot} of step {exhibit.step}{cites}, "
         f"for the block {subject}"
     )
-
-
-def cheat_line(audit: Audit, cheat: PermittedCheat) -> str:
-    name, neighbour = audit.seats[cheat.seat], audit.seats[cheat.neighbour]
-    if cheat.kind == "accomplice":
-        return f"{name} kept quiet about {neighbour}'s empty cup, as an accomplice."
-    what = f"passed {neighbour} an empty cup" if cheat.kind == "empty-cup" else "kept no dice"
-    if cheat.caught_by is None:
-        return f"{name} {what}, and was not caught."
-    return f"{name} {what}, and was caught by {audit.seats[cheat.caught_by]}."
-
-
-def no_cheats(audit: Audit) -> str:
-    """What an empty list of permitted cheats means."""
-    revealed = working_of(audit).revealed
-    hands = revealed.hands.values() if revealed else ()
-    if sum(not hand.forged for hand in hands) == len(audit.seats):
-        return "None: nobody passed an empty cup or kept no dice."
-    return "None in the hands that can be followed."

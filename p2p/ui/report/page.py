@@ -6,75 +6,42 @@ any script or request even if they did not.
 
 import base64
 import hashlib
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import jinja2
 
 from p2p import phrases
+from p2p.games import report_of
+from p2p.games.interface import GameReport
 from p2p.ui import wording
 from p2p.ui.report import findings
 from p2p.ui.report.calls import explain
 from p2p.ui.report.explanation import HASHES_ADVICE
-from p2p.ui.report.rounds import Move, rounds_of
+from p2p.ui.report.rounds import rounds_of
 from protocol.audit import Audit
-from protocol.events import Event
+from protocol.events import Event, Settled
 from protocol.games import GAMES
-from protocol.limits import MAX_SEATS
 from protocol.log.signing import signed_bytes
-
-_RADIUS = 100
-_NAME_RADIUS = 124
-_SEAT_DEGREES = 9  # that a seat's own disc takes up, on each side
-
-Point = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Leg:
-    """A seat on the ring, and the way that its cup goes: clockwise, to the next seat."""
-
-    move: Move
-    seat_at: Point
-    name_at: Point
-    anchor: str
-    start: Point
-    end: Point
-    cup_degrees: float
-
-
-def _point(degrees: float, radius: float = _RADIUS) -> Point:
-    angle = math.radians(degrees)
-    return round(radius * math.sin(angle), 1), round(-radius * math.cos(angle), 1)
-
-
-def _ring(moves: Sequence[Move]) -> Iterator[Leg]:
-    apart = 360 / len(moves)
-    margin = min(_SEAT_DEGREES, apart / 4)
-    for place, move in enumerate(moves):
-        at = place * apart
-        name_at = _point(at, _NAME_RADIUS)
-        anchor = "middle" if abs(name_at[0]) < 1 else "start" if name_at[0] > 0 else "end"
-        arc = _point(at + margin), _point(at + apart - margin)
-        yield Leg(move, _point(at), name_at, anchor, *arc, round(at + apart / 2, 1))
 
 
 def _kind(event: Event) -> object:
-    return event.__struct_config__.tag
+    return "settled" if isinstance(event, Settled) else event.__struct_config__.tag
 
 
 def render(audit: Audit) -> Iterator[str]:
     """The page, in parts."""
+    game = report_of(audit.game) if audit.game else GameReport({})
+    packages = filter(None, (game.templates, __package__))
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in packages]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(game.helpers)
     # The stylesheet holds nothing from the record, so it can be let in by its hash.
-    style = environment.get_template("page.css").render(ring_sizes=range(1, MAX_SEATS + 1))
+    style = environment.get_template("page.css").render()
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     environment.globals.update(
         audit=audit,
@@ -83,8 +50,6 @@ def render(audit: Audit) -> Iterator[str]:
         wording=wording,
         explain=explain,
         kind=_kind,
-        ring=_ring,
-        radius=_RADIUS,
         hashes_advice=HASHES_ADVICE,
         signed_bytes=lambda exhibit: signed_bytes(bytes.fromhex(audit.table), exhibit),
     )

@@ -4,16 +4,13 @@ import math
 
 from textual.content import Content
 
+from p2p.games import screen_of
 from p2p.phrases import listed
 from p2p.ui import wording
-from p2p.ui.advice import percent
-from p2p.ui.screen.drafts import BidDraft, RerollDraft
 from p2p.ui.screen.lines import BLANK, button, row, spread, text, wrapped
 from p2p.ui.screen.look import BAD, CHOSEN, QUIET
 from p2p.ui.screen.state import TableState
 from protocol.games import GAMES
-from protocol.games.liars_dice.odds import bid_odds
-from protocol.games.underground.rules import reroll_odds
 
 _HURRY_SECONDS = 10
 
@@ -25,8 +22,10 @@ def draw_title(state: TableState, width: int, height: int) -> list[Content]:
     )
     if view.start is None:
         return [title]
-    limit = "" if view.is_liars_dice else f" of {view.rules.rounds}"
-    where = row(title, f" · round {view.round}{limit}" if view.round else "")
+    where = row(
+        title,
+        f" · round {view.round}{screen_of(view.rules.game).round_note(view)}" if view.round else "",
+    )
     fingerprint = text(f" {view.start.fingerprint} ")
     if where.cell_length + fingerprint.cell_length > width:
         return [where]
@@ -72,15 +71,11 @@ def _whose_move(state: TableState) -> str:
     if prompt and prompt.turn:
         if state.card or state.rules_shown:
             return "Your turn, when you are ready"
-        if view.is_liars_dice:
-            return "Your turn: " + (
-                "raise the bid, or call it" if view.bids else "open the bidding"
-            )
-        return "Your turn: " + ("fill the cup" if "pass" in prompt.moves else "re-roll")
+        return f"Your turn: {state.game.task(view)}"
     others = [seat for seat in view.on_turn if seat != view.seat or not state.read_input]
     if not others:
         return "One moment…"
-    if view.is_liars_dice:
+    if state.game.takes_turns:
         return f"{view.name(others[0])}'s turn"
     return (
         f"Waiting for {wording.whom(view, others) if len(others) < 5 else f'{len(others)} players'}"
@@ -91,27 +86,9 @@ def draw_notice(state: TableState, width: int, height: int) -> list[Content]:
     if state.notice:
         return wrapped(text(f"! {state.notice}", BAD), width)
     if state.odds_shown and state.view.start and not state.view.end and not state.card:
-        return [text(f"Odds: {_odds(state)}", "$primary")]
+        odds = "hidden with your dice" if state.dice_hidden else state.game.odds(state.view, state)
+        return [text(f"Odds: {odds}", "$primary")]
     return []
-
-
-def _odds(state: TableState) -> str:
-    view, draft = state.view, state.open_draft
-    if state.dice_hidden:
-        return "hidden with your dice"
-    if isinstance(draft, RerollDraft):
-        return f"this re-roll wins {percent(reroll_odds(view.rules, draft.hand, draft.picked))}"
-    if not view.is_liars_dice:
-        return "shown when you pick dice to re-roll"
-
-    parts = []
-    if bid := view.standing:
-        true, exact = map(percent, bid_odds(view.rules, view.dice, view.total, bid))
-        parts.append(f"{bid} true {true}, exact {exact}")
-    if isinstance(draft, BidDraft):
-        true = percent(bid_odds(view.rules, view.dice, view.total, draft.bid).at_least)
-        parts.append(f"your {draft.bid} true {true}")
-    return " · ".join(parts) or "shown once there is a bid"
 
 
 def draw_keys(state: TableState, width: int, height: int) -> list[Content]:

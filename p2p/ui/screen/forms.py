@@ -15,23 +15,18 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
 from p2p.bots import LEVELS
+from p2p.games import wording_of
 from p2p.net.addresses import parse_address
 from p2p.net.code import parse_code
 from p2p.phrases import sentence
 from p2p.ui.screen.lines import clickable, row, text
 from p2p.ui.screen.look import CHOSEN, QUIET
 from protocol.errors import UndercupError
-from protocol.games import GAMES, house_rules
-from protocol.games.liars_dice.options import LIARS_DICE
-from protocol.games.underground.options import UNDERGROUND
+from protocol.games import DEFAULT_GAME, GAMES, house_rules
 from protocol.limits import MAX_SEATS
 from protocol.options import HouseRules, Option
 from protocol.text import check_name
 
-_PITCHES = {
-    LIARS_DICE: "Bid on everyone's hidden dice, and call each other's bluffs.",
-    UNDERGROUND: "Pass dice under cups to collect five alike. Cheating is allowed.",
-}
 _GAMES = {game.title: game.name for game in GAMES.values()}
 
 
@@ -160,7 +155,7 @@ class _GameForm(Form):
     def seat_fields(self) -> ComposeResult: ...
 
     def fields(self) -> ComposeResult:
-        yield _field("Game", Choice(tuple(_GAMES), GAMES[LIARS_DICE].title, "game"))
+        yield _field("Game", Choice(tuple(_GAMES), GAMES[DEFAULT_GAME].title, "game"))
         yield Label(id="pitch")
         yield from self.seat_fields()
         yield _field("Bots' level", Choice(LEVELS, "normal", "level"))
@@ -173,9 +168,10 @@ class _GameForm(Form):
         self.watch(self.query_one("#game", Choice), "value", self._show_game)
 
     def _show_game(self, title: str) -> None:
-        self.query_one("#pitch", Label).update(_PITCHES[_GAMES[title]])
+        chosen = _GAMES[title]
+        self.query_one("#pitch", Label).update(wording_of(chosen).pitch(house_rules(chosen)))
         for game in GAMES:
-            self.query_one(f"#{game}").display = game == _GAMES[title]
+            self.query_one(f"#{game}").display = game == chosen
 
     def read_rules(self) -> tuple[HouseRules, list[str]]:
         """The rules, and the arguments for those that were changed."""

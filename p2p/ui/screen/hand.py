@@ -1,11 +1,11 @@
 """Your own dice."""
 
 from collections import Counter
+from collections.abc import Set
 
 from textual.content import Content
 
 from p2p.ui.screen.dice import CUP, DIE_HEIGHT, dice_that_fit, outlined_die, small_die, solid_die
-from p2p.ui.screen.drafts import DiceDraft, PassDraft
 from p2p.ui.screen.lines import beside, clickable, middle, row, text
 from p2p.ui.screen.look import ACCENT, QUIET, STRONG
 from p2p.ui.screen.state import TableState
@@ -23,18 +23,18 @@ def _hand(state: TableState, width: int, height: int) -> list[Content]:
     if view.seat in view.out:
         return [text("You are out, and watching the rest.", QUIET)]
     if state.dice_hidden:
-        # In Underground Movement even the number of dice is a secret.
+        # Even the number of dice may be a secret.
         cup = [text(line, QUIET) for line in CUP] if height >= DIE_HEIGHT else [text("Hidden")]
         return [clickable(line, "h") for line in cup]
     if not view.dice:
         return [text("You hold no dice." if view.round else "Rolling…", QUIET)]
     draft = state.open_draft
-    picked = draft.places if isinstance(draft, DiceDraft) else set()
+    picked = draft.places if draft else set()
     if height < DIE_HEIGHT or dice_that_fit(width) < min(len(view.dice), len(FACES)):
         return [row(*_digits(view.dice, picked))]
     if len(view.dice) > dice_that_fit(width):
         return _stacks(view.dice, picked)
-    label = "cup" if isinstance(draft, PassDraft) else "roll"
+    label = draft.picks_for if draft else ""
     dice = (
         outlined_die(face, STRONG, label) if place in picked else solid_die(face)
         for place, face in enumerate(view.dice)
@@ -44,7 +44,7 @@ def _hand(state: TableState, width: int, height: int) -> list[Content]:
     )
 
 
-def _digits(dice: Dice, picked: set[int]) -> list[Content]:
+def _digits(dice: Dice, picked: Set[int]) -> list[Content]:
     return [
         clickable(
             small_die(face, ACCENT if place in picked else "", place in picked), f"die {place}"
@@ -53,7 +53,7 @@ def _digits(dice: Dice, picked: set[int]) -> list[Content]:
     ]
 
 
-def _stacks(dice: Dice, picked: set[int]) -> list[Content]:
+def _stacks(dice: Dice, picked: Set[int]) -> list[Content]:
     """One die for each face, and how many there are of it, so that any hand fits."""
     taken = Counter(dice[place] for place in picked)
     stacks = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from textual.content import Content
 from textual.style import Style
 
-from p2p.ui.screen.look import KEY
+from p2p.ui.screen.look import KEY, QUIET
 from protocol.text import is_control
 
 BLANK = Content("")
@@ -16,6 +16,10 @@ def text(words: str, style: str = "") -> Content:
     if not words.isprintable():
         words = "".join("\ufffd" if is_control(each) else each for each in words)
     return Content.styled(words, style) if style else Content(words)
+
+
+def note(words: str, style: str = QUIET) -> Content:
+    return text(words, style)
 
 
 def row(*parts: Content | str) -> Content:
@@ -53,6 +57,11 @@ def middle(lines: Sequence[Content], width: int, height: int) -> list[Content]:
     """`lines` in the centre of a box, filled out with spaces."""
     above = [BLANK] * ((height - len(lines)) // 2)
     return [centred(line, width) for line in [*above, *lines, *[BLANK] * height][:height]]
+
+
+def card(lines: Sequence[Content], width: int, height: int) -> list[Content]:
+    """As `middle`, but lines beyond the height are kept, to be scrolled to."""
+    return [BLANK] * ((height - len(lines)) // 2) + [centred(line, width) for line in lines]
 
 
 def shortened(name: str, width: int) -> str:

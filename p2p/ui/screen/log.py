@@ -1,4 +1,4 @@
-"""The bids, calls and chat so far, newest last."""
+"""The moves, calls and chat so far, newest last."""
 
 from textual.content import Content
 
@@ -6,28 +6,17 @@ from p2p.ui.screen.lines import text, wrapped
 from p2p.ui.screen.look import ACCENT, BAD, FELT, GOOD, QUIET
 from p2p.ui.screen.state import LogEntry, TableState
 from protocol import events
-from protocol.games.liars_dice.events import BidMade, Showdown
-from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 
-_STYLES = {
-    events.Start: "bold",
-    BidMade: "",
-    Passed: "",
-    Cup: "",
-    Rolled: "",
-    events.Chat: "italic $primary",
-    Showdown: ACCENT,
-    CallSettled: ACCENT,
-    events.Out: BAD,
-    events.Fault: BAD,
-    events.End: GOOD,
-}
-_WHEN_HIDDEN = {
-    Passed: "You pass your cup.",
-    Cup: "A cup comes to you.",
-    Rolled: "The re-roll is done.",
-    events.Error: "A move was refused.",
-}
+_STYLES = (  # the first that fits
+    (events.Start, "bold"),
+    (events.Chat, "italic $primary"),
+    (events.Settled, ACCENT),
+    (events.Lapsed, QUIET),
+    (events.RoundEvent, ""),
+    (events.Out | events.Fault, BAD),
+    (events.End, GOOD),
+    (events.Event, QUIET),
+)
 
 
 def draw_log(state: TableState, width: int, height: int) -> list[Content]:
@@ -44,10 +33,9 @@ def draw_log(state: TableState, width: int, height: int) -> list[Content]:
 
 
 def _lines(entry: LogEntry, hidden: bool, width: int) -> list[Content]:
-    kind = type(entry.event)
-    if kind is events.Round:
+    if entry.is_heading:
         return [text(f" {entry.words} ".center(width, "─"), FELT)]
-    words = _WHEN_HIDDEN.get(kind, entry.words) if hidden else entry.words
-    first, *rest = wrapped(text(words, _STYLES.get(kind, QUIET)), width - 1)
+    style = next(style for kind, style in _STYLES if isinstance(entry.event, kind))
+    first, *rest = wrapped(text((hidden and entry.when_hidden) or entry.words, style), width - 1)
     # The indent keeps a long line of chat from passing for a line of the game's.
     return [first, *(line.pad_left(1) for line in rest)]

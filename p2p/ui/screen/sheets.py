@@ -2,20 +2,28 @@
 
 from textual.content import Content
 
+from p2p.games import screen_of, wording_of
 from p2p.phrases import dice_words, listed
 from p2p.ui import wording
 from p2p.ui.rules_text import explain
 from p2p.ui.screen.dice import dice_that_fit, solid_die
-from p2p.ui.screen.lines import BLANK, beside, centred, clickable, fitted, paragraphs, row, text
+from p2p.ui.screen.lines import (
+    BLANK,
+    beside,
+    card,
+    centred,
+    clickable,
+    fitted,
+    paragraphs,
+    row,
+    text,
+)
 from p2p.ui.screen.lobby import draw_lobby
 from p2p.ui.screen.look import ACCENT, BAD, GOOD, QUIET, STRONG
-from p2p.ui.screen.showdown import draw_showdown
 from p2p.ui.screen.state import Card, TableState
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.games import GAMES
-from protocol.games.liars_dice.events import Showdown
-from protocol.games.underground.events import CallSettled
 
 
 def covers_table(state: TableState) -> bool:
@@ -23,8 +31,9 @@ def covers_table(state: TableState) -> bool:
 
 
 def covers_log(state: TableState) -> bool:
-    card = state.card
-    wide_card = card is not None and isinstance(card.event, events.Start | Showdown)
+    event = state.card.event if state.card else None
+    wide_call = isinstance(event, events.Settled) and state.game.card_covers_log
+    wide_card = wide_call or isinstance(event, events.Start)
     return state.rules_shown or wide_card or not state.view.start
 
 
@@ -44,63 +53,26 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
         rules = explain(view.rules.game, view.rules, max(width - 2, 10))
         return [text(f" {line}", "" if line[:1] in "- " else STRONG) for line in rules.splitlines()]
     match state.card or (Card(view.end, view) if view.end else None):
-        case Card(Showdown() as showdown, then):
-            return draw_showdown(showdown, then, width, height)
+        case Card(events.Settled() as call, then):
+            return screen_of(then.rules.game).card(call, then, width, height)
         case Card(events.Start() as start, then):
             lines = _welcome(start, then)
-        case Card(CallSettled() as call, then):
-            lines = _call(call, then)
         case Card(events.End() as end, then):
             lines = _result(end, then, width, height)
         case _:
             return draw_lobby(state, width, height)
-    lines = [centred(line, width) for line in paragraphs(lines, width)]
-    return [BLANK] * ((height - len(lines)) // 2) + lines
+    return card(paragraphs(lines, width), width, height)
 
 
 def _welcome(start: events.Start, view: TableView) -> list[Content]:
-    if view.is_liars_dice:
-        primer = [
-            "Everyone rolls in secret, and sees only their own dice.",
-            "A bid of “3 fours” says that the whole table holds at least three 4s.",
-            "On your turn, bid higher, or call bluff if you doubt the last bid.",
-            "Then the cups are lifted, and whoever was wrong loses a die.",
-            "The last player with dice wins.",
-        ]
-    else:
-        primer = [
-            f"You win by holding exactly {view.rules.dice} dice, all showing the same face.",
-            "Each round, everyone passes some dice to the left, under a cup.",
-            "Then you re-roll any dice you like.",
-            "Passing nothing, or everything, is cheating. You may do it,",
-            "but if you are caught you are out.",
-        ]
     return [
         text(GAMES[start.game].title, STRONG),
         text(f"with {wording.changed_rules(view.rules)}", QUIET),
         BLANK,
-        *map(text, primer),
+        *map(text, wording_of(start.game).primer(view.rules)),
         BLANK,
         row("This table's fingerprint: ", text(start.fingerprint, "bold")),
         text("Read it aloud. It must be the same on every screen.", QUIET),
-    ]
-
-
-def _call(call: CallSettled, view: TableView) -> list[Content]:
-    if call.call == "empty-cup":
-        why = "The cup was shown, and it was empty."
-    elif call.loser == call.accused:
-        why = "The accusation was right."
-    else:
-        why = "The accusation was wrong."
-    loser = "You are" if call.loser == view.seat else f"{view.name(call.loser)} is"
-    return [
-        text(wording.CALL_NAMES[call.call].upper() + "!", STRONG),
-        BLANK,
-        *(text(line, "bold") for line in wording.describe(call, view)),
-        BLANK,
-        text(why),
-        text(f"{loser} out.", BAD),
     ]
 
 

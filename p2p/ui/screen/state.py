@@ -5,16 +5,17 @@ from collections import deque
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 from p2p.frontend import Lobby, Note, Roster
+from p2p.games import screen_of
+from p2p.games.interface import GameScreen
 from p2p.phrases import listed
 from p2p.ui import wording
-from p2p.ui.screen.drafts import BidDraft, Draft, PassDraft, RerollDraft
-from p2p.ui.view import TableView
+from p2p.ui.screen.draft import Draft
+from p2p.ui.view import TableView, blank_view
 from protocol import events
 from protocol.events import Event
-from protocol.games.liars_dice.events import BidMade, BidPrompt, Showdown
-from protocol.games.underground.events import CallSettled, PassPrompt, RerollPrompt
 
 # A key that was pressed this soon after the screen changed was meant for what was there before.
 GUARD_SECONDS = 0.6
@@ -29,7 +30,7 @@ CARDS_KEPT = 3
 class Card:
     """An event that covers the table until it has been read, while play goes on behind it."""
 
-    event: events.Start | Showdown | CallSettled | events.End
+    event: events.Start | events.Settled | events.End
     view: TableView  # as it was then
 
 
@@ -37,13 +38,15 @@ class Card:
 class LogEntry:
     event: Event
     words: str
+    when_hidden: str = ""  # in place of words that show your dice
+    is_heading: bool = False
 
 
 class TableState:
     def __init__(self, read_input: bool, clock: Callable[[], float]) -> None:
         self.read_input = read_input
         self.clock = clock
-        self.view = TableView(clock)
+        self.view = blank_view(clock)
         self.log: deque[LogEntry] = deque(maxlen=LOG_KEPT)
         self.draft: Draft | None = None
         self.card: Card | None = None
@@ -70,7 +73,7 @@ class TableState:
         if isinstance(event, events.Start):
             self._leave_game()
         first_game = self.view.start is None
-        self.view.apply(event)
+        self.view = self.view.after(event)
         self._log(event)
         match event:
             case events.Start() if first_game and self.view.playing and self.read_input:
@@ -79,13 +82,13 @@ class TableState:
                 self._clear_cards()
             case events.Round() if event.round > 1 and self._is_welcoming:
                 self._next_card()  # a resumed game, or one that has moved on
-            case Showdown() | CallSettled():
+            case events.Settled():
                 self.last_call, self.notice = Card(event, copy(self.view)), ""
                 self.show_card(self.last_call)
             case events.Prompt():
-                self.draft, self._answered = self._new_draft(event), None
+                self.draft, self._answered = self.game.new_draft(event, self.view), None
                 self.unsettle()
-            case BidMade() | events.Round():
+            case events.RoundEvent() | events.Round():
                 self.unsettle()
             case events.Closed(why="timed-out") | Note() | events.Fault() | events.Error():
                 self.notice = " ".join(wording.describe(event, self.view))
@@ -101,13 +104,6 @@ class TableState:
         view.scores = self.last_call = None
         self.wants_rematch, self.notice = False, ""
 
-    def _new_draft(self, prompt: events.Prompt) -> Draft | None:
-        if isinstance(prompt, BidPrompt) and "bid" in prompt.moves:
-            return BidDraft(prompt, self.view.rules)
-        if isinstance(prompt, PassPrompt):
-            return PassDraft(prompt)
-        return RerollDraft(prompt) if isinstance(prompt, RerollPrompt) else None
-
     def _log(self, event: Event) -> None:
         match event:
             case events.Recap():
@@ -117,18 +113,26 @@ class TableState:
             case Lobby() | Roster():
                 return
             case events.Round():
-                lines = [f"Round {event.round}"]
+                self.log.append(LogEntry(event, f"Round {event.round}", is_heading=True))
+                lines = wording.describe(event, self.view)[1:]
             case events.Start():
                 lines = wording.describe(event, self.view)[:1]
-            case Showdown():
-                lines = [wording.showdown_call(event, self.view), wording.verdict(event, self.view)]
+            case events.Settled():
+                call, *rest = wording.describe(event, self.view)
+                lines = [call, *rest[-1:]]
             case events.Waiting() if self.view.waiting:
                 lines = [f"No word from {listed(event.names or map(self.view.name, event.seats))}."]
             case events.End():
                 lines = [wording.outcome(event, self.view)]
             case _:
                 lines = wording.describe(event, self.view)
-        self.log.extend(LogEntry(event, line) for line in lines)
+        is_refusal = isinstance(event, events.Error)
+        hidden = "A move was refused." if is_refusal else self.game.when_hidden.get(type(event), "")
+        self.log.extend(LogEntry(event, line, hidden) for line in lines)
+
+    @property
+    def game(self) -> GameScreen[Any]:
+        return screen_of(self.view.rules.game)
 
     @property
     def _is_welcoming(self) -> bool:

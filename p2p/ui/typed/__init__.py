@@ -6,19 +6,17 @@ they are, for the rules to refuse.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
-from p2p.ui.typed import bids, cups
-from p2p.ui.typed.bids import Call
+from p2p.games import plain_of
 from p2p.ui.typed.names import matching, which_player
 from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
 from protocol.dice import Dice
+from protocol.engine.referee import Move
 from protocol.errors import BadText
-from protocol.games.liars_dice.moves import Bid
-from protocol.games.liars_dice.options import LIARS_DICE
-from protocol.games.underground.moves import Pass, Reroll
 from protocol.text import check_chat, is_control
 
 __all__ = ["Ask", "Call", "Situation", "Typed", "Unreadable", "parse"]
@@ -33,7 +31,7 @@ class Situation:
     game: str
     names: tuple[str, ...] = ()  # in play order, or as the lobby lists them
     dice: Dice = ()
-    passing: bool = False  # whether `keep` answers a pass, rather than a re-roll
+    asked: tuple[str, ...] = ()  # the moves of the open prompt
     match_over: bool = False  # whether `yes` and `no` answer the offer of a rematch
 
 
@@ -42,12 +40,18 @@ class Ask:
     """A question for the player's own program. The table hears nothing of it."""
 
     topic: Literal["help", "rules", "odds", "dice", "table", "scores"]
-    bid: Bid | None = None  # for `odds`
+    about: Move | None = None  # for `odds`
 
 
-Typed: TypeAlias = (
-    Bid | Call | Pass | Reroll | Ask | Say | Resign | GiveUp | Leave | Rematch | StartNow | TurnAway
-)
+@dataclass(frozen=True)
+class Call:
+    """A move against another player's, maybe out of turn. If that was named, it is for no other."""
+
+    move: Move
+    on: Move | None = None
+
+
+Typed: TypeAlias = Move | Call | Ask | Say | Resign | GiveUp | Leave | Rematch | StartNow | TurnAway
 
 # Each is written without spaces, because spacing does not matter.
 _PHRASES: dict[Typed, str] = {
@@ -92,17 +96,10 @@ def parse(line: str, situation: Situation) -> Typed:
         return TurnAway(situation.names[found.pop()])
     if set(folded) == {"?"}:
         return Ask("help")
-    has_cups = situation.game != LIARS_DICE
-    if has_cups and (accusation := cups.read_accusation(line, situation.dice, situation.names)):
-        return accusation
-    words = split(line)
-    phrase = "".join(without_opening(words, *LEAD_INS))
     answers = _AFTER_MATCH if situation.match_over else {}
-    for typed, phrases in (*_PHRASES.items(), *answers.items()):
-        if phrase in phrases.split():
-            return typed
-    if has_cups:
-        return cups.read_move(line, situation.dice, situation.passing)
-    if words[:1] == ["odds"] and (bid := bids.read_bid(without_opening(words[1:], "of", "on"))):
-        return Ask("odds", bid)
-    return bids.read_move(words)
+    with suppress(Unreadable):  # a game may still read it, as a player's name
+        phrase = "".join(without_opening(split(line), *LEAD_INS))
+        for typed, phrases in (*_PHRASES.items(), *answers.items()):
+            if phrase in phrases.split():
+                return typed
+    return plain_of(situation.game).read(line, situation)

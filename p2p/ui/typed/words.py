@@ -26,7 +26,11 @@ _ONES = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
 _NUMBERS = {word: Number(value, False, "") for value, word in enumerate(_ONES.split())}
 _NUMBERS |= {word: Number(10 * tens, False, "") for tens, word in enumerate(_TENS.split(), 2)}
-_NUMBERS |= {"ace": Number(1, False, ""), "deuce": Number(2, False, "")}
+_NUMBERS |= {
+    "ace": Number(1, False, ""),
+    "paco": Number(1, False, ""),
+    "deuce": Number(2, False, ""),
+}
 _NUMBERS |= {
     word + ending: number._replace(plural=True)
     for word, number in _NUMBERS.items()
@@ -34,11 +38,6 @@ _NUMBERS |= {
     for ending in (("es", "s") if word == "six" else ("s",))
 }
 _DRAWN_DICE = "⚀⚁⚂⚃⚄⚅"
-# Words that may be run together, as in `threefours` or `passall`.
-_JOINABLE = (
-    *_NUMBERS,
-    *("x", "bid", "raise", "bluff", "pass", "keep", "reroll", "roll", "all", "none", "nothing"),
-)
 _TOKEN = re.compile(r"([0-9]+)(?: ?(e?s)(?![^\W\d]))?|([^\W\d_]+)|(\S)")
 _LONGEST_NUMBER = 200
 
@@ -52,20 +51,22 @@ def fold(text: str) -> str:
     )
 
 
-def _pieces(word: str) -> list[str]:
+def _pieces(word: str, joinable: Sequence[str]) -> list[str]:
     """`word` cut into joinable words, or whole if it cannot be."""
     cuts: dict[int, list[str]] = {0: []}
     for start in range(len(word)):
-        for piece in _JOINABLE if start in cuts else ():
+        for piece in joinable if start in cuts else ():
             if word.startswith(piece, start):
                 cuts.setdefault(start + len(piece), [*cuts[start], piece])
     return cuts.get(len(word), [word])
 
 
-def split(text: str) -> list[str]:
-    """Words, runs of digits (`4s` with its plural) and symbols. Punctuation is dropped."""
+def split(text: str, joinable: Sequence[str] = ()) -> list[str]:
+    """Words, runs of digits (`4s` with its plural) and symbols. Punctuation is dropped.
+
+    Numbers and `joinable` words may be run together, as in `threefours`.
+    """
     text = re.sub(r"(?<=\w) ?(?:['’‘`ʼ′]|\u0301)(?=[a-z])", "", fold(text))
-    text = re.sub(r"\bre\W+roll", "reroll", text)
     if re.search(r"(?:^|[a-z] )[-−][0-9]", text):
         raise Unreadable("Amounts and faces are never negative.")
     words = []
@@ -73,7 +74,7 @@ def split(text: str) -> list[str]:
         if digits:
             words.append(digits + "s" * bool(plural))
         elif letters:
-            words += _pieces(letters)
+            words += _pieces(letters, (*_NUMBERS, "x", *joinable))
         elif symbol in "×✕✖*":
             words.append("x")
         elif symbol in "&+":
@@ -126,5 +127,5 @@ def without_opening(words: Sequence[str], *openings: str) -> list[str]:
     return list(words[start:])
 
 
-# As in `I'll pass`, `I want to bid` and `ok, bluff`.
+# As in `I'll resign`, `I want to quit` and `ok, start`.
 LEAD_INS = ("i", "ill", "id", "im", "will", "want", "like", "to", "ok", "okay", "and", "then")

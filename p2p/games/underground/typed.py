@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from p2p.phrases import dice_words, face_words
+from p2p.ui.typed import Situation
 from p2p.ui.typed.names import matching, which_player
 from p2p.ui.typed.words import (
     LEAD_INS,
@@ -29,6 +30,7 @@ _VERBS = {
 _NO_DICE = re.compile(r"none|nothing|no(dice|ne)|(0|zero)(dice)?|(an?|the)?empty(cup)?")
 _ALL_DICE = re.compile(r"(them)?all(ofthem|(of)?(my|the)?dice)?|everything")
 _STAND = ("stand", "stay", "stick", "noreroll", "dontreroll")
+_JOINABLE = ("pass", "keep", "reroll", "roll", "all", "none", "nothing")
 _MOST_ALIKE = 160
 
 _ACCUSE = re.compile(r"accuse|(?:call\W*|^\W*)no\W*dice(?:\W+(?:on|against)\b)?")
@@ -37,6 +39,10 @@ _HAS_NO_DICE = re.compile(r"(.+) (?:has|kept) no dice\W*")
 _EMPTY_CUP = re.compile(r"call\W*(?:an\b|the\b)?\W*empty(?:\W*cup)?|empty\W*cup")
 
 _FACES_HINT = "Name each die by its face, as in {verb} 2 2 5, or type {verb} none."
+
+
+def _split(text: str) -> list[str]:
+    return split(re.sub(r"\bre\W+roll", "reroll", fold(text)), _JOINABLE)
 
 
 def _face(die: Number) -> int:
@@ -123,7 +129,7 @@ def _choice(words: Sequence[str], hand: Dice, passing: bool) -> Pass | Reroll:
 
 def _rerolled_beside_call(before: str, after: str, hand: Dice) -> Dice:
     """The re-roll on either side of a call. A call alone re-rolls nothing."""
-    sides = [without_opening(split(side), *LEAD_INS) for side in (before, after)]
+    sides = [without_opening(_split(side), *LEAD_INS) for side in (before, after)]
     while sides[0] and sides[0][-1] in LEAD_INS:
         sides[0].pop()
     if all(sides):
@@ -157,7 +163,7 @@ def _accusation(before: str, after: str, hand: Dice, names: Sequence[str]) -> Re
     raise which_player(names) if readings else failure
 
 
-def read_accusation(line: str, hand: Dice, names: Sequence[str]) -> Reroll | None:
+def _read_accusation(line: str, hand: Dice, names: Sequence[str]) -> Reroll | None:
     """Works on the line itself, because a name does not survive being split into words."""
     text = fold(line)
     accuse = _ACCUSE.search(text)
@@ -169,13 +175,16 @@ def read_accusation(line: str, hand: Dice, names: Sequence[str]) -> Reroll | Non
     return None
 
 
-def read_move(line: str, hand: Dice, passing: bool) -> Pass | Reroll:
+def read_move(line: str, situation: Situation) -> Pass | Reroll:
+    hand = situation.dice
+    if accusation := _read_accusation(line, hand, situation.names):
+        return accusation
     text = fold(line)
-    words = without_opening(split(text), *LEAD_INS)
+    words = without_opening(_split(text), *LEAD_INS)
     call = _EMPTY_CUP.search(text)
     if call and (call[0].startswith("call") or _VERBS.get(words[0] if words else "") != "pass"):
         dice = _rerolled_beside_call(text[: call.start()], text[call.end() :], hand)
         return Reroll(dice, "empty-cup")
     if words == ["call"]:
         raise Unreadable("There are two calls: type call empty cup, or accuse and a name.")
-    return _choice(words, hand, passing)
+    return _choice(words, hand, passing="pass" in situation.asked)

@@ -1,20 +1,19 @@
-"""A call in Liar's Dice: everyone's dice, those that count, and who loses."""
+"""A call: everyone's dice, those that count, and who loses or gains one."""
 
 from textual.content import Content
 
-from p2p.phrases import bid_words
-from p2p.ui import wording
+from p2p.games.liars_dice import wording
+from p2p.games.liars_dice.view import BiddingView, bid_words
 from p2p.ui.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
-from p2p.ui.screen.lines import BLANK, beside, centred, fitted, row, shortened, text, wrapped
-from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, QUIET, STRONG
-from p2p.ui.view import TableView
+from p2p.ui.screen.lines import BLANK, beside, card, fitted, row, shortened, text, wrapped
+from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, GOOD, QUIET, STRONG
 from protocol.games.liars_dice.events import Showdown
 from protocol.games.liars_dice.rules import count_face, counts_for
 
 _GAP = 2
 
 
-def draw_showdown(event: Showdown, view: TableView, width: int, height: int) -> list[Content]:
+def draw_showdown(event: Showdown, view: BiddingView, width: int, height: int) -> list[Content]:
     call = wrapped(text(wording.showdown_call(event, view), "bold"), width)
     style = BAD if event.loser == view.seat else STRONG
     verdict = wrapped(text(wording.verdict(event, view), style), width)
@@ -24,8 +23,7 @@ def draw_showdown(event: Showdown, view: TableView, width: int, height: int) -> 
     if len(words) + len(hands) > height or any(line.cell_length > width for line in hands):
         rows = [[_in_digits(event, view, seat)] for seat in seats]
         hands = _grid(rows, width if len(words) + len(rows) > height else 0)
-    lines = [*words, *hands]
-    return [BLANK] * ((height - len(lines)) // 2) + [centred(line, width) for line in lines]
+    return card([*words, *hands], width, height)
 
 
 def _grid(blocks: list[list[Content]], width: int) -> list[Content]:
@@ -40,36 +38,38 @@ def _grid(blocks: list[list[Content]], width: int) -> list[Content]:
     ]
 
 
-def _name(event: Showdown, view: TableView, seat: int, width: int) -> Content:
+def _name(event: Showdown, view: BiddingView, seat: int, width: int) -> Content:
     name = shortened("You" if seat == view.seat else view.name(seat), width)
     return text(name, BAD if seat == event.loser else "bold")
 
 
-def _with_pips(event: Showdown, view: TableView, seat: int) -> list[Content]:
+def _with_pips(event: Showdown, view: BiddingView, seat: int) -> list[Content]:
     hand = event.dice[seat]
     dice = [
         solid_die(die, ACCENT)
-        if counts_for(view.rules, die, event.face)
+        if counts_for(view.round_rules, die, event.face)
         else outlined_die(die, QUIET)
         for die in hand
     ]
-    found = count_face(view.rules, [hand], event.face)
-    loses = text(", loses a die", BAD) if seat == event.loser else ""
+    found = count_face(view.round_rules, [hand], event.face)
+    cost = text(", loses a die", BAD) if seat == event.loser else BLANK
+    if seat == event.gainer and view.regained:
+        cost = text(", wins a die", GOOD)
     title = row(
         _name(event, view, seat, 12),
         text(f": {bid_words(found, event.face)}", QUIET),
-        loses,
+        cost,
     )
     rule = "─" * (len(hand) * (DIE_WIDTH + 1) - title.cell_length - 5)
     return [row(text("┌ ", FELT), title, text(f" {rule}┐", FELT)), *beside(dice)]
 
 
-def _in_digits(event: Showdown, view: TableView, seat: int) -> Content:
+def _in_digits(event: Showdown, view: BiddingView, seat: int) -> Content:
     most = max(map(len, event.dice))
     name_width = 14 if most <= 7 else 8
     dice = (
         small_die(die, CHOSEN, marked=True)
-        if counts_for(view.rules, die, event.face)
+        if counts_for(view.round_rules, die, event.face)
         else small_die(die, QUIET)
         for die in event.dice[seat]
     )

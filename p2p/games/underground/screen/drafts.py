@@ -1,41 +1,16 @@
-"""The move that a player is putting together. A draft can only ever hold a legal move."""
+"""The pass or the re-roll that a player is putting together."""
 
 from typing import Literal
 
+from p2p.phrases import dice_count, face_words
+from p2p.ui.screen.draft import FACE_KEYS, SIDEWAYS, Draft
 from protocol.dice import Dice
-from protocol.games.liars_dice.events import BidPrompt
-from protocol.games.liars_dice.moves import Bid
-from protocol.games.liars_dice.rules import legal_bids
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.rules import without
-from protocol.options import HouseRules
 
 
-class BidDraft:
-    def __init__(self, prompt: BidPrompt, rules: HouseRules) -> None:
-        standing = Bid(*prompt.bid) if prompt.bid else None
-        self.legal = list(legal_bids(rules, standing, prompt.total))
-        self.bid = self.legal[0]
-
-    def step(self, steps: int) -> None:
-        """Moves along the legal bids, and stops at either end."""
-        index = self.legal.index(self.bid) + steps
-        self.bid = self.legal[min(max(index, 0), len(self.legal) - 1)]
-
-    def change_amount(self, change: int) -> None:
-        self.choose(Bid(self.bid.amount + change, self.bid.face))
-
-    def choose_face(self, face: int) -> None:
-        """The lowest legal bid on `face`."""
-        self.bid = next((bid for bid in self.legal if bid.face == face), self.bid)
-
-    def choose(self, bid: Bid) -> None:
-        if bid in self.legal:
-            self.bid = bid
-
-
-class DiceDraft:
+class DiceDraft(Draft):
     """Some dice out of a hand."""
 
     def __init__(self, hand: Dice, limit: int) -> None:
@@ -70,8 +45,27 @@ class DiceDraft:
         self.places -= places
         return had_some
 
+    @property
+    def over_limit(self) -> str:
+        return f"At most {dice_count(self.limit)} may be passed in this round."
+
+    def edit(self, action: str) -> str:
+        allowed = True
+        match action.split():
+            case [key] if key in FACE_KEYS and FACE_KEYS[key] not in self.hand:
+                return f"You hold no {face_words(FACE_KEYS[key])}."
+            case [key] if key in FACE_KEYS:
+                allowed = self.pick_face(FACE_KEYS[key])
+            case ["die", place]:
+                allowed = self.toggle(int(place))
+            case ["backspace" | "escape"]:
+                self.places.clear()
+        return "" if allowed else self.over_limit
+
 
 class PassDraft(DiceDraft):
+    picks_for = "cup"
+
     def __init__(self, prompt: PassPrompt) -> None:
         super().__init__(prompt.dice, prompt.limit)
         self.to = prompt.to
@@ -90,8 +84,24 @@ class PassDraft(DiceDraft):
     def move(self) -> Pass:
         return Pass(self.picked)
 
+    @property
+    def lacks(self) -> str:
+        return "" if self.ready else "First pick a die for the cup: press its number, or click it."
+
+    def edit(self, action: str) -> str:
+        self.means_empty = not self.hand or (action == "e" and not self.means_empty)
+        if action == "e":
+            self.places.clear()
+        elif action == "a" and not self.may_pass_all:
+            return self.over_limit
+        elif action == "a":
+            self.places = set(range(len(self.hand))) if self.kept else set()
+        return super().edit(action)
+
 
 class RerollDraft(DiceDraft):
+    picks_for = "roll"
+
     def __init__(self, prompt: RerollPrompt) -> None:
         super().__init__(prompt.dice, len(prompt.dice))
         self.empty_cup = prompt.empty_cup
@@ -117,5 +127,12 @@ class RerollDraft(DiceDraft):
     def move(self) -> Reroll:
         return Reroll(self.picked, self.call, self.accused)
 
-
-Draft = BidDraft | PassDraft | RerollDraft
+    def edit(self, action: str) -> str:
+        match action.split():
+            case ["e"]:
+                self.toggle_empty_cup_call()
+            case ["a" | "left" | "right"]:
+                self.step_suspect(SIDEWAYS.get(action, 1))
+            case ["seat", seat]:
+                self.accuse(None if self.accused == int(seat) else int(seat))
+        return super().edit(action)

@@ -1,13 +1,16 @@
-"""Typed moves of Liar's Dice."""
+"""Typed moves of Liar's Dice and Dudo."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, without_opening
+from p2p.games.liars_dice.rules_text import call_name
+from p2p.phrases import listed
+from p2p.ui.typed import Ask, Call, Situation
+from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, split, without_opening
+from protocol.games import GAMES
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 
-BID_HINT = "To bid, give the amount and then the face, such as 3 4 or three fours."
+_BID_HINT = "To bid, give the amount and then the face, such as 3 4 or three fours."
 
 _BID_OPENINGS = ("bid", "bids", "bet", "raise", "say", "there", "are", "is", "at", "least")
 _BETWEEN = ("x", "times", "by", "dice", "die", "showing", "of", "face", "with")
@@ -18,15 +21,7 @@ _BLUFF = re.compile(
 _SPOT_ON = re.compile(r"(thats|thatis|its)?(spot(on)?|exact(ly)?|calza)")
 
 
-@dataclass(frozen=True)
-class Call:
-    """Bluff or spot on. If the player named the bid, the call is for that bid alone."""
-
-    move: Bluff | SpotOn
-    on: Bid | None = None
-
-
-def read_bid(words: Sequence[str]) -> Bid | None:
+def _read_bid(words: Sequence[str]) -> Bid | None:
     """The bid that `words` spell, legal or not."""
     *before, last = words or [""]
     face = number(last)
@@ -37,7 +32,7 @@ def read_bid(words: Sequence[str]) -> Bid | None:
             raise Unreadable(
                 f"Put a space between the amount and the face, as in {last[:-1]} {last[-1]}."
             )
-        raise Unreadable(f"That reads as the number {whole}, with no face. {BID_HINT}")
+        raise Unreadable(f"That reads as the number {whole}, with no face. {_BID_HINT}")
     while before and before[-1] in _BETWEEN:
         before.pop()
     count = amount(before)
@@ -52,20 +47,26 @@ def _read_call(words: Sequence[str]) -> Call | None:
         if move is not None:
             if cut == len(words):
                 return Call(move)
-            bid = read_bid(without_opening(words[cut:], "on"))
+            bid = _read_bid(without_opening(words[cut:], "on"))
             return Call(move, bid) if bid else None
     return None
 
 
-def read_move(words: Sequence[str]) -> Bid | Call:
+def read_move(line: str, situation: Situation) -> Bid | Call | Ask:
+    words = split(line, ("bid", "raise", "bluff"))
+    if words[:1] == ["odds"] and (bid := _read_bid(without_opening(words[1:], "of", "on"))):
+        return Ask("odds", bid)
     words = without_opening(words, *LEAD_INS)
-    move = _read_call(words) or read_bid(without_opening(words, *LEAD_INS, *_BID_OPENINGS))
+    move = _read_call(words) or _read_bid(without_opening(words, *LEAD_INS, *_BID_OPENINGS))
     if move is not None:
         return move
+    calls = [call_name(situation.game, call) for call in ("bluff", "spot-on")]
     if words == ["call"]:
-        raise Unreadable("There are two calls: type bluff or spot on.")
+        raise Unreadable(f"There are two calls: type {listed(calls, 'or')}.")
     if words == ["pass"]:
-        raise Unreadable("Nobody may pass in Liar's Dice: raise the bid, or call it.")
+        raise Unreadable(
+            f"Nobody may pass in {GAMES[situation.game].title}: raise the bid, or call it."
+        )
     raise Unreadable(
-        f"That is not a move. {BID_HINT} The calls are bluff and spot on. Type help for more."
+        f"That is not a move. {_BID_HINT} The calls are {listed(calls)}. Type help for more."
     )

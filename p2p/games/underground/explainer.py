@@ -1,5 +1,6 @@
 """Explains a call of Underground Movement."""
 
+from p2p.games.underground.story import revealed_of
 from collections.abc import Iterator
 
 from p2p.phrases import dice_count, dice_words
@@ -143,7 +144,7 @@ class AccusationExplainer:
         return f"By its counts, {self._accused} {', '.join(terms)}."
 
     def _truth(self) -> Iterator[str]:
-        revealed, accused = self._working.revealed, self._call.accused
+        revealed, accused = revealed_of(self._audit), self._call.accused
         played = revealed.played(self._passes, accused) if revealed else None
         if played:
             held, passed, kept = (

@@ -1,10 +1,13 @@
-"""Explains a call of Liar's Dice."""
+"""Explains a call of Liar's Dice or Dudo."""
 
 import hashlib
 from collections.abc import Iterator
 from itertools import count
 
-from p2p.phrases import bid_words, dice_count, dice_words, face_words, listed
+from p2p.games.liars_dice.rules_text import PALIFICO, call_name
+from p2p.games.liars_dice.view import bid_words
+from p2p.games.liars_dice.wording import counting_wilds
+from p2p.phrases import dice_count, dice_words, face_words, listed
 from p2p.ui.report.explanation import (
     Explanation,
     Hashed,
@@ -14,14 +17,13 @@ from p2p.ui.report.explanation import (
     signed_entry,
 )
 from p2p.ui.report.findings import names, working_of
-from p2p.ui.wording import CALL_NAMES
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto import rolls
 from protocol.engine.rolling import read_key
 from protocol.errors import Malformed
 from protocol.games.liars_dice.events import Showdown
-from protocol.games.liars_dice.referee import LiarsDiceReferee
+from protocol.games.liars_dice.referee import Deal, LiarsDiceReferee
 from protocol.games.liars_dice.rules import counts_for
 from protocol.games.liars_dice.steps import SealedMove, read_turn
 from protocol.log.messages import Entry, read_body
@@ -29,17 +31,30 @@ from protocol.log.messages import Entry, read_body
 _FIRST_UNUSABLE_BYTE = 252
 
 
+def _deal_of(audit: Audit, showdown: Showdown) -> Deal:
+    referee = working_of(audit).game.referee
+    assert isinstance(referee, LiarsDiceReferee)
+    return referee.deals[showdown.round - 1]
+
+
+def gain(audit: Audit, showdown: Showdown) -> str:
+    """What came of a right calza."""
+    deal, caller = _deal_of(audit, showdown), audit.seats[showdown.caller]
+    if deal.counts[showdown.caller] < deal.rules.dice:
+        return f"{caller} won back a die"
+    return f"nobody lost a die, and {caller} had none to win back"
+
+
 class ShowdownExplainer:
     def __init__(self, audit: Audit, showdown: Showdown) -> None:
         self._audit, self._showdown = audit, showdown
         working = working_of(audit)
         self._game, self._blocks = working.game, working.blocks
-        referee = self._game.referee
-        assert isinstance(referee, LiarsDiceReferee)
-        self._deal = referee.deals[showdown.round - 1]
+        self._deal = _deal_of(audit, showdown)
         assert self._deal.called, "a showdown follows a call"
         self._called = self._deal.called
         self._caller = audit.seats[showdown.caller]
+        self._call_name = call_name(audit.game, showdown.call)
 
     def explain(self) -> Explanation:
         return Explanation(
@@ -57,7 +72,7 @@ class ShowdownExplainer:
         audit, called = self._audit, self._called
         for step, bid in self._deal.bids:
             yield f"Step {step}: {audit.seats[bid.seat]} bid {bid_words(bid.amount, bid.face)}."
-        call = f"Step {called.step}: {self._caller} called {CALL_NAMES[self._showdown.call]}"
+        call = f"Step {called.step}: {self._caller} called {self._call_name}"
         if called.caller == called.on_turn:
             yield f"{call}, on turn. The move was sealed, and opened in step {called.step + 1}."
             return
@@ -66,12 +81,14 @@ class ShowdownExplainer:
         if self._sealed_a_move():
             yield (
                 f"{on_turn} sealed a move in the same step, which is what 'at the same time' "
-                "means here. A bluff called out of turn beats it, so it was never opened."
+                f"means here. A {self._call_name} called out of turn beats it, so it was never "
+ "opened."
             )
         if called.rivals:
             yield (
-                f"{names(audit, called.rivals)} called bluff in the same step. Of such callers, "
-                f"the first to the left of {on_turn} counts, and that is {self._caller}."
+                f"{names(audit, called.rivals)} called {self._call_name} in the same step. "
+                f"Of such callers, the first to the left of {on_turn} counts, "
+ f"and that is {self._caller}."
             )
 
     def _sealed_a_move(self) -> bool:
@@ -94,7 +111,7 @@ class ShowdownExplainer:
         )
 
     def _opened(self) -> Iterator[str | Opened]:
-        deal, showdown, rules = self._deal, self._showdown, self._game.rules
+        deal, showdown, rules = self._deal, self._showdown, self._deal.rules
         yield f"Step {deal.settled_at}: these roll secrets matched their hashes, and give:"
         for seat, dice in enumerate(showdown.dice):
             if dice:
@@ -112,12 +129,13 @@ class ShowdownExplainer:
                 )
 
     def _ruling(self) -> Iterator[str]:
-        showdown, wild = self._showdown, self._game.rules.wild
+        showdown, rules = self._showdown, self._deal.rules
         amount, found, faces = showdown.amount, showdown.count, face_words(showdown.face)
-        with_wild = f", counting wild {face_words(wild)}" if wild and wild != showdown.face else ""
+        if rules.one_face:
+            yield f"This was a palifico round: {PALIFICO}."
         yield (
             f"The bid was {bid_words(amount, showdown.face)}. "
-            f"The count of {faces} is {found}{with_wild}."
+            f"The count of {faces} is {found}{counting_wilds(rules, showdown.face)}."
         )
         if unseen := sum(self._deal.counts) - sum(map(len, showdown.dice)):
             yield (
@@ -125,10 +143,16 @@ class ShowdownExplainer:
                 "count gives the same loser, so the call is settled all the same."
             )
         if showdown.call == "bluff":
-            yield "On bluff, the bidder loses a die if there are fewer than bid; else the caller."
+            rule = "the bidder loses a die if there are fewer than bid; else the caller"
+        elif rules.calza:
+            rule = "the caller wins back a lost die if the bid is exact, and else loses one"
         else:
-            yield "On spot on, the bidder loses a die if the bid is exact; else the caller."
+            rule = "the bidder loses a die if the bid is exact; else the caller"
+        yield f"On {self._call_name}, {rule}."
         relation = "fewer than" if found < amount else "more than" if found > amount else "exactly"
+        if showdown.loser is None:
+            yield f"{found} is {relation} {amount}, so {gain(self._audit, showdown)}."
+            return
         loser = self._audit.seats[showdown.loser]
         last = ", the last one" if self._deal.counts[showdown.loser] == 1 else ""
         yield f"{found} is {relation} {amount}, so {loser} loses a die{last}."

@@ -1,0 +1,10 @@
+"""The bots of Liar's Dice and Dudo."""
+
+from p2p.games.interface import GameBots
+from p2p.games.liars_dice.bots.simple import EasyBidder, NormalBidder
+from p2p.games.liars_dice.bots.strong import StrongBidder
+from protocol.games.liars_dice.events import BidMade
+
+LEVELS = GameBots(
+    {"easy": EasyBidder, "normal": NormalBidder, "strong": StrongBidder}, moves_on=(BidMade,)
+)

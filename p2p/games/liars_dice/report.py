@@ -1,0 +1,33 @@
+"""Liar's Dice and Dudo in the audit's text and page."""
+
+from p2p.games.interface import GameReport
+from p2p.games.liars_dice.explainer import ShowdownExplainer, gain
+from p2p.games.liars_dice.rules_text import PALIFICO, call_name
+from p2p.games.liars_dice.view import bid_words
+from p2p.games.liars_dice.wording import found_words
+from protocol.audit.verdict import Audit
+from protocol.games.liars_dice.events import Showdown
+
+_DUTIES = {
+    "turn": "a move, or a yield to one",
+    "move-open": "an Entry for the opening of a move",
+    "showdown": "an Entry for the showdown, where dice are opened",
+}
+
+
+def _call_line(audit: Audit, call: Showdown) -> str:
+    cost = gain(audit, call) if call.loser is None else f"{audit.seats[call.loser]} lost a die"
+    return (
+        f"{audit.seats[call.caller]} called {call_name(audit.game, call.call)} against "
+        f"{audit.seats[call.bidder]}'s bid of {bid_words(call.amount, call.face)}. "
+        f"The count was {found_words(call)}, so {cost}."
+    )
+
+
+REPORT = GameReport(
+    duties=_DUTIES,
+    call_line=_call_line,
+    explain=lambda audit, call: ShowdownExplainer(audit, call).explain(),
+    templates=__package__,
+    helpers={"palifico_rule": PALIFICO},
+)

@@ -1,0 +1,20 @@
+"""The bots of Underground Movement."""
+
+from p2p.games.interface import GameBots
+from p2p.games.underground.bots.demo_scripts import rounds_needed, scripted_strategy
+from p2p.games.underground.bots.simple import EasyCollector, NormalCollector
+from p2p.games.underground.bots.strong import StrongCollector
+from protocol.errors import BadSetting
+from protocol.games.underground.options import UndergroundRules
+
+
+def _check_cheat(kind: str, rules: UndergroundRules) -> None:
+    if rules.rounds < (needed := rounds_needed(kind, rules)):
+        raise BadSetting(f"{kind} needs at least rounds={needed}")
+
+
+LEVELS = GameBots(
+    {"easy": EasyCollector, "normal": NormalCollector, "strong": StrongCollector},
+    scripted=scripted_strategy,
+    check_cheat=_check_cheat,
+)

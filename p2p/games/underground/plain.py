@@ -1,0 +1,80 @@
+"""Underground Movement in plain mode."""
+
+from collections import Counter
+
+from p2p.games.interface import GamePlain
+from p2p.games.underground.typed import read_move
+from p2p.games.underground.view import PassingView
+from p2p.phrases import face_words, percent
+from p2p.ui.view import TableView
+from protocol.engine.referee import Move
+from protocol.errors import IllegalMove
+from protocol.events import Prompt
+from protocol.games.underground.events import PassPrompt, RerollPrompt
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.rules import reroll_odds, without
+
+_HELP = (
+    "Name dice by their faces. pass 2 2 5: pass those three. keep 3 3: pass all the others.",
+    "pass nothing: An empty cup is a cheat: its receiver may call it, and then you are out.",
+    "pass all: Passing all your dice is a cheat: if anyone accuses you this round, you are out.",
+    "reroll 1 6, reroll none or keep 3 3: choose what to roll again.",
+    "call empty cup: "
+    "Calling the empty cup is safe and puts its passer out. You may also keep quiet.",
+    "accuse NAME: "
+    "Accusing says that they kept no dice in this pass. Right: they are out. Wrong: you.",
+    "A call alone re-rolls nothing. To do both: reroll 1 6 and accuse Ann.",
+    "odds: your chance of winning by a re-roll.",
+)
+
+
+def _question(prompt: PassPrompt | RerollPrompt, view: PassingView) -> str:
+    return _ask_pass(prompt, view) if isinstance(prompt, PassPrompt) else _ask_reroll(prompt)
+
+
+def _ask_pass(prompt: PassPrompt, view: TableView) -> str:
+    receiver, held = view.name(prompt.to), len(prompt.dice)
+    if not held:
+        return f"You can only give {receiver} an empty cup: type pass nothing."
+    if held == 1:
+        return (
+            f"Type pass {prompt.dice[0]}, and risk being accused, "
+            f"or pass nothing, and risk a call from {receiver}."
+        )
+    limit = f", at most {prompt.limit}" if prompt.limit < held else ""
+    return f"Type pass and the faces to give {receiver}{limit}, such as pass {_odd_die(prompt)}."
+
+
+def _ask_reroll(prompt: RerollPrompt) -> str:
+    if prompt.dice:
+        parts = [f"Type reroll and the faces, such as reroll {_odd_die(prompt)}, or reroll none."]
+    else:
+        parts = ["Type reroll none."]
+    if prompt.empty_cup:
+        parts.append("Add call empty cup to put its passer out, or keep quiet.")
+    if prompt.accusable:
+        parts.append("Add accuse NAME if they passed all their dice; if not, you are out.")
+    return " ".join(parts)
+
+
+def _odd_die(prompt: Prompt) -> int:
+    return min(prompt.dice, key=prompt.dice.count)
+
+
+def _aim(move: Pass | Reroll, view: PassingView, is_fresh: bool) -> Move:
+    if isinstance(move, Pass) and isinstance(view.prompt, RerollPrompt):
+        raise IllegalMove("the passing is over for this round")
+    if isinstance(move, Reroll) and isinstance(view.prompt, PassPrompt):
+        raise IllegalMove("pass first; the re-roll and the calls come after the cups")
+    return move
+
+
+def _odds(view: PassingView, about: None) -> str:
+    if len(view.dice) != view.rules.dice:
+        return f"A re-roll can win only with exactly {view.rules.dice} dice in your hand."
+    face, count = Counter(view.dice).most_common(1)[0]
+    chance = reroll_odds(view.rules, view.dice, without(view.dice, (face,) * count))
+    return f"Keep your {face_words(face)} and re-roll the rest: {percent(chance)} to win at once."
+
+
+PLAIN = GamePlain(lambda rules: _HELP, _question, read_move, _aim, _odds)

@@ -1,0 +1,61 @@
+"""Underground Movement in the audit's text and page."""
+
+from collections.abc import Iterator
+
+from p2p.games.interface import GameReport, Section
+from p2p.games.underground import ring, story
+from p2p.games.underground.explainer import AccusationExplainer
+from p2p.games.underground.wording import WON_AFTER, call_name
+from protocol.audit.verdict import Audit
+from protocol.games.underground.events import CallSettled
+from protocol.limits import MAX_SEATS
+
+_DUTIES = {
+    "pass": "a sealed pass",
+    "cup": "a cup",
+    "claim": "a claim, or word that there is none",
+    "reroll": "a sealed re-roll and call",
+    "reroll-open": "the opening of a re-roll and call",
+    "show-cup": "an Entry for the showing of an empty cup",
+    "answer": "an Entry for the answer to an accusation",
+    "verdict": "an Entry for the accuser's verdict",
+    "claim-rolled": "a claim, or word that there is none",
+}
+_GROUNDS = {
+    "malformed-cup": "Its receiver showed the key to this Entry's cup, which opens no legal pass.",
+    "false-complaint": "The key in this Entry opens the message, and the message is in order.",
+    "false-win": "This Entry holds the claim, and a secret that gives no winning hand.",
+    "hidden-win": "Its signer's secret gives a winning hand here, and this Entry claims nothing.",
+    "forge-cup": "Its signer's own secret gives the hand, and this Entry does not fit that hand.",
+    "deny-guilt": "This Entry holds the denial, and the cups' sealed counts do not bear it out.",
+}
+
+
+def _call_line(audit: Audit, call: CallSettled) -> str:
+    return (
+        f"{audit.seats[call.caller]} called {call_name(audit.game, call.call)} on "
+        f"{audit.seats[call.accused]}, and {audit.seats[call.loser]} lost the call and was out."
+    )
+
+
+def _sections(audit: Audit) -> Iterator[Section]:
+    if (revealed := story.revealed_of(audit)) and revealed.hands:
+        lines = []
+        for passes in revealed.referee.rounds:
+            moves = story.moves_in(audit, passes.round)
+            lines += [f"Round {passes.round}", *(f"  {story.move_line(audit, m)}" for m in moves)]
+        yield "What really happened:", lines
+        cheats = [f"Round {c.round}: {story.cheat_line(audit, c)}" for c in audit.permitted]
+        yield f"Permitted cheats. {story.PERMITTED}", cheats or [story.no_cheats(audit)]
+
+
+REPORT = GameReport(
+    duties=_DUTIES,
+    call_line=_call_line,
+    explain=lambda audit, call: AccusationExplainer(audit, call).explain(),
+    grounds=_GROUNDS,
+    won_by={reason: f"with all dice alike after {when}" for reason, when in WON_AFTER.items()},
+    sections=_sections,
+    templates=__package__,
+    helpers={"story": story, "ring": ring.ring, "radius": ring.RADIUS, "most_seats": MAX_SEATS},
+)

@@ -1,0 +1,91 @@
+"""Underground Movement at the full-screen table."""
+
+from textual.content import Content
+
+from p2p.games.interface import GameScreen
+from p2p.games.underground.screen.controls import draw_controls
+from p2p.games.underground.screen.drafts import PassDraft, RerollDraft
+from p2p.games.underground.view import PassingView
+from p2p.games.underground.wording import call_name
+from p2p.phrases import percent
+from p2p.ui import wording
+from p2p.ui.screen.dice import boxed
+from p2p.ui.screen.lines import BLANK, card, paragraphs, shortened, text
+from p2p.ui.screen.look import BAD, QUIET, STRONG
+from p2p.ui.screen.state import TableState
+from protocol.games.underground.events import (
+    CallSettled,
+    Cup,
+    Passed,
+    PassPrompt,
+    RerollPrompt,
+    Rolled,
+)
+from protocol.games.underground.rules import reroll_odds
+
+
+def _new_draft(prompt: PassPrompt | RerollPrompt, view: PassingView) -> PassDraft | RerollDraft:
+    return PassDraft(prompt) if isinstance(prompt, PassPrompt) else RerollDraft(prompt)
+
+
+def _seat(view: PassingView, state: TableState, seat: int, width: int) -> Content:
+    draft = state.open_draft
+    if isinstance(draft, RerollDraft) and draft.accused == seat and not state.dice_hidden:
+        return text("accused", BAD)
+    return text("choosing" if seat in view.on_turn else "ready", QUIET)
+
+
+def _cups(view: PassingView, state: TableState, width: int) -> list[Content]:
+    goal = text(f"Exactly {view.rules.dice} alike wins", STRONG)
+    if view.left is None or view.right is None:
+        return [goal, text("Cups move clockwise")]
+    sender, receiver = (shortened(view.name(seat), 10) for seat in (view.right, view.left))
+    lines = [goal, text(f"{receiver} ◂ you ◂ {sender}")]
+    if view.passed and not state.dice_hidden:
+        lines.append(text(f"You passed {boxed(view.passed.dice) or 'an empty cup'}"))
+    if view.cup and not state.dice_hidden:
+        got = boxed(view.cup.dice) or "an empty cup"
+        lines.append(text("No usable cup came" if view.cup.void else f"You got {got}", "bold"))
+    return lines
+
+
+def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list[Content]:
+    if call.call == "empty-cup":
+        why = "The cup was shown, and it was empty."
+    elif call.loser == call.accused:
+        why = "The accusation was right."
+    else:
+        why = "The accusation was wrong."
+    loser = "You are" if call.loser == view.seat else f"{view.name(call.loser)} is"
+    lines = [
+        text(call_name(view.rules.game, call.call).upper() + "!", STRONG),
+        BLANK,
+        *(text(line, "bold") for line in wording.describe(call, view)),
+        BLANK,
+        text(why),
+        text(f"{loser} out.", BAD),
+    ]
+    return card(paragraphs(lines, width), width, height)
+
+
+def _odds(view: PassingView, state: TableState) -> str:
+    if isinstance(draft := state.open_draft, RerollDraft):
+        return f"this re-roll wins {percent(reroll_odds(view.rules, draft.hand, draft.picked))}"
+    return "shown when you pick dice to re-roll"
+
+
+SCREEN = GameScreen(
+    new_draft=_new_draft,
+    controls=draw_controls,
+    felt=_cups,
+    seat=_seat,
+    card=_call,
+    task=lambda view: "fill the cup" if isinstance(view.prompt, PassPrompt) else "re-roll",
+    odds=_odds,
+    round_note=lambda view: f" of {view.rules.rounds}",
+    when_hidden={
+        Passed: "You pass your cup.",
+        Cup: "A cup comes to you.",
+        Rolled: "The re-roll is done.",
+    },
+)

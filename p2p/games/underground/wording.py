@@ -1,0 +1,80 @@
+"""What the events of Underground Movement mean, in plain sentences."""
+
+from p2p.games.interface import GameWording
+from p2p.games.underground import rules_text
+from p2p.games.underground.view import PassingView
+from p2p.phrases import counted, dice_words
+from p2p.ui.view import TableView
+from p2p.ui.wording import does, who
+from protocol import events
+from protocol.events import Event
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
+from protocol.games.underground.options import UndergroundRules
+
+WON_AFTER = {"passed": "passing", "received": "receiving a cup", "rolled": "the re-roll"}
+
+
+def _describe(event: Event, view: PassingView) -> list[str]:
+    match event:
+        case events.Round():
+            return [_round(event, view)]
+        case Passed():
+            cup = dice_words(event.dice) if event.dice else "an empty cup"
+            kept = dice_words(event.kept) if event.kept else "nothing"
+            return [f"You pass {cup} to {view.name(event.to)} and keep {kept}."]
+        case Cup():
+            return [_cup(event, view)]
+        case Rolled():
+            return [f"Your dice after the re-roll: {dice_words(event.dice)}."]
+        case CallSettled():
+            return [_call(event, view)]
+    return []
+
+
+def _round(event: events.Round, view: PassingView) -> str:
+    parts = [f"Round {event.round}."]
+    if view.rules.rounds - event.round < 3:
+        parts.append(f"With no winner after round {view.rules.rounds}, it is a draw.")
+    if event.dice or view.playing:
+        parts.append(f"Your dice: {dice_words(event.dice)}.")
+    return " ".join(parts)
+
+
+def _cup(event: Cup, view: TableView) -> str:
+    sender = view.name(event.sender)
+    if event.void:
+        return f"No usable cup comes from {sender}. That is not an empty cup, and cannot be called."
+    return f"{sender} passes you {dice_words(event.dice) if event.dice else 'an empty cup'}."
+
+
+def _call(event: CallSettled, view: TableView) -> str:
+    accused = who(view, event.accused)
+    if event.call == "empty-cup":
+        call = f"{does(view, event.caller, 'call')} an empty cup from {accused}."
+    else:
+        call = f"{does(view, event.caller, 'accuse')} {accused} of keeping no dice."
+    return f"{call} The call {'fails' if event.loser == event.caller else 'succeeds'}."
+
+
+def _ending(rules: UndergroundRules, reason: str) -> str:
+    if reason in WON_AFTER:
+        return f"with {rules.dice} alike after {WON_AFTER[reason]}"
+    return f"nobody won in {counted(rules.rounds, 'round')}"
+
+
+def call_name(game: str, call: str) -> str:
+    return call.replace("-", " ")
+
+
+WORDING = GameWording(
+    view=PassingView,
+    pitch=lambda rules: "Pass dice under cups to collect five alike. Cheating is allowed.",
+    primer=rules_text.primer,
+    rules=rules_text.sections,
+    describe=_describe,
+    checked="every pass and roll",
+    out_labels={"lost-call": "lost a call"},
+    ending=_ending,
+    call_name=call_name,
+    why_lapsed="a party is already out",
+)
