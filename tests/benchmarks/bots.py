@@ -4,7 +4,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from p2p.bots.levels import STRATEGIES
+from p2p.games import levels_of
 from protocol.games import house_rules
 from protocol.games.liars_dice.options import LIARS_DICE
 from protocol.games.underground.options import UNDERGROUND
@@ -44,7 +44,7 @@ def row(label, figure, yardstick):
 
 
 def liars_dice():
-    bots, odds = STRATEGIES[LIARS_DICE], reference.OddsPlayer
+    bots, odds = levels_of(LIARS_DICE).strategies, reference.OddsPlayer
     yield f"Liar's Dice, {GAMES[LIARS_DICE]:,} games a figure, with 95% intervals"
     for label, player, rival, yardstick in [
         ("strong v odds player", bots["strong"], odds, "85%"),
@@ -69,7 +69,7 @@ def liars_dice():
 
 
 def underground():
-    bots = STRATEGIES[UNDERGROUND]
+    bots = levels_of(UNDERGROUND).strategies
     simple, generous = reference.SimplePolicy, reference.PassesEveryOddDie
     yield (
         f"Underground Movement, {GAMES[UNDERGROUND]:,} games a figure, with 95% intervals;"

@@ -82,13 +82,13 @@ class ShowdownExplainer:
             yield (
                 f"{on_turn} sealed a move in the same step, which is what 'at the same time' "
                 f"means here. A {self._call_name} called out of turn beats it, so it was never "
- "opened."
+                "opened."
             )
         if called.rivals:
             yield (
                 f"{names(audit, called.rivals)} called {self._call_name} in the same step. "
                 f"Of such callers, the first to the left of {on_turn} counts, "
- f"and that is {self._caller}."
+                f"and that is {self._caller}."
             )
 
     def _sealed_a_move(self) -> bool:

@@ -1,8 +1,8 @@
 """Explains a call of Underground Movement."""
 
-from p2p.games.underground.story import revealed_of
 from collections.abc import Iterator
 
+from p2p.games.underground.story import revealed_of
 from p2p.phrases import dice_count, dice_words
 from p2p.ui.report.explanation import Explanation, Hashed, commitment, departure, signed_entry
 from p2p.ui.report.findings import working_of
