@@ -24,3 +24,6 @@ def handled_by(handler: Callable[[], object]) -> Iterator[None]:
                 continue  # not on this platform, or under nohup
             restore.callback(signal.signal, number, signal.signal(number, handle))
         yield
+    if received.is_set() and hasattr(signal, "SIGHUP"):
+        # A closed terminal sends one and its shell another, and the record is still to be written.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
