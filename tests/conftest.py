@@ -4,6 +4,10 @@ import signal
 # Hundreds of processes start in these tests, and each would otherwise compile the whole program.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# The tests read a program's output as UTF-8, and Windows would write it in a code page.
+if os.name == "nt":
+    os.environ["PYTHONIOENCODING"] = "utf-8"
+
 # Under nohup or in the background these are ignored, and children would inherit that. A handler
 # that does nothing protects this process as well, but is not inherited.
 for name in ("SIGHUP", "SIGINT"):

@@ -123,8 +123,8 @@ class LineWriter:
         return self._spool is not None and self._spool.broken
 
     def write(self, *lines: str) -> None:
-        if self._stream is not None and self._spool is not None:
-            encoding = self._stream.encoding
+        if self._spool is not None:
+            encoding = self._spool.encoding
             self._spool.write("".join(f"{printable(line, encoding)}\n" for line in lines))
 
     async def drained(self, down_to: int = 0) -> None:

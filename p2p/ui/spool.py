@@ -35,7 +35,8 @@ class Spool:
         self.backlog = 0  # characters that are not written yet
         self.broken = False
         self._stream, self._gap, self._on_broken = stream, gap, on_broken
-        self._encode = codecs.getincrementalencoder(stream.encoding)("backslashreplace").encode
+        self.encoding = stream.encoding or "utf-8"
+        self._encode = codecs.getincrementalencoder(self.encoding)("backslashreplace").encode
         self._waiting: deque[str] = deque()
         self._dropped_lines = 0
         self._changed = threading.Condition()

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import shutil
 import sqlite3
 import stat
@@ -66,7 +67,8 @@ def test_commits_are_synced_and_files_are_private(tmp_path):
         assert store._db.execute("PRAGMA synchronous").fetchone() == (2,)
         paths = list(tmp_path.rglob("*"))
         assert store.folder / f"{DATABASE}-wal" in paths
-        assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in paths} == {0}
+        if os.name == "posix":  # on Windows it is the user's folder that is private
+            assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in paths} == {0}
 
 
 def test_a_save_takes_as_many_database_steps_in_a_long_game(tmp_path):
