@@ -19,7 +19,7 @@ HASH_DIGITS = 8
 _UNBROKEN = "\0"  # never wrapped at, and printed as a space like any control character
 
 
-_PHASES = {
+PHASES = {
     "seating-seal": Phase(
         "Committed to a share of the seating draw",
         "There is no host, so the players draw the seating together. Each picks a random share "
@@ -104,7 +104,7 @@ class Narrator(LineFrontEnd):
             self._explain_once("absent", _ABSENT)
 
     def _phase(self, step: events.Step) -> Phase:
-        return _PHASES.get(step.phase) or narration_of(self._view.rules.game).phases[step.phase]
+        return PHASES.get(step.phase) or narration_of(self._view.rules.game).phases[step.phase]
 
     def _step(self, step: events.Step) -> None:
         phase = self._phase(step)

@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 
 import protocol.games
+from p2p.games import narration_of, report_of
+from p2p.ui import narrator
 from p2p.ui.report import findings
 from p2p.ui.report.text import summary
 from protocol.crypto import signatures
 from protocol.encoding import encode
 from protocol.engine.replay import PermittedCheat
+from protocol.games import GAMES
 from protocol.games.liars_dice.moves import Bluff
 from protocol.games.liars_dice.steps import Quote
 from protocol.games.underground.moves import Pass, Reroll
@@ -96,8 +99,13 @@ def test_every_kind_of_fault_and_step_has_its_words():
     folder = Path(inspect.getfile(protocol.games)).parent
     source = "".join(path.read_text("utf-8") for path in folder.parent.rglob("*.py"))
     named = r'(?:Deviation\(|_forgery\(|Fault\([\w.\[\]]+,)\s*"([a-z-]+)"'
-    assert set(re.findall(named, source)) == findings.GROUNDS.keys()
-    assert set(re.findall(r'phase = "([a-z-]+)"', source)) <= findings.DUTIES.keys()
+    reports = [report_of(game) for game in GAMES]
+    assert set(re.findall(named, source)) == set(findings.GROUNDS).union(
+        *(r.grounds for r in reports)
+    )
+    phases = set(re.findall(r'phase = "([a-z-]+)"', source))
+    assert phases <= set(findings.DUTIES).union(*(report.duties for report in reports))
+    assert phases <= set(narrator.PHASES).union(*(narration_of(game).phases for game in GAMES))
 
 
 def test_absence_is_never_called_cheating():

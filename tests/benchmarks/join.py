@@ -5,7 +5,7 @@ import tempfile
 import time
 from statistics import median
 
-from tests.net.lan import Lan, why_unavailable
+from tests.harness.lan import Lan, why_unavailable
 
 JOINS = 10
 TARGET_SECONDS = 3.0

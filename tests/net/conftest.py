@@ -1,7 +1,7 @@
 import pytest
 
-from tests.net.lan import Lan, why_unavailable
-from tests.net.local import Room
+from tests.harness.lan import Lan, why_unavailable
+from tests.harness.local import Room
 
 
 @pytest.fixture

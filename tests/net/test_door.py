@@ -15,7 +15,7 @@ from p2p.net.code import Code
 from p2p.net.messages import Banner, Confirm, Pake
 from protocol.limits import PROTOCOL_VERSION
 from protocol.words import WORDS
-from tests.net.local import dead_address, linked, new_keys, on_loop, until
+from tests.harness.local import dead_address, linked, new_keys, on_loop, until
 
 
 def wrong(code):

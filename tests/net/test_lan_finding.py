@@ -5,8 +5,8 @@ import sys
 
 from p2p.net.code import Code, parse_code
 from protocol.words import WORDS
+from tests.harness.lan import MDNS, MULTICAST, patched
 from tests.harness.processes import BOT
-from tests.net.lan import MDNS, MULTICAST, patched
 
 QUICK = ("dice=1",)
 FAST_JSON = ("--pace", 0, "--ui", "json")

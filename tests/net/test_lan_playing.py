@@ -6,8 +6,8 @@ import time
 import pytest
 
 from protocol.audit import audit
+from tests.harness.lan import MDNS, MULTICAST, TEN_PERCENT, between, patched
 from tests.harness.processes import legal_move, wait_until
-from tests.net.lan import MDNS, MULTICAST, TEN_PERCENT, between, patched
 
 JUNK = """
 import os, socket, sys

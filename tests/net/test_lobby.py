@@ -15,7 +15,7 @@ from p2p.net.messages import Agreed, Join, Playing, Seating
 from protocol.events import Error
 from protocol.games import house_rules
 from protocol.validity import check_signed_table
-from tests.net.local import dead_address, free_port, linked, new_keys, on_loop, until
+from tests.harness.local import dead_address, free_port, linked, new_keys, on_loop, until
 
 
 async def modified_guest(room, name):

@@ -17,7 +17,7 @@ from p2p.net.sockets import QUEUE_LENGTH, Sockets
 from protocol.crypto.private import public_key
 from protocol.encoding import encode
 from protocol.limits import MAX_MESSAGE_BYTES
-from tests.net.local import Inbox, dead_address, linked, on_loop, reaches, until
+from tests.harness.local import Inbox, dead_address, linked, on_loop, reaches, until
 
 pytestmark = pytest.mark.usefixtures("quick_beats")
 

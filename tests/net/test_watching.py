@@ -7,7 +7,7 @@ import pytest
 from p2p.net import errors, finding
 from p2p.net.messages import Watch, Welcome
 from protocol.table import SignedTable, new_table
-from tests.net.local import linked, on_loop, until
+from tests.harness.local import linked, on_loop, until
 
 
 def door_of(endpoint):

@@ -30,7 +30,7 @@ def undercup(tmp_path, monkeypatch, capsys):
     ("line", "hint"),
     [
         ("shuffle", "No such command"),
-        ("play poker", "'liars-dice', 'underground'"),
+        ("play poker", "liars-dice, dudo or underground"),
         ("play --bots 16", "1<=x<=15"),
         ("play underground --bots 1", "two-seats=on"),
         ("play --rule dice", "NAME=VALUE"),
@@ -80,7 +80,7 @@ def test_without_a_terminal_the_bare_command_gives_help_for_every_command(underc
 
 
 def test_rules_follow_the_house_rules(undercup):
-    assert "Every one is wild" in undercup("rules liars-dice --rule wild=1")[1]
+    assert "Ones are wild" in undercup("rules liars-dice --rule wild=1")[1]
 
 
 def test_scores_leave_out_tainted_games_and_mark_unverified_ones(undercup, tmp_path):
@@ -144,3 +144,10 @@ def test_a_command_imports_only_what_it_needs(processes, arguments, unwanted):
     imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
     assert "click" in imported
     assert not imported & set(unwanted.split())
+
+
+def test_bare_rules_lists_the_games(capsys):
+    assert run(["rules"]) == 0
+    listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()[:6:2]]
+    assert listed == ["liars-dice", "dudo", "underground"]
+    assert run(["rules", "--rule=dice=2"]) == 2

@@ -32,6 +32,12 @@ def test_each_cheat_is_listed_where_it_belongs(processes, kind):
     assert run.expect("end")["head"] == report["head"]
 
 
+def test_a_cheat_at_dudo_is_caught_too(processes):
+    run, report = demo(processes, "dudo", "--cheat=false-dice", "--ui=json")
+    assert report["game"] == "dudo"
+    assert [fault["seat"] for fault in report["faults"]] == [run.expect("cheat")["seat"]]
+
+
 def test_the_record_of_a_match_with_a_cheat_is_of_the_game_that_caught_it(processes):
     run, report = demo(processes, "--cheat=false-dice", "--rule=wins=2", "--ui=json")
     assert len(run.all("end")) > 1

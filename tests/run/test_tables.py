@@ -16,6 +16,7 @@ from tests.run.helpers import audited, children_of, finish, name_of, on_turn, wa
         ("liars-dice", 2, 5),
         ("liars-dice", 3, 2),
         ("liars-dice", 6, 1),
+        ("dudo", 3, 2),
         ("underground", 3, 5),
         ("underground", 6, 5),
     ],

@@ -10,7 +10,7 @@ from protocol.games import house_rules
 from protocol.games.liars_dice.events import BiddingRound, BidPrompt, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.rules import check_bid
-from tests.screen.sitting import FINGERPRINT, bid, bidding, in_a_loop, sitting
+from tests.harness.sitting import FINGERPRINT, bid, bidding, in_a_loop, sitting
 
 SHOWDOWN = Showdown(
     1, "bluff", 0, 2, 4, 2, ((1, 2, 2, 5, 6), (3, 3, 4, 4, 6), (2, 3, 4, 5, 5)), 2, 3

@@ -19,7 +19,7 @@ from p2p.frontend import (
 from p2p.ui.screen.state import CARDS_KEPT, LOG_KEPT, TableState
 from protocol import events
 from protocol.games.liars_dice.events import BiddingRound, Showdown
-from tests.screen.sitting import NAMES, bid, bidding, in_a_loop, sitting, start
+from tests.harness.sitting import NAMES, bid, bidding, in_a_loop, sitting, start
 
 LOBBY = Lobby("7-amber-otter-lamp", "192.168.1.4:4000", ("192.168.1.4:4000", "10.0.0.7:4000"))
 GUESTS = (Guest("Ann", ""), Guest("Bob", "Ann"), Guest("Cleo", ""))

@@ -8,7 +8,7 @@ import pytest
 from p2p.ui.screen.app import TableApp
 from p2p.ui.screen.table import ScreenFailed, ScreenFrontEnd
 from protocol import events
-from tests.screen.sitting import bidding, in_a_loop
+from tests.harness.sitting import bidding, in_a_loop
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,9 @@ import pytest
 from p2p.frontend import Play
 from protocol import events
 from protocol.games.liars_dice.moves import Bid, Bluff
-from protocol.games.liars_dice.rules import lowest_bid
 from protocol.games.underground.moves import Pass, Reroll
 from tests.harness.room import Room, random_move
-from tests.screen.sitting import NAMES, in_a_loop, sitting
+from tests.harness.sitting import NAMES, in_a_loop, sitting
 
 
 def keys_for(screen, moves_made):
@@ -20,7 +19,9 @@ def keys_for(screen, moves_made):
         return [*"123456", "enter"] if "You hold no dice" not in screen else ["enter"]
     if "re-roll" in screen:
         return ["1", "6", "enter"]
-    calls = "Bluff!" in screen and (moves_made % 2 or "Enter  Bid" not in screen)
+    calls = ("Bluff!" in screen or "Dudo!" in screen) and (
+        moves_made % 2 or "Enter  Bid" not in screen
+    )
     return ["b"] if calls else ["right", "enter"]
 
 
@@ -28,6 +29,7 @@ def keys_for(screen, moves_made):
     ("game", "rules", "kinds"),
     [
         ("liars-dice", {"dice": 3}, {Bid, Bluff}),
+        ("dudo", {"dice": 3}, {Bid, Bluff}),
         ("underground", {"rounds": 4}, {Pass, Reroll}),
     ],
 )
@@ -40,7 +42,7 @@ async def test_a_game_is_played_to_its_end_by_key_presses(game, rules, kinds):
         if peer is you or not prompt.turn:
             return None
         if "bid" in prompt.moves:  # they never call, so that the keys have to
-            return lowest_bid(room.rules, prompt.bid and Bid(*prompt.bid), prompt.total)
+            return Bid(*min(prompt.raises))
         return random_move(room.rng, room.rules, prompt)
 
     room.autoplay(opponent)

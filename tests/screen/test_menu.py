@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from p2p.ui.screen.menu import MenuApp, SavedGame
-from tests.screen.sitting import in_a_loop, place_of, screen_text
+from tests.harness.sitting import in_a_loop, place_of, screen_text
 
 UNFINISHED = [SavedGame("aa11", "Liar's Dice with x[/y]"), SavedGame("bb22", "with 李🎲")]
 PAST = [SavedGame("cc33", "won by [@click=app.quit]")]
@@ -37,7 +37,7 @@ async def click(pilot, words):
     [
         ("enter enter", ["play", "liars-dice", "--bots=2", "--level=normal", "--name=Ann"]),
         (
-            "enter right down 4 down right down B o enter",
+            "enter right right down 4 down right down B o enter",
             ["play", "underground", "--bots=4", "--level=strong", "--name=Bo"],
         ),
         ("end up up enter down enter", ["resume", "bb22"]),

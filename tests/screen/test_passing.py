@@ -4,7 +4,7 @@ from p2p.frontend import Play
 from protocol import events
 from protocol.games.underground.events import CallSettled, Rolled
 from protocol.games.underground.moves import Pass, Reroll
-from tests.screen.sitting import in_a_loop, passing, rerolling, sitting
+from tests.harness.sitting import in_a_loop, passing, rerolling, sitting
 
 
 @in_a_loop

@@ -7,7 +7,7 @@ from p2p.ui.screen.ring import places
 from protocol import events
 from protocol.games.liars_dice.events import Showdown
 from protocol.games.liars_dice.moves import Bid
-from tests.screen.sitting import (
+from tests.harness.sitting import (
     NAMES,
     bid,
     bidding,

@@ -9,7 +9,7 @@ from protocol import events
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.underground.events import Cup
 from protocol.games.underground.moves import Pass, Reroll
-from tests.text.staging import bid_prompt, in_loop, staged, start
+from tests.harness.staging import bid_prompt, in_loop, staged, start
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,7 @@ def test_events_have_the_documented_fields_in_ascii():
         "moves": ["bid", "bluff", "spot-on"],
         "dice": [1, 4, 4, 5, 6],
         "bid": None,
+        "raises": [],
         "total": 15,
     }
     assert json.loads(event_line(Cup(1, 2, ())))["from"] == 2

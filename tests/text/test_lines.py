@@ -12,7 +12,7 @@ from p2p.frontend import Note, Say
 from p2p.ui.json_lines import JsonFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, LineWriter, printable, split_lines
 from tests.harness.processes import ROOT, wait_until
-from tests.text.staging import staged, start
+from tests.harness.staging import staged, start
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -12,7 +12,7 @@ from protocol.games.liars_dice.events import BidMade
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
-from tests.text.staging import Clock, bid_prompt, dealt, in_loop, staged, start
+from tests.harness.staging import Clock, bid_prompt, dealt, in_loop, staged, start
 
 
 @contextlib.asynccontextmanager
@@ -114,7 +114,7 @@ async def test_questions_are_answered_without_the_table():
         for line, expected in {
             "dice": "Your dice: 1 4 4 5 6.",
             "table": "#2 Bob, 5 dice; #3 Cy, 5 dice. Bids so far: Cy 5 fours.",
-            "rules": "one is wild",
+            "rules": "Ones are wild",
             "help": "three fours",
             "scores": "No game has ended",
         }.items():

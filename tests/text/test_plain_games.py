@@ -38,7 +38,7 @@ def answer(question):
     odd = [die for die in dice if die != max(dice, key=dice.count)]
     if "Open with" in question:
         return "  ONE two\r"
-    if "bluff" in question:
+    if "The bid is" in question:
         return "Liar!"
     if "reroll" in question:
         return f"Re-roll {', '.join(odd) or 'none'}"
@@ -49,6 +49,7 @@ def answer(question):
     ("game", "rule", "environment", "name"),
     [
         ("liars-dice", "dice=2", {"PYTHONIOENCODING": "cp1252"}, r"\u674e\U0001f3b2"),
+        ("dudo", "dice=2", {"PYTHONIOENCODING": "utf-8"}, "李🎲"),
         ("underground", "rounds=4", {"PYTHONIOENCODING": "utf-8", "TERM": "dumb"}, "李🎲"),
     ],
 )
@@ -106,6 +107,7 @@ def test_a_long_think_shows_a_countdown_and_is_not_taken_for_a_lost_connection(p
     ("game", "rule", "explained"),
     [
         ("liars-dice", "dice=2", ("Committed to the roll", "Revealed their roll secrets")),
+        ("perudo", "dice=2", ("Committed to the roll", "Revealed their roll secrets")),
         ("underground", "rounds=3", ("Sealed their passes", "Sent their cups")),
     ],
 )

@@ -1,5 +1,7 @@
 """The view and the sentences that both the plain and the full-screen table use."""
 
+import re
+
 import pytest
 
 from p2p.ui.rules_text import explain
@@ -11,7 +13,7 @@ from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.events import Cup, Passed
 from tests.harness.processes import ROOT
-from tests.text.staging import bid_prompt, dealt, start
+from tests.harness.staging import bid_prompt, dealt, start
 
 
 def after(*shown):
@@ -118,4 +120,4 @@ def test_the_manual_lists_every_house_rule_with_its_default():
     manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
     for game in GAMES:
         for option in GAMES[game].options:
-            assert f"| `{option.name}` | `{option.default}` |" in manual
+            assert re.search(rf"\| `{option.name}` \|( `\S+` \|)? `{option.default}` \|", manual)

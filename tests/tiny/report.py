@@ -1,0 +1,5 @@
+from p2p.games.interface import GameReport
+
+REPORT = GameReport(
+    duties={"begin": "an Entry", "take": "a take"}, won_by={"last-die": "with the last die"}
+)

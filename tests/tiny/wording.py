@@ -1,0 +1,23 @@
+from p2p.games.interface import GameWording
+from p2p.ui.view import TableView
+from p2p.ui.wording import does
+from tests.tiny.definition import Taken
+
+
+def _primer(rules):
+    return [f"Take 1 to 3 dice from a pile of {rules.pile}. The last one wins."]
+
+
+def _describe(event, view):
+    return [f"{does(view, event.seat, 'take')} {event.count}."] if isinstance(event, Taken) else []
+
+
+WORDING = GameWording(
+    view=TableView,
+    pitch=lambda rules: "Take the last die.",
+    primer=_primer,
+    rules=lambda rules: [("The aim", _primer(rules))],
+    describe=_describe,
+    checked="every take",
+    ending=lambda rules, reason: "with the last die",
+)
