@@ -88,6 +88,7 @@ class Waiting(Event, frozen=True, tag="waiting"):
     names: tuple[str, ...]
     paused: bool  # too few can be reached to vote anyone out, so the wait has no limit
     waited: float  # seconds so far
+    seconds: float | None = None  # until one of them can be voted out, if that clock is running
 
 
 class Out(Event, frozen=True, tag="out"):
@@ -121,6 +122,7 @@ class End(Event, frozen=True, tag="end"):
     head: str
     unverified: tuple[int, ...] = ()  # seats whose secret is missing
     hands: tuple[Dice, ...] = ()  # in a game with secrets: each seat's last dice, where known
+    owing: tuple[int, ...] = ()  # of `unverified`, those whose will waits on nobody else
 
 
 class Recap(Event, frozen=True, tag="recap"):

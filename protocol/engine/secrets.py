@@ -59,6 +59,10 @@ class SecretRecovery:
     def all_wills(self) -> list[Will]:
         return sorted(set().union(*self.wills.values()), key=encode)
 
+    def evidence(self) -> list[Will | Secret]:
+        wills = (will for will in self.all_wills if will.signer not in self.secrets)
+        return [*(Secret(*each) for each in sorted(self.secrets.items())), *wills]
+
     def wants_will(self, signer: int) -> bool:
         is_out = signer not in self._game.position.members.players
         return self._is_replayed and is_out and signer not in self.wills

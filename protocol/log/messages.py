@@ -12,6 +12,7 @@ from protocol.limits import (
     MAX_CHAT_LENGTH,
     MAX_CHAT_LINES,
     MAX_ENTRY_BYTES,
+    MAX_MEMOS,
     MAX_SEATS,
 )
 
@@ -127,6 +128,16 @@ class ChatLine(Wire, frozen=True, tag=7):
     signature: Signature
 
 
+class Memo(Wire, frozen=True, tag=13):
+    """Said beside an evening's log, and heeded at once. The content is the evening's business."""
+
+    signer: Index
+    number: Annotated[int, Meta(ge=0, lt=MAX_MEMOS)]
+    step: StepNumber
+    content: Annotated[bytes, Meta(max_length=8 * MAX_CHAT_LENGTH)]
+    signature: Signature
+
+
 class Piece(Wire, frozen=True):
     holder: Index
     message: Annotated[bytes, Meta(min_length=80, max_length=80)]
@@ -169,14 +180,21 @@ class Status(Wire, frozen=True, tag=11):
     ended: bool
 
 
+class Elapsed(Wire, frozen=True, tag=12):
+    """How much of this step's `turn` has gone by the sender's clock. Unsigned, like `Status`."""
+
+    step: StepNumber
+    tenths: Counter  # of a second
+
+
 class Packet(Wire, frozen=True):
     table: Bytes32
     items: Annotated[tuple[bytes, ...], Meta(max_length=MAX_PACKET_ITEMS)]
 
 
 StepItem: TypeAlias = Posted | Statement | Proposal | Certified
-BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine
-Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status
+BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine | Memo
+Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed
 
 read_packet: Decoder[Packet] = Decoder(Packet)
 read_item: Decoder[Item] = Decoder(Item)

@@ -22,7 +22,7 @@ class Report(NamedTuple):
     when: float
 
 
-def _first(items: Iterable[bytes], most: int) -> list[bytes]:
+def leading(items: Iterable[bytes], most: int) -> list[bytes]:
     """The leading items that fit one packet. A single large one always does."""
     taken: list[bytes] = []
     size = 0
@@ -39,7 +39,7 @@ class Relay:
         self.history: list[bytes] = []  # every final block, encoded
         self.reports: dict[int, Report] = {}
         self._table = table
-        self._me = me
+        self.me = me
         self._board = board
         self._held: dict[bytes, bytes] = {}  # this step's messages and ids, causes before effects
         self._held_before: dict[bytes, bytes] = {}
@@ -61,7 +61,7 @@ class Relay:
 
     def send(self, receivers: Iterable[int], data: bytes) -> None:
         for receiver in receivers:
-            if receiver != self._me:
+            if receiver != self.me:
                 self._outbox.setdefault(receiver, []).append(data)
 
     def forward(self, receivers: Iterable[int], data: bytes, author: int, sender: int) -> None:
@@ -97,7 +97,7 @@ class Relay:
     def answer(self, peer: int, status: Status, agreement: Agreement, now: float) -> None:
         self.reports[peer] = Report(status, now)
         lacking = chain(self._lacking(peer, status, agreement), self._board.lacking(status.board))
-        for data in _first(lacking, CATCH_UP_ITEMS):
+        for data in leading(lacking, CATCH_UP_ITEMS):
             self.send((peer,), data)
 
     def _lacking(self, peer: int, status: Status, agreement: Agreement) -> Iterator[bytes]:
@@ -126,7 +126,7 @@ class Relay:
         for receiver in sorted(self._outbox):
             items = self._outbox.pop(receiver)
             while items:
-                taken = _first(items, MAX_PACKET_ITEMS)
+                taken = leading(items, MAX_PACKET_ITEMS)
                 packets.append((receiver, encode(Packet(self._table, tuple(taken)))))
                 del items[: len(taken)]
         return packets

@@ -16,10 +16,12 @@ SILENT_GAPS = 3
 class StepDeadlines:
     def __init__(self, game: Game, presence: Presence, now: float) -> None:
         self.is_paused = False
+        self.is_overdue = False  # some seat is past its time, and not yet voted out
+        self.is_stopped = False  # as in a break
         self._game = game
         self._presence = presence
         self._shown_turn: tuple[int, ...] | None = ()
-        self._shown_waiting: tuple[object, ...] = ((), False, False)
+        self._shown_waiting: tuple[object, ...] = ((), False, False, False)
         self.start_step(now)
 
     def start_step(self, now: float) -> None:
@@ -27,9 +29,16 @@ class StepDeadlines:
         playing = not game.is_over
         self._choosers = [game.signers[seat] for seat in game.referee.choosers if playing]
         self._bystanders = {game.signers[seat] for seat in game.referee.bystanders if playing}
-        self._started = now
+        self.started = now
         self._hurried = inf
         self.urging: Entry | None = None  # the Entry that first gave everyone cause to sign
+        self.show_turn_again()
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self._choosers and self._game.rules.turn)
+
+    def show_turn_again(self) -> None:
         if self._choosers:
             self._shown_turn = None
 
@@ -60,7 +69,7 @@ class StepDeadlines:
         return now >= self._deadline(signer)
 
     def turn(
-        self, signed: Collection[int], desk: PendingPrompt, now: float, is_tick: bool
+        self, signed: Collection[int], pending: PendingPrompt, now: float, is_tick: bool
     ) -> list[Event]:
         seats = tuple(self._game.seat_of[s] for s in self._choosers if s not in signed)
         # Once all have chosen the next question is usually moments away, so that news can wait.
@@ -70,7 +79,7 @@ class StepDeadlines:
         limit = self._game.rules.turn
         if not (seats and limit):
             return [Turn(seats, None)]
-        return [Turn(seats, round(max(0, min(desk.deadline, self._started + limit) - now), 1))]
+        return [Turn(seats, round(max(0, min(pending.deadline, self.started + limit) - now), 1))]
 
     def waiting(self, signed: Collection[int], now: float) -> list[Event]:
         game, presence = self._game, self._presence
@@ -82,13 +91,18 @@ class StepDeadlines:
         overdue = {signer for signer in unsigned if self.is_late(signer, now)}
         if game.is_over:
             silent = overdue = set()
+        self.is_overdue = bool(overdue)
         self.is_paused = bool(silent) and not members.is_quorum(members.everyone - silent)
         seats = tuple(sorted(game.seat_of[signer] for signer in silent | overdue))
-        shown = (seats, self.is_paused, bool(seats and game.seating))
+        is_counting = bool(seats) and not (self.is_paused or self.is_stopped)
+        shown = (seats, self.is_paused, bool(seats and game.seating), is_counting)
         if shown == self._shown_waiting:
             return []
         self._shown_waiting = shown
-        waited = [silences[s] for s in silent] + [now - self._started for _ in overdue - silent]
+        waited = [silences[s] for s in silent] + [now - self.started for _ in overdue - silent]
         names = tuple(game.names[seat] for seat in seats)
         longest = round(max(waited, default=0), 1)
-        return [Waiting(seats if game.seating else (), names, self.is_paused, longest)]
+        # A witness loses nothing by being dropped, so a missing player's countdown comes first.
+        missing = (silent | overdue).intersection(members.players) or silent | overdue
+        left = round(max(0, min(map(self._deadline, missing)) - now), 1) if is_counting else None
+        return [Waiting(seats if game.seating else (), names, self.is_paused, longest, left)]

@@ -3,6 +3,8 @@
 Feed it packets, commands and the time; then `take` what it wants saved, sent and shown.
 """
 
+import enum
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -12,22 +14,44 @@ from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
 from protocol.engine.referee import NOTHING, Move, Player
 from protocol.engine.secrets import SecretRecovery, write_will
-from protocol.errors import BadText, Deviation, IllegalMove, Malformed
+from protocol.errors import BadText, Deviation, IllegalMove
 from protocol.games import game_at
-from protocol.journal import Batch, Born, Chose, Over, Saved, read_row, read_scratch
+from protocol.journal import Batch, Born, Chose, Over, Saved
 from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
+from protocol.log.board import Board
 from protocol.log.chain import Position
-from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, Secret, Statement
+from protocol.log.messages import (
+    Block,
+    BoardItem,
+    Body,
+    ChatLine,
+    Elapsed,
+    Entry,
+    FaultProof,
+    Secret,
+    Statement,
+)
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.seat.deadlines import StepDeadlines
+from protocol.seat.parting import Parting
 from protocol.seat.prompt import PendingPrompt
-from protocol.seat.recap import Recapper
 from protocol.seat.replica import Replica
+from protocol.seat.restoring import restore
 from protocol.table import Keys, Table
 from protocol.text import check_chat
 
-LINGER_SECONDS = 5.0
+# A seat that was away trusts the others' clocks, but never so far that it has no time to move.
+_LEAST_SECONDS_LEFT = 5.0
+_DRIFT_SECONDS = 1.0  # below which two countdowns count as the same
+
+
+class Stage(enum.Enum):
+    PLAYING = enum.auto()
+    RESIGNED = enum.auto()  # the game goes on, and we stay until the others know of it
+    GATHERING = enum.auto()  # the last block is final, and secrets are awaited
+    ENDED = enum.auto()  # we stay until the others have what we have
+    DONE = enum.auto()  # nothing is left to do here, not even for the others
 
 
 class Node:
@@ -44,7 +68,7 @@ class Node:
         self.table_id = self.game.position.table
         self.start: events.Start | None = None
         self.end: events.End | None = None
-        self.done = False  # nothing is left to do here, not even for the others
+        self.stage = Stage.PLAYING
         self._keys = keys
         self._pen = None
         if keys:
@@ -52,15 +76,17 @@ class Node:
         self.signer = self._pen.signer if self._pen else None
         rules = self.game.rules
         presence = Presence(self.signer, rules.turn, rules.grace, now)
-        self.replica = Replica(self.game.position, self._pen, presence, self)
+        board = Board(len(table.entrants))
+        self.replica = Replica(self.game.position, self._pen, presence, self, board)
         self._deadlines = StepDeadlines(self.game, presence, now)
         self._pending = PendingPrompt(rules.turn)
         self._secrets = SecretRecovery(self.game)
         self._player = self._new_player()
         self._events: list[events.Event] = []
         self._replay_faults: tuple[events.Fault, ...] = ()
-        self._over_since: float | None = None
-        self._leaving: tuple[float, int] | None = None  # since when, and at which step
+        self._parting = Parting(self.replica, now)
+        self._secrets_due = self._now = now
+        self._missed_step: int | None = None  # one of which our own clock has missed a part
         if saved:
             self._restore(saved, now)
         if keys:
@@ -74,6 +100,18 @@ class Node:
         return min(self.replica.next_beat, self._pending.deadline)
 
     @property
+    def done(self) -> bool:
+        return self.stage is Stage.DONE
+
+    @property
+    def is_paused(self) -> bool:
+        return self._deadlines.is_paused
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._deadlines.is_paused or self._deadlines.is_overdue
+
+    @property
     def resigned(self) -> bool:
         return self._wants_to_resign and self.signer not in self.replica.members
 
@@ -85,12 +123,19 @@ class Node:
         return frozenset((*(game.signers[fault.seat] for fault in faults), *proven, *game.resigned))
 
     @property
+    def evidence(self) -> list[BoardItem]:
+        """All that we hold beside the blocks, and on which the result depends."""
+        notices = self.replica.board.notices.values()
+        proofs = [notice for notice in notices if isinstance(notice, FaultProof)]
+        return [*proofs, *self._secrets.evidence()]
+
+    @property
     def _wants_to_resign(self) -> bool:
         return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
 
-    def take(self) -> Batch:
+    def take(self, every_row: bool = False) -> Batch:
         """Rows wait for the next thing to be sent or shown, since each save costs a sync."""
-        if not (self._events or self.replica.relay.has_mail):
+        if not (every_row or self._events or self.replica.relay.has_mail):
             return Batch()
         batch = self.replica.take()
         batch.events, self._events = self._events, []
@@ -104,13 +149,18 @@ class Node:
 
     def tick(self, now: float) -> None:
         self._advance(now)
+        self._adopt_countdown(now)
         if now >= self._pending.deadline:
             self._make_safe_move()
         self._act(now, is_tick=True)
         if now >= self.replica.next_beat:
             self.replica.beat(now)
+            self._tell_countdown(now)
             if not self.end:
+                was_paused = self.is_paused
                 self._events += self._deadlines.waiting(self.replica.agreement.entries, now)
+                if was_paused and not self.is_paused:
+                    self._deadlines.show_turn_again()
 
     def play(self, prompt_id: int, move: Move, now: float) -> None:
         try:
@@ -146,15 +196,70 @@ class Node:
         """Stops waiting for a paused table. Nothing is signed: to the others we are absent."""
         if self.end or self.game.is_over or not self._deadlines.is_paused:
             return self._refuse("the table is not paused; you can resign or leave instead")
+        self.abandon()
+
+    def abandon(self) -> None:
+        """Ends a game that will never have a last block."""
         self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())
         self._events += [*self._pending.clear(), self.end]
-        self.done = self.replica.is_closed = True
+        self.stage, self.replica.is_closed = Stage.DONE, True
+
+    def finish(self, evidence: Iterable[BoardItem], now: float) -> None:
+        """After the last block: takes secrets and wills from elsewhere, and waits for no more."""
+        for item in evidence:
+            self.replica.offer(item)
+        self._act(now)
+        self._secrets_due = now
+        self._act(now)
+
+    def stop_clocks(self, stopped: bool, now: float) -> None:
+        """While they stand, nobody is late and no countdown runs. Moves can still be made."""
+        if stopped != self._deadlines.is_stopped:
+            self._advance(now)
+            self._deadlines.is_stopped = stopped
+            self._deadlines.show_turn_again()
+            self._act(now)
+
+    def note_sleep(self) -> None:
+        """Time has passed for the others that `now` leaves out."""
+        self._missed_step = self.game.position.step
 
     def _refuse(self, message: str) -> None:
         self._events.append(events.Error(None, message))
 
     def _advance(self, now: float) -> None:
-        self.replica.presence.advance(self.game.position.members, now)
+        presence, deadlines = self.replica.presence, self._deadlines
+        presence.advance(self.game.position.members, now)
+        if deadlines.is_stopped:
+            presence.restart(now)
+            self._secrets_due += now - self._now
+        if deadlines.is_stopped or deadlines.is_paused:
+            self._delay_countdown(now - self._now)
+        self._now = now
+
+    def _delay_countdown(self, seconds: float) -> None:
+        self._deadlines.started += seconds
+        self._pending.deadline += seconds
+
+    def _tell_countdown(self, now: float) -> None:
+        gone = now - self._deadlines.started
+        if (
+            self._deadlines.is_timed
+            and gone >= _DRIFT_SECONDS
+            and self.signer in self.replica.members
+        ):
+            told = Elapsed(self.game.position.step, int(10 * gone))
+            self.replica.relay.send(self.replica.members, encode(told))
+
+    def _adopt_countdown(self, now: float) -> None:
+        """Takes the account that leaves most time, so that a rival cannot hurry us by lying."""
+        starts = self.replica.turn_starts.values()
+        if starts and self._missed_step == self.game.position.step:
+            ours = self._deadlines.started
+            earliest = min(ours, now + _LEAST_SECONDS_LEFT - self.game.rules.turn)
+            if abs(drift := max(earliest, *starts) - ours) >= _DRIFT_SECONDS:
+                self._delay_countdown(drift)
+                self._deadlines.show_turn_again()
 
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
         if prompt := self._pending.open_prompt:
@@ -212,19 +317,25 @@ class Node:
     def _wind_up(self, now: float) -> None:
         if self.end:
             return
-        if self._over_since is None:
-            self._over_since = now
+        if self.stage is not Stage.GATHERING:
+            self.stage, self._secrets_due = Stage.GATHERING, now + self.game.rules.grace
             self.replica.batch.keep.append(encode(Over()))
             self.publish_secret()
             self.replica.beat(now)
-        if self._secrets.awaited() and now < self._over_since + self.game.rules.grace:
+        if self._secrets.awaited() and now < self._secrets_due:
             return
         outcome, conclusion = self.game.referee.outcome, self._secrets.conclude()
         assert outcome
         head = self.game.position.parent.hex()
         self.end = events.End(
-            *outcome, conclusion.result, head, conclusion.unverified, conclusion.last_dice
+            *outcome,
+            conclusion.result,
+            head,
+            conclusion.unverified,
+            conclusion.last_dice,
+            conclusion.owing,
         )
+        self.stage, self._parting = Stage.ENDED, Parting(self.replica, now)
         self._replay_faults = conclusion.faults
         self._events += [*conclusion.faults, self.end]
         self.replica.ended = True
@@ -235,27 +346,14 @@ class Node:
             self.replica.offer(Secret(self._pen.signer, self._keys.game_secret))
 
     def _linger(self, now: float) -> None:
-        """Stays until the others have what we have: they may have nobody else to get it from."""
-        has_left = self.resigned or (self._wants_to_resign and self._deadlines.is_paused)
-        if self.done or not (self.end or (has_left and not self.game.is_over)):
-            self._leaving = None
-            return
-        self._leaving = self._leaving or (now, self.game.position.step)
-        since, step = self._leaving
-        relay = self.replica.relay
-        # A seat that has been expelled usually goes home, so its silence is soon believed.
-        patience = dict.fromkeys(self.expelled, 2 * self.replica.presence.gap)
-        listening = {
-            peer: report
-            for peer, report in relay.reports.items()
-            if now - report.when < patience.get(peer, LINGER_SECONDS)
-        }
-        # A member that we have no link to is left to the seats that have one.
-        served = {signer for report in listening.values() for signer in report.status.hears}
-        peers = ((self.replica.members - served) | listening.keys()) - {self.signer}
-        is_level = self.signer is None or all(relay.is_level(peer, step) for peer in peers)
-        self.done = is_level or now >= since + LINGER_SECONDS
-        if self.done:
+        if self.stage in (Stage.PLAYING, Stage.RESIGNED):
+            if not (self.resigned or (self._wants_to_resign and self.is_paused)):
+                self.stage = Stage.PLAYING
+            elif self.stage is Stage.PLAYING:
+                self.stage, self._parting = Stage.RESIGNED, Parting(self.replica, now)
+        is_leaving = self.stage in (Stage.RESIGNED, Stage.ENDED)
+        if is_leaving and self._parting.is_over(self.replica, self.expelled, now):
+            self.stage = Stage.DONE
             self.replica.beat(now)
 
     def player_type(self) -> type[Player[Any]]:
@@ -304,28 +402,10 @@ class Node:
             self._events.append(events.Chat(self.game.seat_of[item.signer], item.text))
 
     def _restore(self, saved: Saved, now: float) -> None:
-        """Our own journal's signatures were checked when they came, and are not checked again."""
-        recap = Recapper()
-        for data in saved.keep:
-            match row := read_row(data):
-                case Block():
-                    position = self.game.position
-                    if (row.step, row.parent) != (position.step, position.parent):
-                        raise Malformed(f"the saved game breaks off at step {position.step}")
-                    self.replica.follow(row, data, now)
-                case Chose():
-                    self._pending.answer(self.game.definition.read_move(row.move))
-                case Born():
-                    self.replica.life += 1
-                case Over():
-                    pass
-                case _:
-                    self.replica.pin(row, data)
-            recap.add(self._events)
-            self._events = []
-        for data in saved.scratch:
-            self.replica.restore(read_scratch(data), data, now)
-        self.replica.batch.scratch.clear()
+        def answer(move: bytes) -> None:
+            self._pending.answer(self.game.definition.read_move(move))
+
+        restore(self.replica, saved, answer, self._events, now)
         self._pending.is_signed = True
-        prompt = self._pending.open_prompt
-        self._events = [*recap.events(), *([prompt] if prompt else [])]
+        self._events += filter(None, [self._pending.open_prompt])
+        self.note_sleep()

@@ -1,6 +1,6 @@
 """One seat's copy of the log: it takes in packets, and says what to save and send."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import filterfalse
 from typing import Protocol
 
@@ -16,6 +16,7 @@ from protocol.log.messages import (
     Block,
     BoardItem,
     Certified,
+    Elapsed,
     Entry,
     FaultProof,
     Item,
@@ -72,21 +73,27 @@ def _statements(table: bytes, item: StepItem | Block) -> list[Statement]:
 
 class Replica:
     def __init__(
-        self, position: Position, pen: Pen | None, presence: Presence, listener: Listener
+        self,
+        position: Position,
+        pen: Pen | None,
+        presence: Presence,
+        listener: Listener,
+        board: Board,
     ) -> None:
         self.pen = pen
         self.me = pen.signer if pen else None
         self.presence = presence
         self.agreement = Agreement(position)
-        self.board = Board(len(position.keyring.keys))
+        self.board = board
         self.relay = Relay(position.table, self.me, self.board)
         self.batch = Batch()
         self.life = 0
         self.is_closed = False  # the last block is final: a sole winner could sign more alone
         self.ended = False  # as our Status tells it
         self.next_beat = 0.0
+        self.sources: Collection[int] = ()  # peers who are no signers, and whom we ask all the same
+        self.turn_starts: dict[int, float] = {}  # of this step, by each member's account
         self._listener = listener
-        self._signers = range(len(position.keyring.keys))
         self._early: dict[int, dict[bytes, StepItem]] = {}
         self._pulses: dict[int, tuple[int, int]] = {}
         self._beats = 0
@@ -98,6 +105,10 @@ class Replica:
     @property
     def members(self) -> frozenset[int]:
         return self.agreement.position.members.everyone
+
+    @property
+    def _signers(self) -> range:
+        return range(len(self.position.keyring.keys))
 
     def receive(self, sender: int, data: bytes, now: float) -> None:
         try:
@@ -116,7 +127,7 @@ class Replica:
                 continue
             if isinstance(item, Status):
                 status = item
-            elif sender in self._signers:
+            elif sender in self._signers or sender in self.sources:
                 step = self.position.step
                 self._take(item, item_data, sender, now)
                 was_behind |= isinstance(item, Block) and self.position.step > step
@@ -135,7 +146,9 @@ class Replica:
                 self._take_block(item, data, now)
             case Pulse():
                 self._take_pulse(item, data, sender, now)
-            case Status():
+            case Elapsed(step=self.position.step) if sender in self.members:
+                self.turn_starts[sender] = now - item.tenths / 10
+            case Status() | Elapsed():
                 pass
             case _:
                 self._take_board_item(item, data, sender)
@@ -180,7 +193,7 @@ class Replica:
         while self.agreement.proofs:
             self.offer(self.agreement.proofs.pop())
         if block := self.agreement.final:
-            self._close_step(block, encode(block), now)
+            self.close_step(block, encode(block), now)
 
     def _take_block(self, block: Block, data: bytes, now: float) -> None:
         if block.step < self.position.step:
@@ -190,12 +203,15 @@ class Replica:
         if self.is_closed:
             return
         try:
-            self.position.check_final(block)
+            self.check_final(block)
         except Malformed:
             return
         self.agreement.compare(statements_in(self.position.table, block))
         self.agreement.final = block
         self._settle(now)
+
+    def check_final(self, block: Block) -> None:
+        self.position.check_final(block)
 
     def _compare_with_history(self, step: int, item: StepItem | Block) -> None:
         """A late message changes nothing, but may contradict one in the final block."""
@@ -206,7 +222,7 @@ class Replica:
         for proof in proofs.values():
             self.offer(proof)
 
-    def _close_step(self, block: Block, data: bytes, now: float) -> None:
+    def close_step(self, block: Block, data: bytes, now: float) -> None:
         self.batch.keep.append(data)
         self.batch.scratch.clear()
         self.batch.clear_scratch = True
@@ -221,6 +237,7 @@ class Replica:
     def follow(self, block: Block, data: bytes, now: float) -> None:
         """Moves past a block that is final."""
         self.relay.close_step(data)
+        self.turn_starts = {}
         self.agreement = Agreement(self._listener.on_block(block, now))
         self.presence.restart(now)
 
@@ -286,7 +303,7 @@ class Replica:
         """Tells the others how far we are."""
         self.next_beat = now + self.presence.gap / BEATS_PER_GAP
         members = self.members
-        peers = members if self.me in members else self._signers
+        peers = members if self.me in members else (*self._signers, *self.sources)
         self.relay.send({*peers, *self.relay.followers(members, now)}, self._status(now))
         if self.pen and self.me in members and not self.ended and self._has_broken_link(now):
             self._beats += 1

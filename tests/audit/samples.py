@@ -100,7 +100,7 @@ def false_win():
 
 
 def false_denial():
-    script = accusing(seed=19, rounds=2)
+    script = accusing(seed=29, rounds=2)
     return script.step({1: script.players[1].deny()}).finish()
 
 

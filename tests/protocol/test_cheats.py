@@ -14,7 +14,7 @@ from tests.protocol.scripts import faults
     ("kind", "game"), [(kind, game) for kind, cheat in CHEATS.items() for game in cheat.games]
 )
 def test_the_cheat_is_caught(kind, game, seats):
-    rules = {"dice": 1} if game == "liars-dice" else {"two_seats": "on", "rounds": 2}
+    rules = {"two_seats": "on", "rounds": 2} if game == "underground" else {"dice": 1}
     seats = seats or CHEATS[kind].fewest_seats
     room = Room(game, seats, nodes={1: CHEATS[kind].node}, grace=2, **rules)
     accuser, cheat = room.peers[0], room.peers[1]

@@ -4,7 +4,6 @@ import pytest
 
 from protocol import events
 from protocol.errors import Malformed
-from protocol.games import GAMES
 from protocol.games.liars_dice.events import BidMade
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.events import Cup, Passed, PassPrompt, Rolled
@@ -35,7 +34,7 @@ PHASES = {
 }
 EVERY_STEP = [
     (game, phase)
-    for game in GAMES
+    for game in PHASES
     for phase in ("seating-seal", "seating-open", "roll-seal", "roll-open", *PHASES[game])
 ]
 

@@ -84,9 +84,10 @@ def test_a_name_that_reads_like_another_is_taken(signed, name):
 def test_house_rules_and_the_version_have_one_valid_form(signed):
     table = signed.table
     for changed in (
-        replace(table, version=2),
+        replace(table, version=3),
+        replace(table, version=0),
         replace(table, game="chess"),
-        replace(table, settings=table.settings[::-1]),
+        replace(table, settings=(("wild", "1"), ("dice", "3"))),
         replace(table, settings=(("dice", "05"), *table.settings[1:])),
         replace(table, entrants=table.entrants[:1]),
     ):

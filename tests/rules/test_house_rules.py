@@ -5,12 +5,14 @@ from hypothesis import strategies as st
 from protocol.errors import BadSetting
 from protocol.games import GAMES, house_rules
 
-EVERY_TABLE = {"turn": "120", "grace": "30", "wins": "1"}
+EVERY_TABLE = {"turn": "120", "grace": "30", "wins": "1", "stake": "0"}
 
 
 def test_the_defaults_of_liars_dice():
     rules = house_rules("liars-dice")
     switches = {"lower-face": "on", "spot-on": "on", "out-of-turn": "on"}
+    switches |= {"half-wilds": "off", "wild-opening": "on", "opener": "winner"}
+    switches |= {"calza": "off", "palifico": "off"}
     assert dict(rules.settings) == {"dice": "5", "wild": "none", **switches, **EVERY_TABLE}
     assert (rules.dice, rules.wild, rules.turn, rules.grace, rules.wins) == (5, None, 120, 30, 1)
     assert rules.lower_face and rules.spot_on and rules.out_of_turn
@@ -63,12 +65,29 @@ def test_a_house_rule_takes_effect(game, name, value, field, expected):
         ("underground", "rounds", "1001", "1 to 1000"),
         ("underground", "pass-limit", "3", "first-round or every-round"),
         ("underground", "wild", "1", "dice, pass-limit, rounds, two-seats"),
-        ("poker", "dice", "5", "liars-dice or underground"),
+        ("poker", "dice", "5", "liars-dice, dudo or underground"),
     ],
 )
 def test_a_refusal_names_what_is_allowed(game, name, value, allowed):
     with pytest.raises(BadSetting, match=allowed):
         house_rules(game, {name: value})
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        (("Liar's Dice", {"wild": "ones"}), ("liars-dice", {"wild": "1"})),
+        (("Liar’s dice", {"Spot On": "no"}), ("liars-dice", {"spot-on": "off"})),
+        (("liars_dice", {"wild": "Sixes"}), ("liars-dice", {"wild": "6"})),
+        (("underground-movement", {"two_seats": "Yes"}), ("underground", {"two-seats": "on"})),
+        (
+            ("Underground Movement", {"pass limit": "every round"}),
+            ("underground", {"pass-limit": "every-round"}),
+        ),
+    ],
+)
+def test_games_and_rules_are_read_as_people_write_them(typed, clean):
+    assert house_rules(*typed) == house_rules(*clean)
 
 
 def test_each_choice_has_one_spelling():

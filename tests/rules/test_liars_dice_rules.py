@@ -7,8 +7,9 @@ from protocol.dice import FACES
 from protocol.errors import IllegalMove
 from protocol.games import house_rules
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from protocol.games.liars_dice.rules import call_is_right, count_face, legal_bids, new_round
+from protocol.games.liars_dice.rules import call_is_right, count_face, legal_bids, new_round, rank
 from protocol.games.underground.moves import Pass
+from protocol.ring import left_of
 from tests.rules.random_rules import random_rules
 
 
@@ -184,7 +185,7 @@ def random_states(seed):
     state = new_round(rules, [min(rules.dice, 3)] * seats, random.randrange(seats))
     while len(state.players) > 1:
         yield state
-        before, bids = state, list(legal_bids(rules, state.standing, state.total))
+        before, bids = state, list(legal_bids(state.round_rules, state.standing, state.total))
         if random.random() < 0.03:
             leaver = random.choice(state.players)
             state = state.after_leaving({leaver})
@@ -195,7 +196,9 @@ def random_states(seed):
         else:
             loser, winner = random.sample([state.turn, state.bidder], 2)
             state = state.after_loss(loser, winner)
-            assert (state.total, state.opener) == (before.total - 1, winner)
+            opener = winner if rules.opener == "winner" else loser
+            opener = opener if state.counts[opener] else left_of(opener, state.players)
+            assert (state.total, state.opener) == (before.total - 1, opener)
             assert state.counts[loser] == before.counts[loser] - 1
 
 
@@ -218,8 +221,11 @@ def test_the_moves_offered_are_exactly_those_accepted():
         for state in random_states(seed):
             bids = [Bid(*pair) for pair in product(range(state.total + 2), range(8))]
             accepted = [bid for bid in bids if not refusal(state, state.turn, bid)]
-            assert accepted == list(legal_bids(state.rules, state.standing, state.total)), seed
-            tries = {"bid": Bid(state.total, 6), "bluff": Bluff(), "spot-on": SpotOn()}
+            accepted.sort(key=lambda bid, rules=state.round_rules: rank(rules, bid))
+            assert accepted == list(legal_bids(state.round_rules, state.standing, state.total)), (
+                seed
+            )
+            tries = {"bid": (accepted or bids)[-1], "bluff": Bluff(), "spot-on": SpotOn()}
             for seat in range(len(state.counts)):
                 kinds = tuple(k for k, move in tries.items() if not refusal(state, seat, move))
                 assert kinds == state.moves(seat), seed
