@@ -76,7 +76,7 @@ def test_a_right_calza_wins_back_only_a_lost_die(held, cost):
         ("half-wilds=on", "7 fours after 3 ones"),
         ("wild-opening=off", "may not open on ones"),
         ("opener=loser", "The loser of the die opens"),
-        ("calza=on", "you win back a lost die"),
+        ("calza=on", "you win a die back"),
         ("palifico=on", "Palifico: the first time"),
     ],
 )

@@ -28,7 +28,7 @@ def spot_on_rule(rules: LiarsDiceRules) -> str:
     name = call_name(rules.game, "spot-on").capitalize()
     if not rules.spot_on:
         return f"{name} is switched off at this table."
-    right = "you win back a lost die" if rules.calza else "the bidder loses a die"
+    right = "you win a die back" if rules.calza else "the bidder loses a die"
     return f"{name} says the bid is exact. Right: {right}. Wrong: you lose one."
 
 
