@@ -6,7 +6,7 @@ import os
 import platform
 
 NAMES = ("bids", "parts", "auditing", "growth", "startup", "resources", "sizes")
-NAMES += ("recovery", "join", "junk", "bots")
+NAMES += ("recovery", "join", "junk", "bidders", "endgames", "learner")
 
 
 def main():

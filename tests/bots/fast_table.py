@@ -11,7 +11,7 @@ from protocol.dice import FACES
 from protocol.games.liars_dice import rules as liars_dice
 from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff
-from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.liars_dice.options import LiarsDiceRules
 from protocol.games.underground import rules as underground
 from protocol.games.underground.events import (
     CallSettled,
@@ -30,9 +30,29 @@ def start_event(rules, seat, names):
     return events.Start("", rules.game, seat, names, "", dict(rules.settings), ("",) * len(names))
 
 
+def bid_prompt(state, seat, hand, prompt_id=1, round_number=1):
+    standing = state.standing and (state.standing.amount, state.standing.face)
+    on_turn, kinds = seat == state.turn, state.moves(seat)
+    raises = tuple((bid.amount, bid.face) for bid in state.raises) if on_turn else ()
+    return BidPrompt(prompt_id, round_number, on_turn, kinds, hand, standing, state.total, raises)
+
+
+def bidder_after(strategy, rules, counts, hand, bids, seat=None):
+    """A bot that has heard `bids` in a round that seat 0 opened, and its prompt."""
+    seat = len(bids) % sum(map(bool, counts)) if seat is None else seat
+    bot = strategy(start_event(rules, seat, map(str, counts)), Random(0))
+    state = liars_dice.new_round(rules, counts, 0)
+    bot.see(BiddingRound(1, hand, state.counts, 0))
+    for bid in bids:
+        bot.see(BidMade(1, state.turn, bid.amount, bid.face))
+        state = state.after_bid(bid)
+    return bot, bid_prompt(state, seat, hand)
+
+
 def play(rules, entrants, random):
     """Plays one game among `entrants`, each a callable like a `Strategy` class."""
-    table = (BiddingTable if rules.game == LIARS_DICE else PassingTable)(rules, entrants, random)
+    kind = BiddingTable if isinstance(rules, LiarsDiceRules) else PassingTable
+    table = kind(rules, entrants, random)
     table.play()
     return table
 
@@ -86,7 +106,7 @@ class BiddingTable(Table):
         self.round += 1
         hands = tuple(map(self.roll, state.counts))
         for bot, hand in zip(self.bots, hands, strict=True):
-            bot.see(BiddingRound(self.round, hand, state.counts, state.opener))
+            bot.see(BiddingRound(self.round, hand, state.counts, state.opener, state.is_palifico))
         while True:
             seat, move = self.next_move(state, hands)
             if not isinstance(move, Bid):
@@ -96,14 +116,11 @@ class BiddingTable(Table):
 
     def next_move(self, state, hands):
         """Everyone chooses at the same time, so a call out of turn beats the seat on turn."""
-        standing = state.standing and (state.standing.amount, state.standing.face)
         chosen = {}
         for seat in state.players:
-            if kinds := state.moves(seat):
+            if state.moves(seat):
                 on_turn = seat == state.turn
-                prompt = BidPrompt(
-                    next(self.ids), self.round, on_turn, kinds, hands[seat], standing, state.total
-                )
+                prompt = bid_prompt(state, seat, hands[seat], next(self.ids), self.round)
                 move = self.ask(seat, prompt)
                 if on_turn or move is not None:
                     state.check(seat, move)
@@ -114,13 +131,15 @@ class BiddingTable(Table):
 
     def showdown(self, state, hands, caller, call):
         bid, bidder = state.standing, state.bidder
-        found = liars_dice.count_face(self.rules, hands, bid.face)
+        found = liars_dice.count_face(state.round_rules, hands, bid.face)
         right = liars_dice.call_is_right(call, bid.amount, found)
         loser, winner = (bidder, caller) if right else (caller, bidder)
         kind = "bluff" if isinstance(call, Bluff) else "spot-on"
-        self.announce(
-            Showdown(self.round, kind, caller, bidder, bid.amount, bid.face, hands, loser, found)
-        )
+        shown = (self.round, kind, caller, bidder, bid.amount, bid.face, hands)
+        if right and kind == "spot-on" and self.rules.calza:
+            self.announce(Showdown(*shown, None, found, caller))
+            return state.after_calza(caller)
+        self.announce(Showdown(*shown, loser, found))
         state = state.after_loss(loser, winner)
         if not state.counts[loser]:
             self.announce(events.Out(loser, "no-dice-left"))

@@ -1,19 +1,17 @@
 """Yardsticks for the bots. They share no decisions with the bots that they measure."""
 
 from collections import Counter
-from itertools import islice
 
 from p2p.bots.strategy import Strategy
-from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.odds import bid_odds
-from protocol.games.liars_dice.rules import legal_bids
 from protocol.games.underground.events import PassPrompt
 from protocol.games.underground.moves import Pass, Reroll
 
 
-def raises(rules, prompt, most=None):
-    return list(islice(legal_bids(rules, prompt.bid and Bid(*prompt.bid), prompt.total), most))
+def every_raise(prompt):
+    return [Bid(n, face) for least, face in prompt.raises for n in range(least, prompt.total + 1)]
 
 
 class RandomPlayer(Strategy):
@@ -25,7 +23,7 @@ class RandomPlayer(Strategy):
             if not prompt.turn:
                 return Bluff() if self.random.random() < 0.05 else None
             calls = {"bluff": Bluff(), "spot-on": SpotOn()}
-            return pick(raises(self.rules, prompt) + [calls[k] for k in prompt.moves if k in calls])
+            return pick(every_raise(prompt) + [calls[k] for k in prompt.moves if k in calls])
         most = prompt.limit if isinstance(prompt, PassPrompt) else len(prompt.dice)
         dice = tuple(self.random.sample(prompt.dice, self.random.randint(0, most)))
         if isinstance(prompt, PassPrompt):
@@ -38,16 +36,19 @@ class RandomPlayer(Strategy):
 class OddsPlayer(Strategy):
     """Calls a bid that is less likely than not; otherwise makes the likeliest raise."""
 
+    def see(self, event):
+        if isinstance(event, BiddingRound):
+            self.round_rules = self.rules.in_round(event.palifico)
+
     def answer(self, prompt):
         if not prompt.turn:
             return None
-        cheapest = {bid.face: bid for bid in reversed(raises(self.rules, prompt, 6))}
-        bids = self.random.sample(list(cheapest.values()), len(cheapest))
+        bids = self.random.sample([Bid(*bid) for bid in prompt.raises], len(prompt.raises))
         chances = {bid: self.odds(prompt, bid).at_least for bid in bids}
         return self.choose(prompt, chances)
 
     def odds(self, prompt, bid):
-        return bid_odds(self.rules, prompt.dice, prompt.total, bid)
+        return bid_odds(self.round_rules, prompt.dice, prompt.total, bid)
 
     def choose(self, prompt, chances):
         if prompt.bid and (not chances or self.odds(prompt, Bid(*prompt.bid)).at_least < 0.5):

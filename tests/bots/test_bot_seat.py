@@ -7,6 +7,7 @@ import pytest
 
 from p2p.bots.seat import BotSeat, scripted_bot
 from p2p.frontend import Note, Play
+from protocol.dice import FACES
 from protocol.events import Closed, End
 from protocol.games import house_rules
 from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
@@ -34,7 +35,7 @@ def start(game="liars-dice", seat=0, **chosen):
 
 
 def opening(prompt_id):
-    return BidPrompt(prompt_id, 1, True, ("bid",), HAND, None, 15)
+    return BidPrompt(prompt_id, 1, True, ("bid",), HAND, None, 15, tuple((1, f) for f in FACES))
 
 
 def plays(seat, *script):

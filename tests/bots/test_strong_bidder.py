@@ -1,31 +1,31 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
+from p2p.games.liars_dice.bots import endgames, network
 from p2p.games.liars_dice.bots.simple import NormalBidder
 from p2p.games.liars_dice.bots.strong import StrongBidder
 from protocol.events import Out, Recap
 from protocol.games import house_rules
-from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
+from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from protocol.games.liars_dice.rules import count_face
-from tests.bots.fast_table import play, start_event
-from tests.bots.reference_players import OddsPlayer, RandomPlayer
+from protocol.games.liars_dice.rules import count_face, new_round
+from tests.bots.fast_table import bid_prompt, bidder_after, play, start_event
+from tests.bots.reference_players import RandomPlayer, every_raise
+from tests.rules.random_rules import random_rules
 
 RULES = house_rules("liars-dice")
 HAND = (1, 2, 3, 5, 6)
 
 
-def bot_after(*events, seats=2):
-    bot = StrongBidder(start_event(RULES, 0, "abcd"[:seats]), Random(0))
-    for event in events:
-        bot.see(event)
-    return bot
+def after(*bids, counts=(5, 5), hand=HAND, rules=RULES, seat=None):
+    return bidder_after(StrongBidder, rules, counts, hand, [Bid(*bid) for bid in bids], seat)
 
 
 @pytest.fixture(scope="module")
 def own_moves():
-    tables = [play(RULES, [StrongBidder] + [NormalBidder] * 2, Random(n)) for n in range(20)]
+    tables = [play(RULES, [StrongBidder, NormalBidder], Random(n)) for n in range(15)]
     return [
         (prompt, move)
         for table in tables
@@ -45,40 +45,16 @@ def test_it_uses_both_calls(own_moves):
     assert {Bluff(), SpotOn()} <= {move for _, move in own_moves}
 
 
-def test_a_rivals_bid_raises_its_estimate_of_that_face():
-    def expected(bot, face):
-        return sum(count * chance for count, chance in enumerate(bot.rivals[1].spread(face)))
-
-    deal = BiddingRound(1, HAND, (5, 5), 1)
-    assert expected(bot_after(deal), 4) == pytest.approx(5 / 6)
-    told = bot_after(deal, BidMade(1, 1, 2, 4))
-    assert expected(told, 4) > 1.5 > 5 / 6 > expected(told, 3)
-
-
-def test_it_believes_a_bid_that_the_bare_odds_would_call():
-    deal, bid = BiddingRound(1, HAND, (5, 5), 1), BidMade(1, 1, 2, 4)
-    prompt = BidPrompt(1, 1, True, ("bid", "bluff", "spot-on"), HAND, (2, 4), 10)
-    assert OddsPlayer(start_event(RULES, 0, "ab"), Random(0)).answer(prompt) == Bluff()
-    assert bot_after(deal, bid).answer(prompt) != Bluff()
-
-
-def test_it_learns_who_bluffs():
-    def rate_after_seeing(rivals_hand):
-        one_round = [
-            BiddingRound(1, HAND, (5, 5), 1),
-            BidMade(1, 1, 2, 4),
-            Showdown(1, "bluff", 0, 1, 2, 4, (HAND, rivals_hand), 1, 0),
-        ]
-        return bot_after(*one_round * 4).rivals[1].bluff_rate
-
-    assert rate_after_seeing((1, 1, 1, 2, 3)) > 0.5
-    assert rate_after_seeing((1, 2, 4, 4, 4)) < 0.15
+def test_one_hand_opens_on_several_faces():
+    bot, prompt = after(hand=(1, 2, 4, 4, 6))
+    faces = Counter(bot.answer(prompt).face for _ in range(60))
+    assert len(faces) >= 3 and max(faces.values()) < 50
 
 
 @pytest.mark.parametrize(("amount", "expected"), [(2, None), (10, Bluff())])
 def test_it_calls_out_of_turn_only_on_a_wild_bid(amount, expected):
-    bot = bot_after(BiddingRound(1, HAND, (5, 5, 5), 1), BidMade(1, 1, amount, 4), seats=3)
-    assert bot.answer(BidPrompt(1, 1, False, ("bluff",), HAND, (amount, 4), 15)) == expected
+    bot, prompt = after((amount, 4), counts=(5, 5, 5), seat=2)
+    assert not prompt.turn and bot.answer(prompt) == expected
 
 
 def test_its_calls_out_of_turn_are_nearly_always_right():
@@ -92,17 +68,59 @@ def test_its_calls_out_of_turn_are_nearly_always_right():
             for event in table.public
             if isinstance(event, Showdown) and event.round in rounds and event.caller == seat
         ]
-    assert len(calls) > 50 and sum(calls) / len(calls) > 0.9
+    assert len(calls) > 50 and sum(calls) / len(calls) > 0.95
 
 
 def test_after_a_resume_it_knows_what_the_recap_tells():
-    deal, bid = BiddingRound(9, HAND, (5, 2, 0), 1), BidMade(9, 1, 2, 4)
-    resumed = bot_after(deal, Recap((Out(2, "absent"), bid)), seats=3)
-    assert resumed.rivals.keys() == {1}
-    assert resumed.rivals[1].spread(4) == bot_after(deal, bid, seats=3).rivals[1].spread(4)
+    present, prompt = after((2, 4), counts=(2, 5, 0))
+    resumed = StrongBidder(start_event(RULES, 1, "abc"), Random(0))
+    resumed.see(BiddingRound(9, HAND, (2, 5, 0), 0))
+    resumed.see(Recap((Out(2, "absent"), BidMade(9, 0, 2, 4))))
+    assert resumed.chances(prompt) == present.chances(prompt)
 
 
-def test_a_showdown_that_a_leaver_did_not_open_teaches_nothing_about_them():
-    showdown = Showdown(1, "bluff", 0, 1, 11, 4, (HAND, (), HAND), 1, 0)
-    bot = bot_after(BiddingRound(1, HAND, (5, 5, 5), 1), BidMade(1, 1, 11, 4), showdown, seats=3)
-    assert bot.rivals[1].bluff_rate == bot.rivals[2].bluff_rate
+def test_in_a_palifico_round_ones_are_not_wild():
+    def calls(palifico):
+        rules, hand = house_rules("dudo"), (1, 1, 1, 1)
+        bot = StrongBidder(start_event(rules, 1, "abc"), Random(0))
+        bot.see(BiddingRound(5, hand, (1, 4, 1), 0, palifico))
+        bot.see(BidMade(5, 0, 3, 4))
+        state = new_round(rules.in_round(palifico), (1, 4, 1), 0).after_bid(Bid(3, 4))
+        return bot.chances(bid_prompt(state, 1, hand)).get(Bluff(), 0)
+
+    assert calls(palifico=True) > 0.95 and calls(palifico=False) == 0
+
+
+def test_advice_costs_nothing_and_blunders_cost_much():
+    bot, prompt = after((2, 4), hand=(1, 4, 4, 4, 6))
+    advice = bot.advise(prompt)
+    assert isinstance(advice.move, Bid) and advice.cost == bot.advise(prompt, advice.move).cost == 0
+    for blunder in (Bluff(), SpotOn(), Bid(9, 2)):
+        assert bot.advise(prompt, blunder).move == advice.move
+        assert 0.4 < bot.advise(prompt, blunder).cost <= 1
+
+
+def test_advice_out_of_turn_prices_both_calling_and_waiting():
+    bot, prompt = after((2, 1), counts=(5, 5, 5), seat=2)
+    assert bot.advise(prompt) == (None, 0) and bot.advise(prompt, Bluff()).cost > 0.9
+    bot, prompt = after((14, 4), counts=(5, 5, 5), seat=2)
+    assert bot.advise(prompt, Bluff()) == (Bluff(), 0) and 0 < bot.advise(prompt).cost < 0.1
+
+
+def test_every_legal_move_has_a_cost_under_any_rules():
+    class Judging(StrongBidder):
+        def on_turn(self, prompt):
+            calls = [endgames.CALLS[kind] for kind in prompt.moves if kind != "bid"]
+            move = self.random.choice(every_raise(prompt) + calls)
+            costs.append(self.advise(prompt, move).cost)
+            return move
+
+    costs = []
+    for seed in range(8):
+        random = Random(seed)
+        play(random_rules("dudo", random), [Judging] * random.randint(2, 3), random)
+    assert len(costs) > 100 and min(costs) == 0 and 0.5 < max(costs) <= 1
+
+
+def test_the_shipped_files_stay_under_two_megabytes():
+    assert sum(len(file.read_bytes()) for file in (network.WEIGHTS, endgames.SOLUTIONS)) < 2_000_000

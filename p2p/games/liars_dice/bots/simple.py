@@ -1,32 +1,38 @@
 """The easy and normal players of Liar's Dice."""
 
 from abc import abstractmethod
+from random import Random
 
 from p2p.bots.strategy import Strategy
-from protocol.dice import FACES
 from protocol.engine.referee import Move
-from protocol.events import Prompt
-from protocol.games.liars_dice.events import BidPrompt
+from protocol.events import Event, Prompt, Start
+from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.odds import bid_odds, face_chance
+from protocol.games.liars_dice.options import LiarsDiceRules
 from protocol.games.liars_dice.rules import count_face
-from protocol.options import HouseRules
 
 
 def standing_bid(prompt: BidPrompt) -> Bid | None:
     return Bid(*prompt.bid) if prompt.bid else None
 
 
-def cheapest_raises(rules: HouseRules, standing: Bid | None, total: int) -> list[Bid]:
-    """The lowest legal bid on each face that has one."""
-    if standing is None:
-        return [Bid(1, face) for face in FACES]
-    faces = FACES if rules.lower_face else range(standing.face, FACES.stop)
-    bids = (Bid(standing.amount + (face <= standing.face), face) for face in faces)
-    return [bid for bid in bids if bid.amount <= total]
+def cheapest_raises(prompt: BidPrompt) -> list[Bid]:
+    return [Bid(*bid) for bid in prompt.raises]
 
 
 class Bidder(Strategy):
+    rules: LiarsDiceRules
+
+    def __init__(self, start: Start, random: Random) -> None:
+        super().__init__(start, random)
+        self.round_rules = self.rules
+
+    def see(self, event: Event) -> None:
+        super().see(event)
+        if isinstance(event, BiddingRound):
+            self.round_rules = self.rules.in_round(event.palifico)
+
     def answer(self, prompt: Prompt) -> Move | None:
         assert isinstance(prompt, BidPrompt)
         return self.on_turn(prompt) if prompt.turn else self.out_of_turn(prompt)
@@ -42,16 +48,16 @@ class EasyBidder(Bidder):
     """Goes by a rough guess at the count, and is not choosy about what it raises to."""
 
     def on_turn(self, prompt: BidPrompt) -> Move:
-        standing = standing_bid(prompt)
-        raises = cheapest_raises(self.rules, standing, prompt.total)
+        standing, raises = standing_bid(prompt), cheapest_raises(prompt)
         believable = [bid for bid in raises if bid.amount <= self._guess(prompt, bid.face)]
         if standing and (not believable or standing.amount > self._guess(prompt, standing.face)):
             return Bluff()
         return self.random.choice(believable or raises)
 
     def _guess(self, prompt: BidPrompt, face: int) -> float:
-        expected = (prompt.total - len(prompt.dice)) * face_chance(self.rules, face)
-        return count_face(self.rules, [prompt.dice], face) + expected + self.random.uniform(-1, 1)
+        held = count_face(self.round_rules, [prompt.dice], face)
+        expected = (prompt.total - len(prompt.dice)) * face_chance(self.round_rules, face)
+        return held + expected + self.random.uniform(-1, 1)
 
 
 class NormalBidder(Bidder):
@@ -60,17 +66,16 @@ class NormalBidder(Bidder):
     BLIND_OPENINGS = 0.25
 
     def on_turn(self, prompt: BidPrompt) -> Move:
-        standing = standing_bid(prompt)
-        raises = cheapest_raises(self.rules, standing, prompt.total)
+        standing, raises = standing_bid(prompt), cheapest_raises(prompt)
         self.random.shuffle(raises)
         if standing is None and self.random.random() < self.BLIND_OPENINGS:
             return self._bold(prompt, raises[0])
         chances: dict[Move, float] = {
-            bid: bid_odds(self.rules, prompt.dice, prompt.total, bid).at_least
+            bid: bid_odds(self.round_rules, prompt.dice, prompt.total, bid).at_least
             for bid in (self._bold(prompt, cheapest) for cheapest in raises)
         }
         if standing:
-            odds = bid_odds(self.rules, prompt.dice, prompt.total, standing)
+            odds = bid_odds(self.round_rules, prompt.dice, prompt.total, standing)
             chances[Bluff()] = 1 - odds.at_least
             if self.rules.spot_on:
                 chances[SpotOn()] = odds.exactly
@@ -78,5 +83,5 @@ class NormalBidder(Bidder):
 
     def _bold(self, prompt: BidPrompt, cheapest: Bid) -> Bid:
         """Skips the amounts that nobody would doubt, so that a large table does not crawl."""
-        sure = int(prompt.total * face_chance(self.rules, cheapest.face) * 2 / 3)
+        sure = int(prompt.total * face_chance(self.round_rules, cheapest.face) * 2 / 3)
         return Bid(max(cheapest.amount, sure), cheapest.face)

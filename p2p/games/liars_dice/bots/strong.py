@@ -1,101 +1,176 @@
 """The strong player of Liar's Dice."""
 
-from functools import reduce
+from math import ceil, exp
 from random import Random
 
-from p2p.games.liars_dice.bots.reading import Rival, Spread, Turn, combined
+from p2p.bots.strategy import Advice, Adviser
+from p2p.games.liars_dice.bots.endgames import CALLS, solved_chances
+from p2p.games.liars_dice.bots.network import Network, shipped_network
+from p2p.games.liars_dice.bots.outlook import AMOUNTS, Outlook, features, first_amount
+from p2p.games.liars_dice.bots.reading import FIRST_TRUST, is_plain, revised
 from p2p.games.liars_dice.bots.simple import Bidder, cheapest_raises, standing_bid
+from p2p.games.liars_dice.bots.stakes import calza_worth
+from protocol.dice import FACES
 from protocol.engine.referee import Move
-from protocol.events import Event, Start
+from protocol.events import Event, Prompt, Start
 from protocol.games.liars_dice.events import BiddingRound, BidMade, BidPrompt, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from protocol.games.liars_dice.odds import face_chance
-from protocol.games.liars_dice.rules import count_face
-from protocol.ring import left_of
+from protocol.games.liars_dice.odds import at_least, bid_odds, face_chance
+from protocol.games.liars_dice.rules import count_face, lowest_raises
+from protocol.ring import left_of, right_of
 
-RISK_OF_PLAYING_ON = 0.45  # of losing the die later in the round, against one rival
-SURE_ENOUGH_TO_INTERRUPT = 0.9
-JITTER = 0.01  # picks at random among moves that are about as good, to be harder to read
-
-
-def _reaches(spread: Spread, count: int) -> float:
-    return sum(spread[max(count, 0) :])
+RAREST_MOVE = 0.03  # against the likeliest; rarer ones are left over from training's mixing
+# Somebody loses a die whoever calls, so a call out of turn is worth only a small risk.
+RISK_OF_WAITING = 0.05
+BIDDERS_SHARE = 0.5  # of their dice are taken to back a bid, before it is called out of turn
 
 
-class StrongBidder(Bidder):
-    """Reads its rivals' hands from their bids, and makes the move least likely to cost a die.
+class StrongBidder(Bidder, Adviser):
+    """Draws its moves from a strategy near equilibrium, and leans on rivals who play plainly."""
 
-    Bluffing needs no rule of its own: a false bid is safe if the next player will believe it.
-    """
+    COST_UNIT = "losing the round"
 
     def __init__(self, start: Start, random: Random) -> None:
         super().__init__(start, random)
-        self.rivals = {seat: Rival(self.rules) for seat in self.players - {self.seat}}
-        self._standing: Bid | None = None
-        self._total = 0
+        self.network: Network = shipped_network()
+        self.trust = dict.fromkeys(self.players, FIRST_TRUST)
+        self._counts: dict[int, int] = {}
+        self._bids: list[tuple[int, Bid]] = []  # of this round, each with its seat
 
     def see(self, event: Event) -> None:
         super().see(event)
-        match event:
-            case BiddingRound(counts=counts):
-                self._standing, self._total = None, sum(counts)
-                self.rivals = {seat: rival for seat, rival in self.rivals.items() if counts[seat]}
-                for seat, rival in self.rivals.items():
-                    rival.deal(counts[seat])
-            case BidMade():
-                bid = Bid(event.amount, event.face)
-                if event.seat in self.rivals:
-                    self.rivals[event.seat].hear(Turn(self._standing, bid, self._total))
-                self._standing = bid
-            case Showdown():
-                for seat, rival in self.rivals.items():
-                    if len(event.dice[seat]) == rival.dice:
-                        called = self._standing if seat == event.caller else None
-                        rival.reveal(event.dice[seat], called, self._total)
+        if isinstance(event, BiddingRound):
+            self._counts = {seat: count for seat, count in enumerate(event.counts) if count}
+            self._bids = []
+        elif isinstance(event, BidMade):
+            self._bids.append((event.seat, Bid(event.amount, event.face)))
+        elif isinstance(event, Showdown):
+            self._read(event)
+
+    def _read(self, showdown: Showdown) -> None:
+        total, bids = sum(self._counts.values()), [bid for _, bid in self._bids]
+        moves = [*self._bids, (showdown.caller, CALLS[showdown.call])]
+        for standing, (seat, move) in zip([None, *bids], moves, strict=True):
+            if hand := showdown.dice[seat]:
+                was_plain = is_plain(self.round_rules, hand, total, standing, move)
+                self.trust[seat] = revised(self.trust[seat], move, was_plain)
 
     def on_turn(self, prompt: BidPrompt) -> Move:
-        standing = standing_bid(prompt)
-        values: dict[Move, float] = {}
-        for cheapest in cheapest_raises(self.rules, standing, prompt.total):
-            values.update(self._bid_values(prompt, cheapest))
-        if standing:
-            table = self._spread(prompt, standing.face)
-            values[Bluff()] = self._value(1 - _reaches(table, standing.amount))
-            if self.rules.spot_on and standing.amount < len(table):
-                values[SpotOn()] = self._value(table[standing.amount])
-        return max(values, key=lambda move: values[move] + self.random.uniform(0, JITTER))
+        chances = self.chances(prompt)
+        return self.random.choices(list(chances), list(chances.values()))[0]
 
     def out_of_turn(self, prompt: BidPrompt) -> Bluff | None:
-        """Somebody loses a die whoever calls, so only a near certainty is worth the risk."""
-        standing = standing_bid(prompt)
-        if standing is None:
-            return None
-        false = 1 - _reaches(self._spread(prompt, standing.face), standing.amount)
-        return Bluff() if false >= SURE_ENOUGH_TO_INTERRUPT else None
+        return Bluff() if self._risk_of_interrupting(prompt) < RISK_OF_WAITING else None
 
-    def _spread(self, prompt: BidPrompt, face: int, but: Rival | None = None) -> Spread:
-        """How many dice on the table count as `face`."""
-        own = [0.0] * count_face(self.rules, [prompt.dice], face) + [1.0]
-        others = (rival.spread(face) for rival in self.rivals.values() if rival is not but)
-        return reduce(combined, others, own)
+    def chances(self, prompt: BidPrompt) -> dict[Move, float]:
+        """How often it makes each move here."""
+        if len(self._counts) == 2:
+            rival_dice, bids = prompt.total - len(prompt.dice), [bid for _, bid in self._bids]
+            if solved := solved_chances(self.round_rules, prompt.dice, rival_dice, bids):
+                return solved
+        logits, _ = self._weigh(prompt)
+        best = max(logits.values())
+        odds = {move: exp(logit - best) for move, logit in logits.items()}
+        odds = {move: chance for move, chance in odds.items() if chance >= RAREST_MOVE}
+        return {move: chance / sum(odds.values()) for move, chance in odds.items()}
 
-    def _value(self, chance_of_winning: float) -> float:
-        """In dice: one's own costs a whole one, and the gain from a rival's is shared."""
-        return chance_of_winning / len(self.rivals) - (1 - chance_of_winning)
+    def advise(self, prompt: Prompt, move: Move | None = None) -> Advice:
+        """Advises its likeliest move. Any move that it also makes at times costs nothing."""
+        assert isinstance(prompt, BidPrompt)
+        if not prompt.turn:
+            extra_risk = self._risk_of_interrupting(prompt) - RISK_OF_WAITING
+            return Advice(self.out_of_turn(prompt), max(0.0, extra_risk if move else -extra_risk))
+        chances = self.chances(prompt)
+        advice = max(chances, key=chances.__getitem__)
+        if move is None or move in chances:
+            return Advice(advice, 0.0)
+        _, scores = self._weigh(prompt)
+        loss = self._score(prompt, advice, scores) - self._score(prompt, move, scores)
+        return Advice(advice, min(1.0, max(0.0, loss * (1 - 1 / len(self._counts)))))
 
-    def _bid_values(self, prompt: BidPrompt, cheapest: Bid) -> dict[Move, float]:
-        face = cheapest.face
-        follower = self.rivals[left_of(self.seat, self.rivals)]
-        rest = self._spread(prompt, face, but=follower)
-        playing_on = self._value(1 - RISK_OF_PLAYING_ON / len(self.rivals))
-        expected = round(prompt.total * face_chance(self.rules, face))
-        lowest = max(cheapest.amount, expected * 2 // 3)
-        values: dict[Move, float] = {}
-        for amount in range(lowest, min(max(lowest, expected) + 2, prompt.total) + 1):
-            bid, value = Bid(amount, face), 0.0
-            calls = follower.call_chances(bid, prompt.total)
-            for held, chance in enumerate(follower.spread(face)):
-                called = self._value(_reaches(rest, amount - held))
-                value += chance * (calls[held] * called + (1 - calls[held]) * playing_on)
-            values[bid] = value
-        return values
+    def _score(self, prompt: BidPrompt, move: Move, scores: dict[Move, float]) -> float:
+        """The network's estimate, held to what the bare odds make certain."""
+        won = 1 / (len(self._counts) - 1)
+        if not isinstance(move, Bid):
+            odds = bid_odds(self.round_rules, prompt.dice, prompt.total, self._bids[-1][1])
+            is_hopeless = odds.at_least == 1 if move == Bluff() else odds.exactly == 0
+            return -1.0 if is_hopeless else min(1.0, max(-1.0, scores[move]))
+        weighed = [bid for bid in scores if isinstance(bid, Bid) and bid.face == move.face]
+        nearest = min(weighed, key=lambda bid: abs(bid.amount - move.amount))
+        score = min(won, max(-1.0, scores[nearest]))
+        if move.amount > nearest.amount:  # so high that it will be called
+            true = bid_odds(self.round_rules, prompt.dice, prompt.total, move).at_least
+            return min(score, true * won - (1 - true))
+        return score
+
+    def _risk_of_interrupting(self, prompt: BidPrompt) -> float:
+        bidder, bid = self._bids[-1]
+        granted = ceil(self._counts[bidder] * BIDDERS_SHARE)
+        needed = bid.amount - count_face(self.round_rules, [prompt.dice], bid.face) - granted
+        unseen = prompt.total - len(prompt.dice) - granted
+        return at_least(needed, unseen, face_chance(self.round_rules, bid.face))
+
+    def _weigh(self, prompt: BidPrompt) -> tuple[dict[Move, float], dict[Move, float]]:
+        """The log odds of each move that the network weighs, and its expected score."""
+        outlooks = self.outlooks(prompt)
+        rows = self.network.outputs([features(outlook, at_least) for outlook in outlooks])
+        logits: dict[Move, float] = {}
+        scores: dict[Move, float] = {}
+        for outlook, row in zip(outlooks, rows, strict=True):
+            amounts = range(outlook.first, prompt.total + 1)[:AMOUNTS] if outlook.first else ()
+            moves: dict[int, Move] = {n: Bid(each, outlook.face) for n, each in enumerate(amounts)}
+            if outlook.is_standing:
+                moves[AMOUNTS] = Bluff()
+                if outlook.spot_on:
+                    moves[AMOUNTS + 1] = SpotOn()
+            for place, move in moves.items():
+                logits[move], scores[move] = row[place], row[len(row) // 2 + place]
+        return logits, scores
+
+    def outlooks(self, prompt: BidPrompt) -> list[Outlook]:
+        rules, own, total = self.round_rules, len(prompt.dice), prompt.total
+        after, before = left_of(self.seat, self._counts), right_of(self.seat, self._counts)
+        standing = standing_bid(prompt) or Bid(0, FACES[0])
+        raised = self._bids[-2][1] if self._bids[1:] else None
+        floors = {bid.face: bid.amount for bid in lowest_raises(rules, raised, total)}
+        lowest = {bid.face: bid.amount for bid in cheapest_raises(prompt)}
+
+        def outlook(face: int) -> Outlook:
+            named = [(seat, bid.amount) for seat, bid in self._bids if bid.face == face]
+            claims, chance = dict(named), face_chance(rules, face)
+            return Outlook(
+                own_dice=own,
+                next_dice=self._counts[after],
+                last_dice=self._counts[before],
+                total=total,
+                players=len(self._counts),
+                own_trust=0.0,
+                next_trust=self.trust[after],
+                last_trust=self.trust[before],
+                has_wild=rules.wild is not None,
+                half_wilds=rules.halved_face is not None,
+                lower_face=rules.lower_face or rules.one_face,
+                one_face=rules.one_face,
+                spot_on=rules.spot_on,
+                calza=rules.calza and rules.spot_on,
+                calza_worth=calza_worth(rules, own, total - own),
+                bids_made=len(self._bids),
+                standing=standing.amount,
+                standing_held=count_face(rules, [prompt.dice], standing.face),
+                standing_chance=face_chance(rules, standing.face),
+                jump=standing.amount and standing.amount - floors[standing.face],
+                face=face,
+                chance=chance,
+                held=count_face(rules, [prompt.dice], face),
+                is_wild=face == rules.wild,
+                is_standing=standing.amount > 0 and face == standing.face,
+                was_raised=raised is not None and face == raised.face,
+                first=int(first_amount(lowest.get(face, 0), total, chance)),
+                own_claim=claims.get(self.seat, 0),
+                next_claim=claims.get(after, 0),
+                last_claim=claims.get(before, 0),
+                last_repeats=sum(seat == before for seat, _ in named),
+                backers=len(claims.keys() - {self.seat}),
+            )
+
+        return [outlook(face) for face in FACES]

@@ -13,12 +13,12 @@ from protocol.dice import Dice
 from protocol.events import Start
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Reroll
+from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.rules import pass_limit
-from protocol.options import HouseRules
 from protocol.ring import left_of
 
 
-def emptying_round(rules: HouseRules) -> int:
+def emptying_round(rules: UndergroundRules) -> int:
     """When a seat that passes all it may, and receives nothing, first keeps no dice."""
     round_number, held = 0, rules.dice
     while held:
@@ -27,7 +27,7 @@ def emptying_round(rules: HouseRules) -> int:
     return round_number
 
 
-def rounds_needed(kind: str, rules: HouseRules) -> int:
+def rounds_needed(kind: str, rules: UndergroundRules) -> int:
     """The lowest `rounds` rule under which a cheat of this kind can happen."""
     return emptying_round(rules) if kind == "deny-guilt" else 1
 
@@ -69,6 +69,7 @@ def scripted_strategy(kind: str, cheater_name: str, start: Start, random: Random
     # In the later games of a match the cheat has been sent away.
     if cheater_name not in start.seats or kind not in ("false-win", "deny-guilt"):
         return normal
+    assert isinstance(normal, NormalCollector)
     cheater, last_round = start.seats.index(cheater_name), rounds_needed(kind, normal.rules)
     if kind == "deny-guilt" and start.seat == cheater:
         return Spendthrift(start, random, last_round)

@@ -8,10 +8,13 @@ from protocol.engine.referee import Move
 from protocol.events import Prompt
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.options import UndergroundRules
 
 
 class Collector(Strategy):
     """Collects its commonest face, re-rolls the rest, and sheds its surplus when that wins."""
+
+    rules: UndergroundRules
 
     def answer(self, prompt: Prompt) -> Move:
         if isinstance(prompt, PassPrompt):

@@ -1,0 +1,1 @@
+"""Makes the tables that the strong bot of Liar's Dice ships with."""
