@@ -1,10 +1,20 @@
 """Why a table could not be reached or joined. Each message says what to do about it."""
 
+import errno
 import os
 import sys
 
 from protocol.errors import UndercupError
 
+_FIRST_WINSOCK_CODE = 10000  # `os.strerror` knows none of these
+_CAUSES = {
+    errno.ENETDOWN: "the network is down",
+    errno.ENETUNREACH: "the network is unreachable",
+    errno.EHOSTUNREACH: "no route to host",
+    errno.ETIMEDOUT: "no answer",
+    errno.ECONNRESET: "the connection was reset",
+    errno.ECONNABORTED: "the connection was aborted",
+}
 _PERMISSIONS = {
     "darwin": "On this Mac, switch your terminal on in System Settings > Privacy & Security > "
     "Local Network, and start it again",
@@ -20,15 +30,11 @@ def with_permission_hint(advice: str) -> str:
 
 
 def cause_of(error: OSError) -> str:
-    """The system's own words, which asyncio replaces with the call that failed."""
-    if sys.platform == "win32":
-        import ctypes
-
-        # Winsock's codes mean nothing to `os.strerror`.
-        words = ctypes.FormatError(error.winerror or error.errno)
-    else:
-        words = os.strerror(error.errno or 0)
-    return words.lower().rstrip(". ")
+    """By its code, since asyncio replaces the system's words with the call that failed."""
+    code = error.errno or 0
+    if code < _FIRST_WINSOCK_CODE:
+        return _CAUSES.get(code) or os.strerror(code).lower()
+    return _CAUSES.get(code) or f"network error {errno.errorcode.get(code, code)}"
 
 
 class JoinError(UndercupError):

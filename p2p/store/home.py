@@ -23,7 +23,7 @@ SHORT_ID = 8  # hex digits of a table's id that are shown
 
 # For this long, a guest that was killed in the lobby may turn out to have signed the table.
 _LOBBY_SECONDS = 600
-# Windows renames no folder with an open file in it, and a killed bot may hold its own a moment.
+# Windows cannot move or remove an open file, and a killed bot may hold its files for a moment.
 _LETTING_GO_SECONDS = 2.0
 
 
@@ -61,9 +61,12 @@ def record_of(stored: StoredSeat, index: int, with_secret: bool = False) -> Iter
 def remove_folder(folder: Path) -> None:
     """Renames it first, so that nobody takes a half-removed store for a damaged one."""
     deadline = time.monotonic() + _LETTING_GO_SECONDS
+    hidden = folder.with_name(f".{folder.name}")
     while True:
         try:
-            return shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")), True)
+            if folder != hidden:
+                folder = folder.rename(hidden)
+            return shutil.rmtree(folder)
         except OSError as error:
             if not isinstance(error, PermissionError) or time.monotonic() > deadline:
                 return

@@ -1,6 +1,7 @@
 """Standard input and output as lines, on any platform, from a terminal, a pipe or a file."""
 
 import asyncio
+import io
 import os
 import re
 import sys
@@ -57,6 +58,13 @@ def _decoded(raw: bytes | None, encoding: str) -> Line:
     return Line("", now, refusal)
 
 
+def _is_terminal(stream: TextIO) -> bool:
+    # On Windows NUL claims to be one too, but only a console is something other than a file.
+    raw = getattr(stream.buffer, "raw", None)
+    is_nul = sys.platform == "win32" and isinstance(raw, io.FileIO) and raw.isatty()
+    return stream.isatty() and not is_nul
+
+
 def _chunks(stream: TextIO) -> Iterator[bytes]:
     # Below the buffer: a thread that blocks while holding its lock aborts Python's exit.
     raw = getattr(stream.buffer, "raw", stream.buffer)
@@ -73,7 +81,7 @@ class LineReader:
 
     def __init__(self, stream: TextIO | None = None) -> None:
         self._stream: TextIO | None = stream or sys.stdin
-        self.is_terminal = self._stream is not None and self._stream.isatty()
+        self.is_terminal = self._stream is not None and _is_terminal(self._stream)
         self._lines: asyncio.Queue[Line | None] = asyncio.Queue()
         self._room = threading.Semaphore(_LINES_AHEAD)
 
