@@ -15,14 +15,15 @@ from protocol.limits import PROTOCOL_VERSION
 from protocol.options import HouseRules
 from protocol.text import check_name, name_key
 
-_Short = Annotated[str, msgspec.Meta(max_length=64)]
+Short = Annotated[str, msgspec.Meta(max_length=64)]
+Settings = Annotated[tuple[tuple[Short, Short], ...], msgspec.Meta(max_length=32)]
 
 
 class Entrant(Wire, frozen=True):
     """One place at the table. Its index there is its `signer` number; seating is drawn later."""
 
-    name: _Short
-    run_by: _Short  # for a bot, the name of the entrant whose machine runs it; otherwise empty
+    name: Short
+    run_by: Short  # for a bot, the name of the entrant whose machine runs it; otherwise empty
     signing_key: Bytes32
     link_key: Bytes32
     will_key: Bytes32
@@ -31,10 +32,10 @@ class Entrant(Wire, frozen=True):
 
 class Table(Wire, frozen=True):
     version: int
-    game: _Short
-    settings: Annotated[tuple[tuple[_Short, _Short], ...], msgspec.Meta(max_length=32)]
+    game: Short
+    settings: Settings
     entrants: Annotated[tuple[Entrant, ...], PER_SEAT]
-    # Games that these links have played before this one, and the last one's id.
+    # Games that this evening has dealt before this one, and the last one's id.
     number: Annotated[int, msgspec.Meta(ge=0, lt=1_000_000)]
     previous: Bytes32
 

@@ -48,6 +48,14 @@ def check_chat(text: str) -> None:
     _check(text, "a line of chat", MAX_CHAT_LENGTH)
 
 
+def is_valid_chat(text: str) -> bool:
+    try:
+        check_chat(text)
+    except BadText:
+        return False
+    return True
+
+
 def name_key(name: str) -> str:
     """Equal for two names that a player could not tell apart by typing them."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

@@ -9,7 +9,7 @@ from typing import Any
 from protocol.engine.definition import GameDefinition
 from protocol.engine.referee import Played, Player, Referee, Setting, expect_nothing
 from protocol.engine.seating import Seating, SeatingPlayer, SeatingReferee
-from protocol.errors import BadText, Deviation
+from protocol.errors import Deviation
 from protocol.events import Event, Fault, OutReason, Start, Step
 from protocol.log import evidence
 from protocol.log.chain import Position, block_hash, entry_statement
@@ -17,7 +17,7 @@ from protocol.log.members import Members
 from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, FaultProof, Notice
 from protocol.log.signing import Keyring
 from protocol.table import Table, secret_hash
-from protocol.text import check_chat
+from protocol.text import is_valid_chat
 
 
 def double_signing(proof: FaultProof) -> Deviation:
@@ -58,11 +58,7 @@ class Game:
         return secret_hash(entrant.signing_key, secret) == entrant.secret_hash
 
     def admits_chat(self, item: BoardItem) -> bool:
-        if not (isinstance(item, ChatLine) and self.seating):
-            return False
-        try:
-            check_chat(item.text)
-        except BadText:
+        if not (isinstance(item, ChatLine) and self.seating and is_valid_chat(item.text)):
             return False
         return self.position.keyring.is_authentic(item)
 

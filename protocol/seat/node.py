@@ -30,6 +30,7 @@ from protocol.log.messages import (
     FaultProof,
     Secret,
     Statement,
+    Will,
 )
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
@@ -123,7 +124,7 @@ class Node:
         return frozenset((*(game.signers[fault.seat] for fault in faults), *proven, *game.resigned))
 
     @property
-    def evidence(self) -> list[BoardItem]:
+    def evidence(self) -> list[FaultProof | Will | Secret]:
         """All that we hold beside the blocks, and on which the result depends."""
         notices = self.replica.board.notices.values()
         proofs = [notice for notice in notices if isinstance(notice, FaultProof)]

@@ -1,0 +1,88 @@
+"""Each game's result, from its own blocks and from the secrets that the evening's log holds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from protocol.engine.game import Game
+from protocol.engine.secrets import SecretRecovery
+from protocol.evening.ledger import GameResult, Ledger
+from protocol.evening.messages import Carried, Proof
+from protocol.log.evidence import is_valid_notice
+from protocol.log.messages import FaultProof, Secret
+
+
+@dataclass
+class _Open:
+    """A game that lacks a secret. Only these are kept in memory."""
+
+    game: Game
+    secrets: SecretRecovery
+    proven: set[int] = field(default_factory=set)
+    excused_by: set[str] = field(default_factory=set)
+
+
+class Results:
+    def __init__(self, carried: Sequence[Carried]) -> None:
+        self.ledger = Ledger(carried)
+        self.games: list[GameResult] = []
+        self.open: dict[int, _Open] = {}
+        self.changed: dict[int, list[Proof]] = {}  # with their new proofs, for the caller to take
+
+    def add_abandoned(self, players: tuple[str, ...], match: int) -> None:
+        self._add(GameResult(players, match=match))
+
+    def add(self, game: Game, proofs: Iterable[Proof], match: int) -> None:
+        index = len(self.games)
+        self._add(GameResult(game.names, match=match, wins_needed=game.rules.wins))
+        self.open[index] = _Open(game, SecretRecovery(game))
+        self.supply(index, proofs)
+
+    def _add(self, result: GameResult) -> None:
+        self.changed[len(self.games)] = []
+        self.games.append(result)
+        self.ledger.add(result)
+
+    def is_wanted(self, index: int, proof: Proof) -> bool:
+        """Whether it is sound, and tells the log something new."""
+        if (lacking := self.open.get(index)) is None:
+            return False
+        game, secrets = lacking.game, lacking.secrets
+        if isinstance(proof, FaultProof):
+            keyring = game.position.keyring
+            return proof.signer not in lacking.proven and is_valid_notice(keyring, proof)
+        is_new = isinstance(proof, Secret) or proof.signer not in secrets.wills
+        return is_new and proof.signer not in secrets.secrets and secrets.admits(proof)
+
+    def supply(self, index: int, proofs: Iterable[Proof]) -> None:
+        if (lacking := self.open.get(index)) is None:
+            return
+        news = self.changed.setdefault(index, [])
+        for proof in proofs:
+            if self.is_wanted(index, proof):
+                news.append(proof)
+                lacking.secrets.add(proof)
+                lacking.proven.update([proof.signer] if isinstance(proof, FaultProof) else [])
+        old, conclusion = self.games[index], lacking.secrets.conclude()
+        new = GameResult.of(lacking.game, conclusion, lacking.proven, old.match)
+        self._correct(index, replace(new, is_excused=old.is_excused))
+        if not conclusion.unverified:
+            del self.open[index]
+
+    def undecided(self, index: int, voice: Callable[[str], str]) -> set[str]:
+        """Who has yet to agree to count this game. Those who have gone home never will."""
+        if index not in self.open or (result := self.games[index]).is_excused:
+            return set()
+        others = set(result.players) - {*result.owing, *result.at_fault}
+        return set(map(voice, others)) - self.open[index].excused_by
+
+    def excuse(self, index: int, name: str, voice: Callable[[str], str]) -> None:
+        undecided = self.undecided(index, voice)
+        if name in undecided:
+            self.open[index].excused_by.add(name)
+        if undecided == {name}:
+            self._correct(index, replace(self.games[index], is_excused=True))
+
+    def _correct(self, index: int, result: GameResult) -> None:
+        self.ledger.correct(self.games[index], result)
+        self.games[index] = result
+        self.changed.setdefault(index, [])
