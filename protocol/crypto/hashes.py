@@ -4,8 +4,6 @@ import hashlib
 from typing import NamedTuple
 
 import msgpack
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 # Versions 1 and 2 share their labels. A table's id covers its version, and is in every signature
 # and commitment, so nothing made under one version can be used under another.
@@ -33,6 +31,8 @@ def digest(label: str, *parts: object) -> bytes:
 
 
 def derive(secret: bytes, label: str, *parts: object, size: int = 32) -> bytes:
+    from protocol.crypto.library import HKDF, SHA256
+
     return HKDF(SHA256(), size, salt=None, info=labelled(label, *parts)).derive(secret)
 
 

@@ -1,18 +1,12 @@
 """Ed25519 signatures."""
 
-from functools import lru_cache
-
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-
 from protocol.crypto import private
-from protocol.limits import MAX_SEATS
-
-_load = lru_cache(maxsize=MAX_SEATS)(Ed25519PublicKey.from_public_bytes)
 
 
 class SigningKey:
     def __init__(self, seed: bytes) -> None:
+        from protocol.crypto.library import Ed25519PrivateKey
+
         self._key = Ed25519PrivateKey.from_private_bytes(seed)
         self.public = self._key.public_key().public_bytes_raw()
 
@@ -21,8 +15,10 @@ class SigningKey:
 
 
 def verify(key: bytes, signature: bytes, message: bytes) -> bool:
+    from protocol.crypto.library import InvalidSignature, load_verifier
+
     try:
-        _load(key).verify(signature, message)
+        load_verifier(key).verify(signature, message)
     except InvalidSignature:
         return False
     return True

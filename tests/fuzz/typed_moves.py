@@ -7,9 +7,9 @@ from p2p.frontend import Say, TurnAway
 from p2p.ui.typed import Situation, Unreadable, parse
 from protocol.encoding import encode
 from protocol.errors import IllegalMove
+from protocol.games import GAMES
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.moves import Pass, Reroll
-from protocol.journal import read_move
 from protocol.text import check_chat
 
 NAMES = ("Ann", "Bob Lee", "李🎲", "José", "6", "reroll", "Bob", "x[/y]")
@@ -41,6 +41,7 @@ def check(data):
     except (Unreadable, IllegalMove) as refusal:
         assert str(refusal)
         return
+    read_move = GAMES[situation.game].read_move
     match typed:
         case Bid():
             # An impossible bid is for the rules to refuse, but it must survive the way there.

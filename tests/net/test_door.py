@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from p2p.net import doctor, door, errors, finding, handshake, joiner
+from p2p.net import doctor, errors, finding, handshake, joiner, listener
 from p2p.net.addresses import LOOPBACK, Address
 from p2p.net.channel import Channel
 from p2p.net.code import Code
@@ -65,8 +65,8 @@ async def test_a_wrong_number_spends_no_guess(room):
 
 @on_loop
 async def test_guesses_made_at_once_are_answered_one_by_one(room, monkeypatch):
-    monkeypatch.setattr(door, "PENALTY_SECONDS", 0.3)
-    monkeypatch.setattr(door, "_QUEUE_SECONDS", 2)
+    monkeypatch.setattr(listener, "PENALTY_SECONDS", 0.3)
+    monkeypatch.setattr(listener, "_QUEUE_SECONDS", 2)
     await room.open(2)
     answered, put_off = [], []
 
@@ -118,7 +118,7 @@ async def test_a_door_that_does_not_know_the_code_is_told_no_name(room):
 )
 @on_loop
 async def test_an_invalid_spake2_message_is_hung_up_on(room, monkeypatch, element):
-    monkeypatch.setattr(door, "PENALTY_SECONDS", 0)
+    monkeypatch.setattr(listener, "PENALTY_SECONDS", 0)
     await room.open(2)
     channel, _ = await finding.knock([room.at])
     with contextlib.closing(channel), pytest.raises(errors.Unreachable):
@@ -146,8 +146,8 @@ async def test_junk_at_both_ports_disturbs_nothing(room):
 
 @on_loop
 async def test_idle_callers_are_bounded_and_then_dropped(room, monkeypatch):
-    monkeypatch.setattr(door, "_STEP_SECONDS", 2)
-    monkeypatch.setattr(door, "MAX_CALLERS_PER_HOST", 5)
+    monkeypatch.setattr(listener, "_STEP_SECONDS", 2)
+    monkeypatch.setattr(listener, "MAX_CALLERS_PER_HOST", 5)
     await room.open(2)
     idlers = [await asyncio.open_connection(*room.at) for _ in range(5)]
     with pytest.raises(errors.Unreachable):

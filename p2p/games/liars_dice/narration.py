@@ -6,7 +6,7 @@ _PHASES = {
     "turn": Phase(
         "Sealed a move",
         "The player on turn first seals a move. Where calls out of turn are allowed, they come "
-        "in this same step, without seeing it, so no clock has to say who was first.",
+        "in this same step, before it is seen, so no clock has to say who was first.",
     ),
     "move-open": Phase(
         "Revealed the move",
