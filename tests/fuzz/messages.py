@@ -96,10 +96,11 @@ def signed_scenes():
     visit(samples.called(samples.bidding(dice=1)), "showdown")
     phases = ("pass", "cup", "claim", "reroll", "reroll-open", "claim-rolled")
     visit(Script("underground", SEATS, rounds=2), *opening[2:], *phases)
-    visit(Script("underground", SEATS, rounds=2).at("pass").at("pass"), "reroll")
+    visit(Script("underground", SEATS, seed=1, rounds=2).at("pass").at("pass"), "reroll")
     visit(samples.empty_cup_called(rounds=1), "show-cup")
     visit(samples.accusing(rounds=2), "answer")
     visit(samples.accusing(rounds=2, guilty=False), "answer", "verdict")
+    assert not any(scene.game.is_over for scene in scenes), "a seed deals an early win"
     return scenes
 
 
