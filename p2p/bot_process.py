@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from p2p.bots.seat import BotSeat, scripted_bot
+from p2p.bots.seat import BotSeat, DemoSeat, scripted_bot
 from p2p.frontend import Leave, Lobby, Rematch, Resign, Scores, Submit
 from p2p.net.addresses import parse_address, parse_bind
 from p2p.net.code import parse_code
@@ -107,7 +107,7 @@ async def _serve() -> None:
     if orders.cheat:
         bot = scripted_bot(orders.cheat, orders.cheater, orders.pace)
     else:
-        bot = BotSeat(orders.level, orders.pace)
+        bot = (DemoSeat if orders.in_demo else BotSeat)(orders.level, orders.pace)
     hub = FrontEndHub(bot, Owner(reader))
     new = SavedSeat.new(orders.name) if orders.game or orders.code else None
 
@@ -118,7 +118,7 @@ async def _serve() -> None:
             player = Player(store, endpoint, hub.show, Manner.FOLLOWS, _node_type(orders))
             return await hub.attend(player)
 
-    with Store(Path(orders.folder), new, _LOCK_SECONDS, orders.durable) as store:
+    with Store(Path(orders.folder), new, _LOCK_SECONDS, durable=not orders.in_demo) as store:
         if not store.seat.closed:
             await hub.run(play)
 

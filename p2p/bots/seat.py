@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 
 from p2p.bots.levels import strategy_for
 from p2p.bots.strategy import Strategy
-from p2p.frontend import Play, Submit
+from p2p.frontend import Play, Say, Submit
 from p2p.games import levels_of
 from protocol.events import Closed, End, Event, Prompt, Settled, Start
 
@@ -62,6 +62,8 @@ class BotSeat:
                     continue
                 self._verdict_on_show = False
                 if move := strategy.answer(prompt):
+                    if strategy.remark:
+                        submit(Say(strategy.remark))
                     submit(Play(prompt.id, move))
             await self._changed.wait()
 
@@ -78,6 +80,11 @@ class BotSeat:
         if countdown:  # or the safe move would be made in the bot's place
             pause = min(pause, countdown / 2)
         return pause if prompt.turn else pause * OUT_OF_TURN_PAUSE
+
+
+class DemoSeat(BotSeat):
+    def new_strategy(self, start: Start) -> Strategy:
+        return levels_of(start.game).in_demo(start, super().new_strategy(start))
 
 
 class _ScriptedSeat(BotSeat):

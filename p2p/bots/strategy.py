@@ -22,6 +22,7 @@ class Strategy(ABC):
         self.rules = house_rules(start.game, start.rules)
         self.players = set(range(len(start.seats)))
         self.random = random
+        self.remark = ""  # what it says in the chat as it makes its latest answer
 
     def see(self, event: Event) -> None:
         """Takes each event after `Start`."""

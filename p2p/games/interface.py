@@ -39,6 +39,7 @@ class GameWording(Generic[View]):
     # For `Round` and the game's own events. A call's first line says it, and its last settles it.
     describe: Callable[[Event, View], list[str]]
     checked: str  # what the audit checks: "every showdown"
+    tip: str = ""  # house rules that are worth a try, for the menu
     out_labels: Mapping[str, str] = field(default_factory=dict)  # by the game's own `Out.reason`
     # The clause for the game's own `End.reason`: how it was won, or why it is a draw.
     ending: Callable[[Any, str], str] = lambda rules, reason: reason
@@ -117,9 +118,10 @@ class GameReport:
 
 @dataclass(frozen=True)
 class GameBots:
-    """`levels.LEVELS`: who plays at each level, and in `demo --cheat`."""
+    """`levels.LEVELS`: who plays at each level, and in `demo`."""
 
     strategies: Mapping[str, type[Strategy]]
     moves_on: tuple[type[Event], ...] = ()  # after these, nobody is still reading the last call
+    in_demo: Callable[[Start, Strategy], Strategy] = lambda start, bot: bot  # with no `--cheat`
     scripted: Callable[[str, str, Start, Random], Strategy] | None = None  # by cheat and cheater
     check_cheat: Callable[[str, Any], None] = lambda kind, rules: None  # raises `BadSetting`

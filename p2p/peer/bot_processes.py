@@ -51,7 +51,7 @@ class Orders(msgspec.Struct, frozen=True):
     cheat: str = ""  # in a demo: the kind, and the name of the bot that does it
     cheater: str = ""
     discovers: bool = False
-    durable: bool = True  # false in a demo, which nobody resumes
+    in_demo: bool = False  # which nobody resumes
 
 
 class PlayOn(msgspec.Struct, frozen=True, tag="play-on"):

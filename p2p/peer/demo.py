@@ -49,7 +49,7 @@ class Demo:
     def _orders(self, name: str) -> Orders:
         plan, folder = self._plan, self._store.folder.with_name(name.lower())
         orders = Orders(str(folder), name, plan.level, plan.pace, str(LOOPBACK))
-        return replace(orders, cheat=plan.cheat, cheater=plan.cheater, durable=False)
+        return replace(orders, cheat=plan.cheat, cheater=plan.cheater, in_demo=True)
 
     async def _stage(self) -> Ending:
         plan = self._plan

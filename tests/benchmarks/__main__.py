@@ -6,7 +6,7 @@ import os
 import platform
 
 NAMES = ("bids", "parts", "auditing", "growth", "startup", "resources", "sizes")
-NAMES += ("recovery", "join", "junk", "bidders", "endgames", "learner")
+NAMES += ("recovery", "join", "junk", "bidders", "endgames", "learner", "collectors", "house_rules")
 
 
 def main():

@@ -25,9 +25,10 @@ from protocol.games.underground.moves import Pass, Reroll
 from protocol.ring import left_of, right_of
 
 
-def start_event(rules, seat, names):
+def start_event(rules, seat, names, people=()):
     names = tuple(names)
-    return events.Start("", rules.game, seat, names, "", dict(rules.settings), ("",) * len(names))
+    run_by = tuple("" if each in people else "owner" for each in range(len(names)))
+    return events.Start("", rules.game, seat, names, "", dict(rules.settings), run_by)
 
 
 def bid_prompt(state, seat, hand, prompt_id=1, round_number=1):
@@ -49,21 +50,25 @@ def bidder_after(strategy, rules, counts, hand, bids, seat=None):
     return bot, bid_prompt(state, seat, hand)
 
 
-def play(rules, entrants, random):
-    """Plays one game among `entrants`, each a callable like a `Strategy` class."""
+def play(rules, entrants, random, people=0):
+    """Plays one game among `entrants`, each a callable like a `Strategy` class.
+
+    The first `people` entrants are announced as people, and the others as bots.
+    """
     kind = BiddingTable if isinstance(rules, LiarsDiceRules) else PassingTable
-    table = kind(rules, entrants, random)
+    table = kind(rules, entrants, random, people)
     table.play()
     return table
 
 
 class Table:
-    def __init__(self, rules, entrants, random):
+    def __init__(self, rules, entrants, random, people=0):
         self.rules, self.random = rules, random
         self.entrant_at = random.sample(range(len(entrants)), len(entrants))
         names = [f"entrant {number}" for number in self.entrant_at]
+        seats = [self.entrant_at.index(number) for number in range(people)]
         self.bots = [
-            entrants[number](start_event(rules, seat, names), Random(random.getrandbits(64)))
+            entrants[number](start_event(rules, seat, names, seats), Random(random.getrandbits(64)))
             for seat, number in enumerate(self.entrant_at)
         ]
         self.ids = count(1)
@@ -148,6 +153,7 @@ class BiddingTable(Table):
 
 class PassingTable(Table):
     def play(self):
+        self.cheats = []  # (round, seat)
         faces = (self.random.choice(FACES) for _ in count())
         self.hands = {
             seat: underground.opening_hand(self.rules, faces) for seat in range(len(self.bots))
@@ -162,6 +168,7 @@ class PassingTable(Table):
             bot.see(events.Round(self.round, self.hands.get(seat, ())))
         cups = {seat: self.ask_pass(seat) for seat in self.hands}
         kept = {seat: underground.without(self.hands[seat], cups[seat]) for seat in cups}
+        self.cheats += [(self.round, seat) for seat in cups if not (cups[seat] and kept[seat])]
         senders = {seat: right_of(seat, cups) for seat in cups}
         for seat, sender in senders.items():
             self.bots[seat].see(Passed(self.round, left_of(seat, cups), cups[seat], kept[seat]))

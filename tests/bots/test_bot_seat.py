@@ -2,11 +2,12 @@
 
 import asyncio
 import selectors
+from random import Random
 
 import pytest
 
 from p2p.bots.seat import BotSeat, scripted_bot
-from p2p.frontend import Note, Play
+from p2p.frontend import Note, Play, Say
 from protocol.dice import FACES
 from protocol.events import Closed, End
 from protocol.games import house_rules
@@ -118,3 +119,15 @@ def test_a_staged_bot_knows_the_cheat_by_name():
     for cheater, cup in [("a", (1, 2, 3)), ("b", ())]:
         [(_, play)] = plays(scripted_bot("deny-guilt", cheater, 0), start("underground"), prompt, 1)
         assert play.move == Pass(cup)
+
+
+def test_a_remark_is_said_just_before_its_move():
+    prompt = PassPrompt(1, 1, True, ("pass",), HAND, 3, 1)
+    runs = [
+        [
+            type(each)
+            for _, each in plays(BotSeat("normal", 0, Random(n)), start("underground"), prompt, 1)
+        ]
+        for n in range(20)
+    ]
+    assert set(map(tuple, runs)) == {(Play,), (Say, Play)}

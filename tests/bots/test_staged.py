@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from p2p.games.liars_dice.bots.simple import NormalBidder
-from p2p.games.underground.bots.demo_scripts import rounds_needed, scripted_strategy
-from p2p.games.underground.bots.simple import NormalCollector
+from p2p.games import levels_of
+from p2p.games.underground.bots.demo_scripts import CaughtInTheAct, rounds_needed, scripted_strategy
+from p2p.games.underground.bots.simple import HonestCollector
 from protocol.games import house_rules
 from protocol.games.underground.events import CallSettled
 from protocol.games.underground.moves import Pass, Reroll
@@ -41,13 +41,22 @@ def test_nobody_can_win_in_the_round_of_a_false_claim_and_then_play_is_normal():
 @pytest.mark.parametrize(
     ("game", "kind", "cheater", "expected"),
     [
-        ("liars-dice", "false-dice", "a", NormalBidder),
-        ("liars-dice", "withhold", "b", NormalBidder),
-        ("underground", "double-sign", "a", NormalCollector),
-        ("underground", "forge-cup", "a", NormalCollector),
-        ("underground", "deny-guilt", "someone sent away", NormalCollector),
+        ("underground", "withhold", "b", HonestCollector),
+        ("underground", "double-sign", "a", HonestCollector),
+        ("underground", "forge-cup", "a", HonestCollector),
+        ("underground", "deny-guilt", "someone sent away", HonestCollector),
     ],
 )
-def test_where_no_scene_is_needed_the_bots_are_normal(game, kind, cheater, expected):
+def test_where_no_scene_is_needed_the_bots_play_honestly(game, kind, cheater, expected):
     start = start_event(house_rules(game), 0, "abc")
     assert type(scripted_strategy(kind, cheater, start, Random(0))) is expected
+
+
+@pytest.mark.parametrize("level", levels_of("underground").strategies.values())
+def test_a_plain_demo_always_shows_an_empty_cup_being_called(level):
+    def actor(start, random):
+        return CaughtInTheAct(start, level(start, random))
+
+    for seed in range(150):
+        table = play(house_rules("underground"), [actor] * 3, Random(seed))
+        assert table.public[0] == CallSettled(1, "empty-cup", 1, 0, 0)

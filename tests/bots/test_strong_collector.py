@@ -3,11 +3,13 @@
 from random import Random
 
 from p2p.games.underground.bots.strong import StrongCollector
+from p2p.games.underground.bots.temperaments import NormalCollector
 from protocol.games import house_rules
 from protocol.games.underground.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
 from tests.bots.fast_table import play, start_event
 from tests.bots.reference_players import RandomPlayer
+from tests.rules.random_rules import random_rules
 
 
 class Scene:
@@ -56,9 +58,9 @@ def test_it_passes_an_empty_cup_when_an_honest_pass_would_leave_it_short():
     assert Scene().swap().next_pass(3, 3, 3, 3) == Pass(())
 
 
-def test_it_cheats_again_on_a_neighbour_who_kept_quiet():
-    assert Scene().swap(sent=()).next_pass(1, 2, 3, 3, 3) == Pass(())
-    assert Scene().swap(sent=(1,)).next_pass(1, 2, 3, 3, 3) != Pass(())
+def test_it_cheats_again_on_a_neighbour_who_kept_quiet_when_it_lacks_a_die():
+    assert Scene().swap(sent=()).next_pass(1, 2, 3, 3) == Pass(())
+    assert Scene().swap(sent=(1,)).next_pass(1, 2, 3, 3) != Pass(())
 
 
 def test_it_covers_for_a_generous_neighbour_who_has_run_dry():
@@ -91,16 +93,16 @@ def test_it_accuses_at_a_full_table_when_it_has_seen_every_die():
     assert scene.reroll(1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6).call == "no-dice"
 
 
-def games_against_random_players(rivals):
+def games_against(rivals):
     rules = house_rules("underground", {"two-seats": "on"})
     for seed in range(400):
-        table = play(rules, [StrongCollector] + [RandomPlayer] * rivals, Random(seed))
+        table = play(rules, [StrongCollector, *rivals], Random(seed), people=1)
         yield table, table.entrant_at.index(0)
 
 
 def test_in_whole_games_it_cheats_and_covers():
     cheats = covers = 0
-    for table, seat in games_against_random_players(2):
+    for table, seat in games_against([NormalCollector] * 3):
         for prompt, move in ((p, m) for by, p, m in table.moves if by == seat):
             cheats += move == Pass(()) and len(prompt.dice) > 1
             covers += isinstance(move, Reroll) and prompt.empty_cup and not move.call
@@ -110,8 +112,47 @@ def test_in_whole_games_it_cheats_and_covers():
 def test_head_to_head_it_accuses_often_and_is_never_wrong():
     accusations = [
         event.loser != seat
-        for table, seat in games_against_random_players(1)
+        for table, seat in games_against([RandomPlayer])
         for event in table.public
         if isinstance(event, CallSettled) and (event.call, event.caller) == ("no-dice", seat)
     ]
     assert len(accusations) > 50 and all(accusations)
+
+
+def test_its_advice_is_free_and_a_thrown_away_win_costs_most_of_a_game():
+    bot, hand = Scene().swap().bot, (1, 3, 3, 3, 3, 3)
+    prompt = PassPrompt(1, 2, True, ("pass",), hand, 6, 2)
+    assert bot.advise(prompt) == bot.advise(prompt, Pass((1,))) == (Pass((1,)), 0)
+    costs = [bot.advise(prompt, Pass(cup)).cost for cup in [(3,), (3, 3, 3), hand]]
+    assert 0.2 < costs[0] < costs[1] < costs[2] <= 1
+
+
+def test_it_prices_a_blind_accusation_and_a_wasted_roll():
+    bot, hand = Scene().swap().swap().bot, (1, 3, 3, 3, 3)
+    prompt = RerollPrompt(1, 2, True, ("reroll",), hand, False, (0, 2, 3))
+    advice, no_cost = bot.advise(prompt, Reroll((1,)))
+    assert (advice, no_cost) == (Reroll((1,)), 0)
+    idle, wild = (
+        bot.advise(prompt, move).cost for move in (Reroll(()), Reroll((1,), "no-dice", 3))
+    )
+    assert 0.05 < idle < wild < 0.7
+
+
+def test_every_legal_move_has_a_cost_under_any_rules():
+    class Judged(RandomPlayer):
+        def __init__(self, start, random):
+            super().__init__(start, random)
+            self.coach = StrongCollector(start, Random(0))
+            self.see = self.coach.see
+
+        def answer(self, prompt):
+            move = super().answer(prompt)
+            costs.append(self.coach.advise(prompt, move).cost)
+            return move
+
+    costs = []
+    for seed in range(40):
+        random = Random(seed)
+        rules = random_rules("underground", random)
+        play(rules, [Judged] * random.randint(rules.fewest_seats, 5), random)
+    assert len(costs) > 300 and min(costs) == 0 and 0.5 < max(costs) <= 1

@@ -1,9 +1,10 @@
 """The bots of Underground Movement."""
 
 from p2p.games.interface import GameBots
-from p2p.games.underground.bots.demo_scripts import rounds_needed, scripted_strategy
-from p2p.games.underground.bots.simple import EasyCollector, NormalCollector
+from p2p.games.underground.bots.demo_scripts import CaughtInTheAct, rounds_needed, scripted_strategy
+from p2p.games.underground.bots.simple import EasyCollector
 from p2p.games.underground.bots.strong import StrongCollector
+from p2p.games.underground.bots.temperaments import NormalCollector
 from protocol.errors import BadSetting
 from protocol.games.underground.options import UndergroundRules
 
@@ -15,6 +16,7 @@ def _check_cheat(kind: str, rules: UndergroundRules) -> None:
 
 LEVELS = GameBots(
     {"easy": EasyCollector, "normal": NormalCollector, "strong": StrongCollector},
+    in_demo=CaughtInTheAct,
     scripted=scripted_strategy,
     check_cheat=_check_cheat,
 )

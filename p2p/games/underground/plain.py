@@ -1,18 +1,16 @@
 """Underground Movement in plain mode."""
 
-from collections import Counter
-
 from p2p.games.interface import GamePlain
+from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.typed import read_move
 from p2p.games.underground.view import PassingView
-from p2p.phrases import face_words, percent
+from p2p.phrases import face_words
 from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
 from protocol.events import Prompt
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
-from protocol.games.underground.rules import reroll_odds, without
 
 _HELP = (
     "Name dice by their faces. pass 2 2 5: pass those three. keep 3 3: pass all the others.",
@@ -24,7 +22,7 @@ _HELP = (
     "accuse NAME: "
     "Accusing says that they kept no dice in this pass. Right: they are out. Wrong: you.",
     "A call alone re-rolls nothing. To do both: reroll 1 6 and accuse Ann.",
-    "odds: your chance of winning by a re-roll.",
+    "odds: your chance of winning by a re-roll. table: your cups so far, and what they imply.",
 )
 
 
@@ -70,11 +68,12 @@ def _aim(move: Pass | Reroll, view: PassingView, is_fresh: bool) -> Move:
 
 
 def _odds(view: PassingView, about: None) -> str:
+    face = max(view.dice, key=view.dice.count, default=0)
+    odd = tuple(die for die in view.dice if die != face)
+    chance = reroll_chance(view.rules, view.dice, odd)
     if len(view.dice) != view.rules.dice:
-        return f"A re-roll can win only with exactly {view.rules.dice} dice in your hand."
-    face, count = Counter(view.dice).most_common(1)[0]
-    chance = reroll_odds(view.rules, view.dice, without(view.dice, (face,) * count))
-    return f"Keep your {face_words(face)} and re-roll the rest: {percent(chance)} to win at once."
+        return f"A re-roll wins {chance}."
+    return f"Keep your {face_words(face)} and re-roll the rest: {chance} to win at once."
 
 
 PLAIN = GamePlain(lambda rules: _HELP, _question, read_move, _aim, _odds)

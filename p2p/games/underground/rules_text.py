@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 
 from p2p.games.interface import Section
+from p2p.games.underground.bots.temperaments import ACCOMPLICE, ACCUSER, GAMBLER, MISER
 from p2p.phrases import counted
 from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.rules import PASS_LIMIT
 from protocol.limits import MAX_SEATS
+
+# From the `house_rules` benchmark.
+LIVELIEST = "Cheats and calls matter most at 3 seats with dice=10."
 
 
 def sections(rules: UndergroundRules) -> Iterator[Section]:
@@ -41,6 +45,20 @@ def sections(rules: UndergroundRules) -> Iterator[Section]:
         ],
     )
     yield (
+        "The normal bots, and their tells",
+        [
+            f'A miser passes single dice and then empty cups, and may say "{MISER.motto}" Keep '
+            "quiet about an empty cup, and it pays you back with a fuller one.",
+            f'A gambler passes two dice, and everything once it is short. "{GAMBLER.boast}" is '
+            "more often true than a bluff.",
+            f'An accomplice may say "{ACCOMPLICE.motto}" It covers for empty cups while three '
+            "players are in.",
+            f'An accuser may say "{ACCUSER.motto}" The fuller the cup that it gets, the likelier '
+            "it is to accuse the passer.",
+        ],
+    )
+    yield "For a livelier game", [LIVELIEST]
+    yield (
         "Rulings",
         [
             "The game takes three players or more, unless two-seats is on.",
@@ -65,4 +83,7 @@ def primer(rules: UndergroundRules) -> list[str]:
         "Then you re-roll any dice you like.",
         "Passing nothing, or everything, is cheating.",
         "You may do it, but if you are caught you are out.",
+        "Normal bots have tells, in their cups and their talk.",
+        "A miser grumbles, and passes empty cups. A gambler boasts when it passes all.",
+        "An accomplice never looks closely. An accuser counts, and hates a full cup.",
     ]

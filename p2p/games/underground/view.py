@@ -1,5 +1,6 @@
 """What one player knows of a game of Underground Movement."""
 
+from p2p.games.underground.tally import cup_words, implied
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
@@ -12,6 +13,10 @@ from protocol.ring import left_of, right_of
 class PassingView(TableView):
     rules: UndergroundRules
 
+    # The game's cups so far. After a resume, they start with the round that was under way.
+    sent: tuple[Passed, ...] = ()
+    received: tuple[Cup, ...] = ()
+
     def _new_round(self, event: events.Round) -> None:
         super()._new_round(event)
         self.passed: Passed | None = None
@@ -22,11 +27,30 @@ class PassingView(TableView):
         match event:
             case Passed():
                 self.passed, self.dice = event, event.kept
+                self.sent = (*(old for old in self.sent if old.round < event.round), event)
             case Cup():
                 self.cup = event
+                self.received = (*(old for old in self.received if old.round < event.round), event)
                 self.dice = together(self.passed.kept if self.passed else self.dice, event.dice)
             case Rolled():
                 self.dice = event.dice
+
+    @property
+    def count(self) -> str:
+        """What the cups imply about the latest one's sender, once that could matter."""
+        if not self.cup or self.cup.void or self.cup.round == 1:
+            return ""
+        return implied(self.rules, self.name(self.cup.sender), self.sent, self.received)
+
+    def round_so_far(self) -> list[str]:
+        lines = []
+        for own in self.sent:
+            line = f"Round {own.round}: you passed {cup_words(own.dice)} to {self.name(own.to)}"
+            for cup in (cup for cup in self.received if cup.round == own.round):
+                dice = "no usable cup" if cup.void else cup_words(cup.dice)
+                line += f", and got {dice} from {self.name(cup.sender)}"
+            lines.append(f"{line}.")
+        return [*lines, self.count] if self.count else lines
 
     @property
     def left(self) -> int | None:

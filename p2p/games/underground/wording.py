@@ -2,6 +2,7 @@
 
 from p2p.games.interface import GameWording
 from p2p.games.underground import rules_text
+from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
 from p2p.phrases import counted, dice_words
 from p2p.ui.view import TableView
@@ -19,11 +20,10 @@ def _describe(event: Event, view: PassingView) -> list[str]:
         case events.Round():
             return [_round(event, view)]
         case Passed():
-            cup = dice_words(event.dice) if event.dice else "an empty cup"
             kept = dice_words(event.kept) if event.kept else "nothing"
-            return [f"You pass {cup} to {view.name(event.to)} and keep {kept}."]
+            return [f"You pass {cup_words(event.dice)} to {view.name(event.to)} and keep {kept}."]
         case Cup():
-            return [_cup(event, view)]
+            return [_cup(event, view), *filter(None, [view.count])]
         case Rolled():
             return [f"Your dice after the re-roll: {dice_words(event.dice)}."]
         case CallSettled():
@@ -44,7 +44,7 @@ def _cup(event: Cup, view: TableView) -> str:
     sender = view.name(event.sender)
     if event.void:
         return f"No usable cup comes from {sender}. That is not an empty cup, and cannot be called."
-    return f"{sender} passes you {dice_words(event.dice) if event.dice else 'an empty cup'}."
+    return f"{sender} passes you {cup_words(event.dice)}."
 
 
 def _call(event: CallSettled, view: TableView) -> str:
@@ -69,6 +69,7 @@ def call_name(game: str, call: str) -> str:
 WORDING = GameWording(
     view=PassingView,
     pitch=lambda rules: "Pass dice under cups to collect five alike. Cheating is allowed.",
+    tip=rules_text.LIVELIEST,
     primer=rules_text.primer,
     rules=rules_text.sections,
     describe=_describe,

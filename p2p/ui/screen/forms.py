@@ -161,6 +161,7 @@ class _GameForm(Form):
         yield _field("Bots' level", Choice(LEVELS, "normal", "level"))
         yield self.name_field()
         yield Label("House rules", classes="section")
+        yield Label(id="tip")
         for game, options in ((each.name, each.options) for each in GAMES.values()):
             yield Vertical(*(_rule_field(game, option) for option in options), id=game)
 
@@ -169,7 +170,10 @@ class _GameForm(Form):
 
     def _show_game(self, title: str) -> None:
         chosen = _GAMES[title]
-        self.query_one("#pitch", Label).update(wording_of(chosen).pitch(house_rules(chosen)))
+        wording = wording_of(chosen)
+        self.query_one("#pitch", Label).update(wording.pitch(house_rules(chosen)))
+        self.query_one("#tip", Label).update(wording.tip)
+        self.query_one("#tip").display = bool(wording.tip)
         for game in GAMES:
             self.query_one(f"#{game}").display = game == chosen
 

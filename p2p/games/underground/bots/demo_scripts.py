@@ -1,21 +1,41 @@
-"""Bots that set the scene for `demo --cheat`, by legal moves alone, and then play as normal.
+"""Bots that set the scene for `demo`, by legal moves alone, and then play on.
 
-The breach of the protocol is the cheating node's own work. These only see to it that the dice
-cannot end the game before its chance comes.
+With `--cheat`, the breach of the protocol is the cheating node's own work. These only see to it
+that the dice cannot end the game before its chance comes.
 """
 
 from random import Random
 
-from p2p.bots.levels import strategy_for
 from p2p.bots.strategy import Strategy
-from p2p.games.underground.bots.simple import NormalCollector
+from p2p.games.underground.bots.simple import HonestCollector
 from protocol.dice import Dice
-from protocol.events import Start
+from protocol.engine.referee import Move
+from protocol.events import Event, Prompt, Start
 from protocol.games.underground.events import PassPrompt, RerollPrompt
-from protocol.games.underground.moves import Reroll
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.rules import pass_limit
 from protocol.ring import left_of
+
+
+class CaughtInTheAct(Strategy):
+    """In round one, seat 0 passes an empty cup and is called. Then the bot's own level plays."""
+
+    def __init__(self, start: Start, bot: Strategy) -> None:
+        super().__init__(start, bot.random)
+        self.bot, self.honest = bot, HonestCollector(start, bot.random)
+
+    def see(self, event: Event) -> None:
+        self.bot.see(event)
+
+    def answer(self, prompt: Prompt) -> Move | None:
+        if prompt.round > 1:
+            move, self.remark = self.bot.answer(prompt), self.bot.remark
+            return move
+        if isinstance(prompt, PassPrompt):
+            # This leaves every hand mixed, so that no cup can win the game before the call.
+            return Pass((max(prompt.dice, key=prompt.dice.count),) if self.seat else ())
+        return self.honest.answer(prompt)
 
 
 def emptying_round(rules: UndergroundRules) -> int:
@@ -32,7 +52,7 @@ def rounds_needed(kind: str, rules: UndergroundRules) -> int:
     return emptying_round(rules) if kind == "deny-guilt" else 1
 
 
-class Bystander(NormalCollector):
+class Bystander(HonestCollector):
     """Passes, re-rolls and calls nothing until `last_round` is over, so nobody wins or leaves."""
 
     def __init__(self, start: Start, random: Random, last_round: int) -> None:
@@ -65,14 +85,13 @@ class Accuser(Bystander):
 
 
 def scripted_strategy(kind: str, cheater_name: str, start: Start, random: Random) -> Strategy:
-    normal = strategy_for("normal", start, random)
+    honest = HonestCollector(start, random)
     # In the later games of a match the cheat has been sent away.
     if cheater_name not in start.seats or kind not in ("false-win", "deny-guilt"):
-        return normal
-    assert isinstance(normal, NormalCollector)
-    cheater, last_round = start.seats.index(cheater_name), rounds_needed(kind, normal.rules)
+        return honest
+    cheater, last_round = start.seats.index(cheater_name), rounds_needed(kind, honest.rules)
     if kind == "deny-guilt" and start.seat == cheater:
         return Spendthrift(start, random, last_round)
-    if kind == "deny-guilt" and start.seat == left_of(cheater, normal.players):
+    if kind == "deny-guilt" and start.seat == left_of(cheater, honest.players):
         return Accuser(start, random, last_round, cheater)
     return Bystander(start, random, last_round)

@@ -1,4 +1,4 @@
-"""The easy and normal players of Underground Movement."""
+"""What every collector of Underground Movement does, and the two that never cheat."""
 
 from abc import abstractmethod
 
@@ -58,7 +58,7 @@ class EasyCollector(Collector):
         return self.random.random() < 0.5
 
 
-class NormalCollector(Collector):
+class HonestCollector(Collector):
     """Passes one or two odd dice, and calls every empty cup."""
 
     def amount_to_pass(self, prompt: PassPrompt, odd: int) -> int:

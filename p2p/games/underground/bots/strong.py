@@ -1,76 +1,49 @@
 """The strong player of Underground Movement."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from random import Random
 
+from p2p.bots.strategy import Advice, Adviser
+from p2p.games.underground.bots.counting import CUP_SIZES, Feeder
+from p2p.games.underground.bots.race import HORIZON, Race, after_cup, after_pass
 from p2p.games.underground.bots.simple import Collector
 from protocol.dice import Dice
-from protocol.events import Event, Start
+from protocol.engine.referee import Move
+from protocol.events import Event, Prompt, Start
 from protocol.games.underground.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
-from protocol.games.underground.moves import Reroll
-from protocol.games.underground.rules import PASS_LIMIT, reroll_odds
+from protocol.games.underground.moves import Pass, Reroll
+from protocol.games.underground.rules import is_win, without
+from protocol.ring import right_of
 
 # Guesses at other players' habits.
-CUP_SIZES = {0: 0.02, 1: 0.58, 2: 0.22, 3: 0.12, 4: 0.03, 5: 0.015, 6: 0.01, 7: 0.005}
-EMPTIES_HAND = 0.1  # how much rarer a pass is when it leaves no dice, and another would not
-
-# A rival with no dice is little threat, so a right accusation gains little, and a wrong one loses
-# all. Only against the last rival does it win the game outright.
-CERTAINTY = 0.98
-CERTAINTY_WHEN_BEHIND = 0.5
-HARMLESS = 0.2  # the greatest chance of holding a full hand that is no threat
+COVERS, COVERS_AGAIN = 0.05, 0.95  # the chance that an empty cup is not called
+OVERLOOKS = 0.7  # that nobody accuses a player who has passed everything
+STRANGERS_GUILT = 0.03  # that a player whose cups we do not see has passed everything
+CAUTION = 0.01  # how much better than the plain move a cheat, a cover or an accusation must look
 
 
-class Feeder:
-    """The neighbour whose cups come to us, and how many dice they may hold."""
-
-    def __init__(self, seat: int, holdings: dict[int, float]) -> None:
-        self.seat = seat
-        self.holdings = holdings  # the chance of each number of dice
-        self.kept = holdings  # the same, between their last pass and the cup that they received
-        self.cups: list[Dice] = []
-
-    @property
-    def usual_cup(self) -> float:
-        sizes = [len(cup) for cup in self.cups if cup] or [1]
-        return sum(sizes) / len(sizes)
-
-    def passed(self, cup: Dice, received: dict[int, float], most_kept: int) -> None:
-        size = len(cup)
-        weights = {
-            held - size: chance * self._likelihood(held, size)
-            for held, chance in self.holdings.items()
-            if 0 <= held - size <= most_kept and chance > 1e-9
-        } or {1: 1.0}  # we had guessed too low, so nothing is known against them
-        scale = sum(weights.values())
-        self.kept = {kept: weight / scale for kept, weight in weights.items()}
-        self.holdings = defaultdict(float)
-        for kept, chance in self.kept.items():
-            for amount, amount_chance in received.items():
-                self.holdings[kept + amount] += chance * amount_chance
-        self.cups.append(cup)
-
-    @staticmethod
-    def _likelihood(held: int, size: int) -> float:
-        if held <= 1:  # no honest pass was open to them, so neither cheat is a surprise
-            return CUP_SIZES[1]
-        return CUP_SIZES[min(size, max(CUP_SIZES))] * (EMPTIES_HAND if size == held else 1)
+def _most_alike(dice: Dice) -> int:
+    return max(map(dice.count, dice), default=0)
 
 
-class StrongCollector(Collector):
-    """Parts with as few dice as it can, and counts those that its right-hand neighbour passes."""
+class StrongCollector(Collector, Adviser):
+    """Counts its neighbour's dice, and makes the move that is likeliest to win the race."""
+
+    COST_UNIT = "winning the game"
 
     def __init__(self, start: Start, random: Random) -> None:
         super().__init__(start, random)
         self.feeder: Feeder | None = None
         self._dice_in_play = len(self.players) * self.rules.dice  # at most
         self._sent: Passed | None = None
+        self._given_away: Counter[int] = Counter()
         self._sent_empty_to: set[int] = set()
 
     def see(self, event: Event) -> None:
         super().see(event)
         if isinstance(event, Passed):
             self._sent = event
+            self._given_away.update(event.dice)
             if not event.dice:
                 self._sent_empty_to.add(event.to)
         elif isinstance(event, Cup) and not event.void:
@@ -91,52 +64,82 @@ class StrongCollector(Collector):
         self.feeder.passed(cup.dice, received, most_kept)
 
     def split(self, hand: Dice) -> tuple[Dice, Dice]:
-        """Among equals, collects a face that the feeder gives away. Pairs are passed last."""
+        """Among equals, collects a face that the feeder gives away. Pairs are passed last, and
+        then faces that it has passed before, which the next player may have begun to collect.
+        """
         given = (
             Counter(die for cup in self.feeder.cups for die in cup) if self.feeder else Counter()
         )
         dice = self.random.sample(hand, len(hand))
-        dice.sort(key=lambda die: (hand.count(die), given[die]))
-        face = dice[-1] if dice else None
+        face = max(dice, key=lambda die: (hand.count(die), given[die]), default=None)
+        dice.sort(key=lambda die: (hand.count(die), self._given_away[die]))
         return tuple(d for d in dice if d == face), tuple(d for d in dice if d != face)
 
     def amount_to_pass(self, prompt: PassPrompt, odd: int) -> int:
-        held, incoming = len(prompt.dice), round(self.feeder.usual_cup) if self.feeder else 1
-        if self.rules.limit_every_round:
-            # A surplus that is too large for one cup can never be shed for the win.
-            too_many = held + incoming - self.rules.dice - PASS_LIMIT
-            if too_many > 0:
-                return max(1, min(too_many, odd))
-        return 0 if self.dares_empty_cup(prompt, odd, incoming) else 1
+        alike, strays = self.split(prompt.dice)
 
-    def dares_empty_cup(self, prompt: PassPrompt, odd: int, incoming: int) -> bool:
-        # We are still in, so a neighbour who has had an empty cup from us kept quiet about it.
-        if prompt.to in self._sent_empty_to and len(self.players) > 2:
-            return len(prompt.dice) <= self.rules.dice
-        # An honest pass would leave us short for good, and a win by receiving beats any call.
-        only_chance = len(prompt.dice) + incoming == self.rules.dice
-        return only_chance and (odd == 0 or prompt.round == self.rules.rounds)
+        def appeal(amount: int) -> float:
+            is_plain = 0 < amount < len(prompt.dice)
+            return self._pass_chance(prompt, (strays + alike)[:amount]) - CAUTION * (not is_plain)
 
-    def calls_empty_cup(self, prompt: RerollPrompt) -> bool:
-        """Covers only for a generous neighbour who has run dry. Sparing any other loses games."""
-        feeder = self.feeder
-        if feeder is None or len(self.players) == 2:
-            return True
-        threat = sum(chance for held, chance in feeder.holdings.items() if held >= self.rules.dice)
-        return feeder.usual_cup < 2 or threat > HARMLESS
+        return max([*range(1, prompt.limit + 1), 0], key=appeal)
 
     def reroll(self, prompt: RerollPrompt) -> Reroll:
-        move, feeder = super().reroll(prompt), self.feeder
-        if prompt.empty_cup or feeder is None or feeder.seat not in prompt.accusable:
-            return move
-        if feeder.kept.get(0, 0.0) > self._certainty_needed(prompt, move):
-            return Reroll(move.dice, "no-dice", feeder.seat)
-        return move
+        plain = super().reroll(prompt)
+        daring = [Reroll(plain.dice)] if plain.call else []
+        if self.feeder and self.feeder.seat in prompt.accusable:
+            accusation = Reroll(plain.dice, "no-dice", self.feeder.seat)
+            if self.feeder.kept.keys() == {0} and not plain.call:
+                return accusation
+            daring.append(accusation)
+        return max(
+            [plain, *daring],
+            key=lambda move: self._reroll_chance(prompt, move) - CAUTION * (move != plain),
+        )
 
-    def _certainty_needed(self, prompt: RerollPrompt, move: Reroll) -> float:
-        """The chance of being right above which an accusation pays."""
-        if len(self.players) == 2 and prompt.round == self.rules.rounds:
-            return reroll_odds(self.rules, prompt.dice, move.dice)
-        if len(self.players) == 2 and len(prompt.dice) < self.rules.dice:
-            return CERTAINTY_WHEN_BEHIND
-        return CERTAINTY
+    def advise(self, prompt: Prompt, move: Move | None = None) -> Advice:
+        advice = self.answer(prompt)
+        loss = self._chance(prompt, advice) - self._chance(prompt, move or advice)
+        return Advice(advice, max(0.0, loss))
+
+    def _chance(self, prompt: Prompt, move: Move) -> float:
+        if isinstance(prompt, PassPrompt) and isinstance(move, Pass):
+            return self._pass_chance(prompt, move.dice)
+        assert isinstance(prompt, RerollPrompt) and isinstance(move, Reroll)
+        return self._reroll_chance(prompt, move)
+
+    def _race(self, prompt: Prompt, without_seat: int | None = None) -> Race:
+        rivals, usual_cup = self.players - {self.seat, without_seat}, 1
+        if self.feeder and self.feeder.seat in rivals:
+            usual_cup = round(self.feeder.usual_cup)
+            if not self.feeder.is_threat(self.rules.dice) and len(rivals) > 1:
+                rivals.remove(self.feeder.seat)
+        rounds = min(self.rules.rounds - prompt.round, HORIZON)
+        return Race(self.rules.dice, self.rules.limit_every_round, usual_cup, len(rivals), rounds)
+
+    def _pass_chance(self, prompt: PassPrompt, cup: Dice) -> float:
+        kept, safety = without(prompt.dice, cup), 1.0
+        if is_win(self.rules, kept):
+            return 1.0
+        if not cup:
+            # We are still in, so a neighbour who has had an empty cup from us kept quiet about it.
+            safety = COVERS_AGAIN if prompt.to in self._sent_empty_to else COVERS
+            safety *= len(self.players) > 2
+        if not kept:
+            safety *= OVERLOOKS
+        return after_pass(self._race(prompt), len(kept), _most_alike(kept), safety)
+
+    def _reroll_chance(self, prompt: RerollPrompt, move: Reroll) -> float:
+        accused, guilt = move.accused, 1.0
+        if move.call == "empty-cup":
+            accused = right_of(self.seat, self.players)
+        elif self.feeder and accused == self.feeder.seat:
+            guilt = self.feeder.kept.get(0, 0.0)
+        elif move.call:
+            guilt = STRANGERS_GUILT
+        if move.call and len(self.players) == 2:
+            return guilt
+        kept = without(prompt.dice, move.dice)
+        free = int(not kept and bool(move.dice))  # with nothing kept, the first die sets the face
+        race, held = self._race(prompt, accused), len(prompt.dice)
+        return guilt * after_cup(race, held, _most_alike(kept) + free, len(move.dice) - free)

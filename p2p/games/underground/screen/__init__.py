@@ -1,13 +1,15 @@
 """Underground Movement at the full-screen table."""
 
+from collections.abc import Sequence
+
 from textual.content import Content
 
 from p2p.games.interface import GameScreen
 from p2p.games.underground.screen.controls import draw_controls
 from p2p.games.underground.screen.drafts import PassDraft, RerollDraft
+from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.view import PassingView
 from p2p.games.underground.wording import call_name
-from p2p.phrases import percent
 from p2p.ui import wording
 from p2p.ui.screen.dice import boxed
 from p2p.ui.screen.lines import BLANK, card, paragraphs, shortened, text
@@ -21,7 +23,6 @@ from protocol.games.underground.events import (
     RerollPrompt,
     Rolled,
 )
-from protocol.games.underground.rules import reroll_odds
 
 
 def _new_draft(prompt: PassPrompt | RerollPrompt, view: PassingView) -> PassDraft | RerollDraft:
@@ -35,18 +36,29 @@ def _seat(view: PassingView, state: TableState, seat: int, width: int) -> Conten
     return text("choosing" if seat in view.on_turn else "ready", QUIET)
 
 
+def _earlier(label: str, cups: Sequence[Passed | Cup], view: PassingView, width: int) -> Content:
+    """As many of the latest rounds' cups as fit."""
+    faces = ["".join(map(str, cup.dice)) or "none" for cup in cups if cup.round < view.round]
+    story, room = " · ".join(faces), max(width - len(label) - 2, 2)
+    return text(f"{label}: {story if len(story) <= room else '…' + story[1 - room :]}", QUIET)
+
+
 def _cups(view: PassingView, state: TableState, width: int) -> list[Content]:
     goal = text(f"Exactly {view.rules.dice} alike wins", STRONG)
     if view.left is None or view.right is None:
         return [goal, text("Cups move clockwise")]
     sender, receiver = (shortened(view.name(seat), 10) for seat in (view.right, view.left))
-    lines = [goal, text(f"{receiver} ◂ you ◂ {sender}")]
+    lines = [text(f"{receiver} ◂ you ◂ {sender}")]
     if view.passed and not state.dice_hidden:
         lines.append(text(f"You passed {boxed(view.passed.dice) or 'an empty cup'}"))
     if view.cup and not state.dice_hidden:
         got = boxed(view.cup.dice) or "an empty cup"
         lines.append(text("No usable cup came" if view.cup.void else f"You got {got}", "bold"))
-    return lines
+    if state.dice_hidden or not view.received or view.received[0].round == view.round:
+        return [goal, *lines]
+    earlier: dict[str, Sequence[Passed | Cup]]
+    earlier = {"Sent before": view.sent, "Got before": view.received}
+    return [*lines, *(_earlier(label, cups, view, width) for label, cups in earlier.items())]
 
 
 def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list[Content]:
@@ -70,7 +82,7 @@ def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list
 
 def _odds(view: PassingView, state: TableState) -> str:
     if isinstance(draft := state.open_draft, RerollDraft):
-        return f"this re-roll wins {percent(reroll_odds(view.rules, draft.hand, draft.picked))}"
+        return f"this re-roll wins {reroll_chance(view.rules, draft.hand, draft.picked)}"
     return "shown when you pick dice to re-roll"
 
 
