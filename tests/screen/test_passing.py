@@ -2,7 +2,7 @@
 
 from p2p.frontend import Play
 from protocol import events
-from protocol.games.underground.events import CallSettled, Rolled
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 from protocol.games.underground.moves import Pass, Reroll
 from tests.harness.sitting import in_a_loop, passing, rerolling, sitting
 
@@ -127,3 +127,16 @@ async def test_with_dice_hidden_two_different_hands_give_the_same_screen():
             await table.press("h")
             assert "Cleo passes you" in table.text and "●" in table.panel("hand")
     assert screens[0] == screens[1]
+
+
+@in_a_loop
+async def test_earlier_cups_stay_on_the_felt_until_the_dice_are_hidden():
+    async with sitting() as table:
+        await table.begin(*passing())
+        for number, cup in enumerate([(1, 2, 4), (), (5, 6)], 1):
+            await table.show(events.Round(number, (2, 2)), Passed(number, 1, (3,), (2,)))
+            await table.show(Cup(number, 2, cup))
+        for line in ["You got [5][6]", "Sent before: 3 · 3", "Got before: 124 · none"]:
+            assert line in table.text
+        await table.press("h")
+        assert "before" not in table.text and "started with" not in table.text
