@@ -6,24 +6,26 @@ import sys
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from p2p.bots.seat import BotSeat, DemoSeat, scripted_bot
-from p2p.frontend import Leave, Lobby, Rematch, Resign, Scores, Submit
+from p2p.frontend import Leave, Lobby, Resign, Submit
 from p2p.net.addresses import parse_address, parse_bind
 from p2p.net.code import parse_code
 from p2p.net.endpoint import Endpoint
 from p2p.net.errors import TurnedAway
 from p2p.net.loop import run, stop
 from p2p.peer import seating
-from p2p.peer.bot_processes import GoHome, Orders, PlayOn
+from p2p.peer.bot_processes import Orders
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
-from p2p.peer.player import Manner, Player
-from p2p.store.database import Store
+from p2p.peer.player import Player
+from p2p.store.database import Store, was_made
 from p2p.store.saved import SavedSeat
 from p2p.ui.lines import LineReader
 from protocol.errors import UndercupError
-from protocol.events import Event, Start
+from protocol.evening.wishes import Stays
+from protocol.events import Event
 from protocol.games import house_rules
 from protocol.seat.node import Node
 
@@ -32,46 +34,29 @@ _LOCK_SECONDS = 10.0
 
 
 class Owner:
-    """A front end that passes on the owner's orders, once this seat has got as far as they have."""
+    """A front end that passes on the owner's one order, and leaves when the owner has gone."""
 
-    offers_rematch = True
+    stays = True
 
     def __init__(self, reader: LineReader) -> None:
         self._reader = reader
-        self._submit: Submit = lambda command: None
-        self._table = ""
-        self._ended = False
-        self._order: PlayOn | GoHome | None = None
         self._closed = asyncio.Event()
 
     def show(self, event: Event) -> None:
-        if isinstance(event, Start):
-            self._table, self._ended = event.table, False
-        elif isinstance(event, Scores):
-            self._ended = True
-            self._obey()
+        pass
 
     async def run(self, submit: Submit) -> None:
-        self._submit = submit
-        listening = asyncio.create_task(self._listen())
+        listening = asyncio.create_task(self._listen(submit))
         await self._closed.wait()
         await stop(listening)
 
     def close(self) -> None:
         self._closed.set()
 
-    async def _listen(self) -> None:
-        while line := await self._reader.next_line():
-            self._order = msgspec.json.decode(line.text or "", type=PlayOn | GoHome)
-            self._obey()
-        self._submit(Leave())
-
-    def _obey(self) -> None:
-        match self._order:
-            case PlayOn(table=self._table) if self._ended:
-                self._submit(Rematch())
-            case GoHome(resign=resign) if resign or self._ended:
-                self._submit(Resign())
+    async def _listen(self, submit: Submit) -> None:
+        while await self._reader.next_line():
+            submit(Resign())
+        submit(Leave())
 
 
 def _print_lobby(lobby: Lobby) -> None:
@@ -83,9 +68,9 @@ async def _sit(orders: Orders, store: Store, hub: FrontEndHub) -> Endpoint:
     if orders.game:
         rules = house_rules(orders.game, dict(orders.settings))
         return await seating.open_table(store, hub, rules, orders.seats, bind, _print_lobby, show)
-    if orders.code:
+    if orders.code and not store.games:
         code, at = parse_code(orders.code), parse_address(orders.at)
-        return await seating.join_table(store, code, at, bind, show, orders.run_by)
+        return await seating.join_table(store, hub, code, at, bind, show)
     return await seating.return_to_table(store, bind, show, orders.at)
 
 
@@ -108,19 +93,22 @@ async def _serve() -> None:
         bot = scripted_bot(orders.cheat, orders.cheater, orders.pace)
     else:
         bot = (DemoSeat if orders.in_demo else BotSeat)(orders.level, orders.pace)
-    hub = FrontEndHub(bot, Owner(reader))
-    new = SavedSeat.new(orders.name) if orders.game or orders.code else None
+    bot.stays = True
+    hub, folder = FrontEndHub(bot, Owner(reader)), Path(orders.folder)
+    is_new = (orders.game or orders.code) and not was_made(folder)
+    new = replace(SavedSeat.new(orders.name), run_by=orders.run_by) if is_new else None
+    # A demo's bots have no owner to ask them for another match.
+    stays = Stays.ALWAYS_READY if orders.run_by else Stays.AND_IS_ASKED
 
     async def play() -> Ending:
         async with contextlib.AsyncExitStack() as cleanup:
             endpoint = await _sit(orders, store, hub)
             cleanup.push_async_callback(endpoint.close)
-            player = Player(store, endpoint, hub.show, Manner.FOLLOWS, _node_type(orders))
+            player = Player(store, endpoint, hub.show, stays, _node_type(orders))
             return await hub.attend(player)
 
-    with Store(Path(orders.folder), new, _LOCK_SECONDS, durable=not orders.in_demo) as store:
-        if not store.seat.closed:
-            await hub.run(play)
+    with Store(folder, new, _LOCK_SECONDS, durable=not orders.in_demo) as store:
+        await hub.run(play)
 
 
 def main() -> None:

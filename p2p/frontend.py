@@ -2,11 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 import msgspec
 
-from protocol.engine.referee import Move
+from protocol.evening.commands import BeReady as BeReady
+from protocol.evening.commands import GiveUp as GiveUp
+from protocol.evening.commands import Play as Play
+from protocol.evening.commands import Resign as Resign
+from protocol.evening.commands import Say as Say
+from protocol.evening.commands import SeatCommand
+from protocol.evening.commands import TurnAway as TurnAway
+from protocol.evening.events import Note as Note
+from protocol.evening.events import Scores as Scores
 from protocol.events import Event
 
 
@@ -34,24 +42,6 @@ class Roster(Event, frozen=True, tag="roster"):
     founder: bool  # whether you may `StartNow` and `TurnAway`
 
 
-class Note(Event, frozen=True, tag="note"):
-    """A sentence about the connection or the evening, such as a wrong guess at the code."""
-
-    message: str
-
-
-class Scores(Event, frozen=True, tag="scores"):
-    """Follows every `End` but an abandoned one."""
-
-    names: tuple[str, ...]
-    wins: tuple[int, ...]  # in this match
-    evening: tuple[int, ...]  # over every game on these links
-    unverified: tuple[int, ...]  # how many of `evening` are marked as unverified
-    needed: int
-    champions: tuple[str, ...]
-    match_over: bool  # if so, `Rematch` or `Leave`; if not, the next game starts by itself
-
-
 class Cheat(Event, frozen=True, tag="cheat"):
     """In a demo: which bot will cheat."""
 
@@ -60,34 +50,8 @@ class Cheat(Event, frozen=True, tag="cheat"):
 
 
 @dataclass(frozen=True)
-class Play:
-    prompt_id: int
-    move: Move
-
-
-@dataclass(frozen=True)
-class Say:
-    text: str
-
-
-@dataclass(frozen=True)
-class Resign:
-    """Leave the game and the match for good. The program then ends."""
-
-
-@dataclass(frozen=True)
-class GiveUp:
-    """Stop waiting for a paused table."""
-
-
-@dataclass(frozen=True)
 class Leave:
     """End the program. An unfinished game can be resumed."""
-
-
-@dataclass(frozen=True)
-class Rematch:
-    """Play another match with whoever else wants one."""
 
 
 @dataclass(frozen=True)
@@ -96,11 +60,18 @@ class StartNow:
 
 
 @dataclass(frozen=True)
-class TurnAway:
-    name: str
+class AddBot:
+    """Starts one more bot on this machine, for the next game."""
+
+    level: Literal["", "easy", "normal", "strong"] = ""  # by default, that of the others
 
 
-Command: TypeAlias = Play | Say | Resign | GiveUp | Leave | Rematch | StartNow | TurnAway
+@dataclass(frozen=True)
+class DropBot:
+    name: str = ""  # by default, the last one
+
+
+Command: TypeAlias = SeatCommand | Leave | StartNow | AddBot | DropBot
 Submit: TypeAlias = Callable[[Command], None]
 
 
@@ -111,8 +82,8 @@ class FrontEnd(Protocol):
     `Start`, in which the seating is new.
     """
 
-    # If false, the program ends after the match without waiting for `Rematch` or `Leave`.
-    offers_rematch: bool
+    # Whether it stays for the evening. If not, the program ends with the match.
+    stays: bool
 
     def show(self, event: Event) -> None:
         """Takes the next event. It may be called before `run` has started."""

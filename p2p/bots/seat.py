@@ -8,6 +8,7 @@ from p2p.bots.levels import strategy_for
 from p2p.bots.strategy import Strategy
 from p2p.frontend import Play, Say, Submit
 from p2p.games import levels_of
+from protocol.evening.events import Break
 from protocol.events import Closed, End, Event, Prompt, Settled, Start
 
 # In multiples of the pace. A call out of turn has to come before the next bot's move.
@@ -16,7 +17,7 @@ READING_PAUSE = 4.0
 
 
 class BotSeat:
-    offers_rematch = False
+    stays = False
 
     def __init__(self, level: str, pace: float, random: Random | None = None) -> None:
         self.level = level
@@ -26,6 +27,7 @@ class BotSeat:
         self._prompt: Prompt | None = None
         self._verdict_on_show = False
         self._moves_on: tuple[type[Event], ...] = ()
+        self._is_on_break = False
         self._closed = False
         self._changed = asyncio.Event()
 
@@ -45,6 +47,9 @@ class BotSeat:
                 self._set_prompt(None)
             case Closed() if self._prompt and self._prompt.id == event.id:
                 self._set_prompt(None)
+            case Break():
+                self._is_on_break = event.seconds > 0
+                self._changed.set()
             case Settled():
                 self._verdict_on_show = True
             case _ if isinstance(event, self._moves_on):
@@ -54,7 +59,7 @@ class BotSeat:
         while not self._closed:
             self._changed.clear()
             prompt, strategy = self._prompt, self._strategy
-            if prompt and strategy:
+            if prompt and strategy and not self._is_on_break:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self._pause(prompt, strategy.rules.turn)):
                         await self._changed.wait()

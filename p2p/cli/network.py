@@ -16,9 +16,10 @@ from p2p.net.loop import run
 @options.code
 @options.at
 @options.bind
+@options.stay
 @options.ui
 @options.unused_home
-def watch(code: tuple[str, ...], at: str | None, where: Bind, ui: str | None) -> None:
+def watch(code: tuple[str, ...], at: str | None, where: Bind, stay: bool, ui: str | None) -> None:
     """Follow a table's public events, without a seat."""
     from p2p.peer.hub import FrontEndHub
     from p2p.peer.spectating import passing_store, spectate
@@ -27,7 +28,9 @@ def watch(code: tuple[str, ...], at: str | None, where: Bind, ui: str | None) ->
     table, ui = parse_code(" ".join(code)), chosen_ui(ui)
     # A spectator has no moves to pipe in, so the end of such input must not end the watching.
     at_keyboard = ui != "json" and sys.stdin is not None and sys.stdin.isatty()
-    hub = FrontEndHub(front_end(ui, read_input=at_keyboard))
+    shown = front_end(ui, read_input=at_keyboard)
+    shown.stays |= stay
+    hub = FrontEndHub(shown)
     with passing_store() as store:
         ending = run(hub.run(lambda: spectate(store, hub, table, address, where, hub.show)))
     conclude(ending.finished, ending.why)

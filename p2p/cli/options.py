@@ -148,6 +148,9 @@ ui = click.option(
     help="Full screen, lines of text, or JSON lines.  [default: tui in a terminal, else plain; "
     "plain for a demo]",
 )
+stay = click.option(
+    "--stay", is_flag=True, help="Stay for the evening, as a seat at a terminal does anyway."
+)
 bot = click.option("--bot", type=_LEVEL, help="A bot plays this seat, and no input is read.")
 level = click.option(
     "--level", type=_LEVEL, default="normal", show_default=True, help="How well the bots play."

@@ -8,21 +8,26 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from p2p.bots.seat import BotSeat
+from p2p.bots.stand_in import StandInSeat
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
 from p2p.net.addresses import LOOPBACK, Bind, parse_address
 from p2p.net.code import parse_code
+from p2p.net.errors import NameTaken
 from p2p.net.loop import run
 from p2p.peer.bot_processes import bot_names
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.seat_runner import SeatRunner
+from p2p.peer.seating import numbered_names
 from p2p.store.database import Store, StoreError
 from p2p.store.home import SHORT_ID, Home, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
 from protocol.errors import BadSetting
 from protocol.games import DEFAULT_GAME
 from protocol.limits import MAX_SEATS
+from protocol.text import name_key
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,7 +38,9 @@ class _Setup:
     ui: str | None
     pace: float | None
     record: Path | None
+    stay: bool
     bot: str | None = None
+    name: str | None = None  # if one was given
 
     @property
     def bot_pace(self) -> float:
@@ -41,16 +48,15 @@ class _Setup:
 
     def hub(self) -> FrontEndHub:
         shown = front_end(chosen_ui(self.ui), read_input=self.bot is None)
-        if self.bot is None:
-            return FrontEndHub(shown)
-        from p2p.bots.seat import BotSeat
+        shown.stays |= self.stay
+        bot = BotSeat(self.bot, self.bot_pace) if self.bot else StandInSeat("normal", self.bot_pace)
+        bot.stays |= self.stay
+        return FrontEndHub(shown, bot)
 
-        return FrontEndHub(shown, BotSeat(self.bot, self.bot_pace))
-
-    def new_store(self, name: str | None, bind: Bind, bots: int = 0, level: str = "") -> Store:
+    def new_store(self, bind: Bind, bots: int = 0, level: str = "normal") -> Store:
         home = Home(self.home)
-        name = home.player_name(name)
-        own = OwnBots(bot_names(bots, name), level, self.bot_pace) if bots else OwnBots()
+        name = self.name or home.player_name()
+        own = OwnBots(bot_names(bots, name), level, self.bot_pace)
         folder = home.new_seat_folder()
         seat = replace(SavedSeat.new(name), local=bind.is_loopback, hidden=not bind.discovers)
         try:
@@ -60,7 +66,7 @@ class _Setup:
             raise
 
 
-_every_seat = options.together(options.ui, options.pace, options.record, options.home)
+_every_seat = options.together(options.stay, options.ui, options.pace, options.record, options.home)
 
 
 def _sit(
@@ -70,18 +76,24 @@ def _sit(
     bind: Bind,
     how: Callable[[SeatRunner], Coroutine[Any, Any, Ending]],
 ) -> None:
-    is_new = not store.seat.code
+    is_new, is_refused = not store.seat.code, False
     try:
-        ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind))))
+        ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind, bool(setup.bot)))))
         why = ending.why if ending.finished else _how_to_resume(store, ending.why)
+    except NameTaken:
+        is_refused = True
+        raise
     except StoreError as error:
         if not store.games:
             raise
         raise StoreError(f"{error}. Nothing unsaved was sent") from None
     finally:
         with store:
-            recorded = write_record(store, setup.record)
-        if is_new and not store.games:
+            played = [index for index in store.games[::-1] if store.game(index).secret]
+            recorded = write_record(store, setup.record, played[0] if played else -1)
+        if setup.name and not is_refused:
+            Home(setup.home).player_name(setup.name)
+        if is_new and (is_refused or not store.games):
             remove_folder(store.folder)
     conclude(ending.finished, why, recorded)
 
@@ -107,16 +119,14 @@ def _how_to_resume(store: Store, why: str) -> str:
 @options.rule
 @options.name
 @_every_seat
-def play(
-    game: str, bots: int, level: str, settings: tuple[str, ...], name: str | None, **rest: Any
-) -> None:
+def play(game: str, bots: int, level: str, settings: tuple[str, ...], **rest: Any) -> None:
     """Play against bots, on this machine alone.
 
     `undercup rules` lists the games. The first is the default.
     """
     setup, rules = _Setup(**rest), options.chosen_rules(game, settings)
     rules.check_seats(bots + 1)
-    hub, store = setup.hub(), setup.new_store(name, LOOPBACK, bots, level)
+    hub, store = setup.hub(), setup.new_store(LOOPBACK, bots, level)
     _sit(setup, hub, store, LOOPBACK, lambda seat: seat.open(rules, bots + 1, private=True))
 
 
@@ -148,7 +158,6 @@ def open_table(
     bots: int,
     level: str,
     settings: tuple[str, ...],
-    name: str | None,
     where: Bind,
     **rest: Any,
 ) -> None:
@@ -161,7 +170,7 @@ def open_table(
     rules.check_seats(size)
     if bots >= size:
         raise BadSetting(f"one of the {size} seats is yours, so --bots may be 0 to {size - 1}")
-    hub, store = setup.hub(), setup.new_store(name, where, bots, level)
+    hub, store = setup.hub(), setup.new_store(where, bots, level)
     _sit(setup, hub, store, where, lambda seat: seat.open(rules, size))
 
 
@@ -172,12 +181,26 @@ def open_table(
 @options.bot
 @options.bind
 @_every_seat
-def join(code: tuple[str, ...], at: str | None, name: str | None, where: Bind, **rest: Any) -> None:
-    """Join a table by its code, such as 7-amber-otter-lamp."""
+def join(code: tuple[str, ...], at: str | None, where: Bind, **rest: Any) -> None:
+    """Join a table by its code, such as 7-amber-otter-lamp.
+
+    If it has started, you are in the next game. If you hold a seat there, you take it again.
+    """
     setup, address = _Setup(**rest), parse_address(at) if at else None
     table = parse_code(" ".join(code))
-    hub, store = setup.hub(), setup.new_store(name, where)
-    _sit(setup, hub, store, where, lambda seat: seat.join(table, address, name is not None))
+    hub, home = setup.hub(), Home(setup.home)
+    names = [setup.name] if setup.name else numbered_names(home.player_name())
+
+    def is_ours(seat: SavedSeat) -> bool:
+        is_welcome = hub.stays or not seat.closed
+        return is_welcome and name_key(seat.name) in map(name_key, names)
+
+    if held := home.seat_at(str(table), is_ours):
+        return _sit(setup, hub, held, where, lambda seat: seat.resume(address))
+    is_named = setup.name is not None
+    _sit(
+        setup, hub, setup.new_store(where), where, lambda seat: seat.join(table, address, is_named)
+    )
 
 
 @click.command()

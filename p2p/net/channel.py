@@ -28,8 +28,8 @@ _REFUSALS: dict[Reason, tuple[type[errors.JoinError], str]] = {
     "full": (errors.TableFull, "the table is full; `undercup watch` follows it without a seat"),
     "started": (
         errors.GameStarted,
-        "the game has already started; `undercup watch` follows it, "
-        "and `undercup resume` takes back a seat that is yours",
+        "the game has already started; join with --stay to be in the next one, "
+        "or follow it with `undercup watch`",
     ),
     "name-taken": (errors.NameTaken, "that name is taken at this table; pick another with --name"),
     "bad-keys": (errors.BadTable, "the table refuses our name or keys as unfit for play"),
@@ -37,8 +37,13 @@ _REFUSALS: dict[Reason, tuple[type[errors.JoinError], str]] = {
         errors.NotTheFounder,
         "that address is a guest's; give --at the one on the founder's screen",
     ),
-    "turned-away": (errors.TurnedAway, "the founder turned you away"),
+    "turned-away": (errors.TurnedAway, "the table has turned you away"),
 }
+
+
+def refusal(reason: Reason) -> errors.JoinError:
+    error, text = _REFUSALS[reason]
+    return error(text)
 
 
 class Hangup(errors.Unreachable):
@@ -93,8 +98,7 @@ class Channel:
             except (InvalidTag, Malformed):
                 raise Hangup(f"{self.address} sent something unreadable") from None
             if isinstance(message, Refusal):
-                error, text = _REFUSALS[message.reason]
-                raise error(text)
+                raise refusal(message.reason)
             if not isinstance(message, Ping) or self._opener is None:
                 return message
 

@@ -5,7 +5,7 @@ Every seat answers the code and advertises the table, so none is special once pl
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine
 from typing import Any, TypeAlias
 
 from p2p.net.addresses import Bind
@@ -16,9 +16,11 @@ from p2p.net.errors import NoDiscovery
 from p2p.net.listener import JoinListener
 from p2p.net.loop import stop
 from p2p.net.mesh import BEAT_SECONDS, Mesh
-from p2p.net.messages import Fetch, Join, Playing, Watch, Welcome
+from p2p.net.messages import Fetch, Join, Playing, Reason, Watch, Welcome
+from protocol.evening.messages import Outset
 from protocol.events import Event
-from protocol.table import Keys, SignedTable
+from protocol.limits import MAX_SEATS
+from protocol.table import Entrant
 
 Show: TypeAlias = Callable[[Event], None]
 
@@ -28,7 +30,7 @@ _LONGEST_REST_SECONDS = 15.0
 
 
 class Endpoint:
-    signed: SignedTable  # the latest table; an endpoint is handed out only once it has one
+    outset: Outset  # an endpoint is handed out only once it has one
 
     def __init__(self, link_secret: bytes, code: Code, bind: Bind, show: Show) -> None:
         self.code = code
@@ -36,7 +38,13 @@ class Endpoint:
         self.door = JoinListener(code, self.mesh, show, self._serve)
         # Set by the founder until the game starts.
         self.receive_guest: Callable[[Channel, Join], Awaitable[None]] | None = None
+        # Set by the player from then on: why a guest who is late cannot come in.
+        self.objection: Callable[[Entrant], Reason | None] = lambda entrant: "started"
+        self.is_in = False  # whether the evening's log knows us
+        self.hosts: Collection[bytes] = ()  # the seat whose door we last came in by
         self._bind = bind
+        self._games = 1
+        self._guests: dict[bytes, Channel] = {}  # who are late, by link key
         self._started = asyncio.Event()
         self._spectators: set[Channel] = set()
         self._chores: dict[str, asyncio.Task[None]] = {}
@@ -51,22 +59,32 @@ class Endpoint:
             await self.close()
             raise
 
-    def publish(self, signed: SignedTable) -> None:
-        """Makes this the table that spectators are given."""
-        self.signed = signed
+    def publish(self, outset: Outset, is_in: bool = True) -> None:
+        """Makes this the evening that spectators and late guests are given."""
+        self.outset = outset
         self._started.set()
-        for entrant in signed.table.entrants:
-            self.mesh.admit(entrant.link_key)
+        links = [entrant.link_key for entrant in outset.signed.table.entrants]
+        self.follow(links, 1, is_in)
+
+    def follow(self, links: Collection[bytes], games: int, is_in: bool) -> None:
+        """Keeps the links to those who have a place, and tells spectators where they are."""
+        for key in set(self.mesh.seats()) - {*links, *self.hosts} if self.is_in else ():
+            self.mesh.expel(key)
+        for key in links:
+            self.mesh.admit(key)
+        self._games, self.is_in = games, is_in
         for channel in self._spectators:
             channel.send(self.playing())
-        self.advertise()
-        self._start_chore("seek", self._seek_silent_seats)
+        if is_in and self._bind.discovers and "seek" not in self._chores:
+            self.advertise()
+            self.start_chore("seek", self._seek_silent_seats())
 
     def playing(self) -> Playing:
-        return Playing(self.signed, self.mesh.contacts())
+        return Playing(self.outset, self.mesh.contacts(), self._games)
 
     def advertise(self) -> None:
-        self._start_chore("advertise", self._advertise)
+        if self._bind.discovers and "advertise" not in self._chores:
+            self.start_chore("advertise", self._advertise())
 
     async def close(self) -> None:
         try:
@@ -79,6 +97,8 @@ class Endpoint:
         match await channel.receive():
             case Join() as request if self.receive_guest is not None:
                 await self.receive_guest(channel, request)
+            case Join(entrant, stays=True) if self._started.is_set() and self.is_in:
+                await self._serve_late_guest(channel, entrant)
             case Join():
                 await channel.refuse("started" if self._started.is_set() else "not-founder")
             case Watch():
@@ -110,9 +130,28 @@ class Endpoint:
             if key in self.mesh.spectators:
                 self.mesh.expel(key)
 
-    def _start_chore(self, name: str, chore: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        if self._bind.discovers and name not in self._chores:
-            self._chores[name] = asyncio.create_task(chore())
+    async def _serve_late_guest(self, channel: Channel, entrant: Entrant) -> None:
+        """Its link is let in, to read the evening's log and to knock. The log does the rest."""
+        key, reason = channel.key, self.objection(entrant)
+        if key != entrant.link_key or key == self.mesh.key:
+            reason = "bad-keys"
+        if reason or len(self._guests) == MAX_SEATS:
+            return await channel.refuse(reason or "full")
+        if not self.mesh.admits(key):
+            self.mesh.admit(key, spectator=True)
+        self._guests[key] = channel
+        try:
+            channel.send(self.playing())
+            await channel.receive()
+        finally:
+            if self._guests.get(key) is channel:
+                del self._guests[key]
+                if key in self.mesh.spectators:
+                    self.mesh.expel(key)
+
+    def start_chore(self, name: str, chore: Coroutine[Any, Any, None]) -> None:
+        """It runs until the endpoint closes."""
+        self._chores[name] = asyncio.create_task(chore)
 
     async def _advertise(self) -> None:
         from p2p.net import discovery
@@ -148,13 +187,14 @@ class Endpoint:
 
 
 async def resume(
-    signed: SignedTable, keys: Keys, code: Code, address_book: bytes, bind: Bind, show: Show
+    outset: Outset, link_secret: bytes, code: Code, address_book: bytes, bind: Bind, show: Show
 ) -> Endpoint:
     """Returns at once; the links come up as the other seats are found."""
     book = read_address_book(address_book)
-    endpoint = Endpoint(keys.link_secret, code, bind, show)
+    endpoint = Endpoint(link_secret, code, bind, show)
     async with endpoint.opening(book.own):
-        endpoint.publish(signed)
+        endpoint.publish(outset, is_in=False)
         for source, contact in book.claims:
+            endpoint.mesh.admit(contact.key)
             endpoint.mesh.learn(source, contact)
     return endpoint

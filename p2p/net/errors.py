@@ -61,6 +61,10 @@ class Unreachable(JoinError):
     """Nothing that speaks Undercup answers at an address, or it stopped answering."""
 
 
+class NothingListens(Unreachable):
+    """The machine is there, and has no table on that port."""
+
+
 class OtherVersion(JoinError):
     """The table speaks another version of the protocol."""
 
@@ -90,7 +94,7 @@ class NotTheFounder(JoinError):
 
 
 class TurnedAway(JoinError):
-    """The founder does not want this player."""
+    """The founder, or most of the table, does not want this player."""
 
 
 class FounderLeft(JoinError):

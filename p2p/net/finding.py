@@ -17,6 +17,7 @@ from p2p.net.errors import (
     JoinError,
     NoDiscovery,
     NotFound,
+    NothingListens,
     Unreachable,
     WrongCode,
     cause_of,
@@ -72,8 +73,10 @@ async def knock(
 
 async def enter(addresses: Sequence[Address], code: Code, own_key: bytes) -> Channel:
     """A secured channel to the one door that is at these addresses."""
-    channel, _ = await knock(addresses, code.number)
+    channel, banner = await knock(addresses, code.number)
     try:
+        if banner.key == own_key:
+            raise Unreachable(f"only this seat's own door answers at {channel.address}")
         await handshake.prove_code(channel, code, own_key)
     except BaseException:
         channel.close()
@@ -182,7 +185,8 @@ async def _knock(address: Address, number: int | None, seconds: float) -> tuple[
                 on_failure.callback(channel.close)
                 sign = await handshake.read_banner(channel)
         except OSError as error:
-            raise Unreachable(f"cannot reach a table at {address}: {_explain(error)}") from None
+            kind = NothingListens if isinstance(error, ConnectionRefusedError) else Unreachable
+            raise kind(f"cannot reach a table at {address}: {_explain(error)}") from None
         if number is not None and sign.number != number:
             raise WrongCode(f"wrong code: the table at {address} is number {sign.number}")
         on_failure.pop_all()

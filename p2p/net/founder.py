@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from p2p.frontend import Lobby, Note, StartNow, TurnAway
+from p2p.frontend import Lobby, Note, Say, StartNow, TurnAway
 from p2p.net.addresses import Bind, is_loopback
 from p2p.net.channel import Channel
 from p2p.net.code import Code, new_code
@@ -12,12 +12,14 @@ from p2p.net.contacts import Contact
 from p2p.net.endpoint import Endpoint, Show
 from p2p.net.lobby import roster
 from p2p.net.mesh import BEAT_SECONDS
-from p2p.net.messages import Agreed, Join, Reason, Refusal, Seating, Vacancy
+from p2p.net.messages import Agreed, Join, Reason, Refusal, Said, Seating, Vacancy
 from protocol.errors import BadSetting, Malformed
+from protocol.evening.events import TableTalk
+from protocol.evening.messages import Outset
 from protocol.events import Error
 from protocol.options import HouseRules
 from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new_table, signed_by
-from protocol.text import check_name, name_key
+from protocol.text import check_name, is_valid_chat, name_key
 
 SIGNING_SECONDS = 15.0
 
@@ -89,7 +91,7 @@ class Founder:
                 self._stop_signing()
         table = self._table()
         signatures = (self._keys.sign_table(table), *(guest.signature for guest in self._guests))
-        endpoint.publish(SignedTable(table, signatures))
+        endpoint.publish(Outset(SignedTable(table, signatures)))
         for guest in self._guests:
             asyncio.get_running_loop().call_soon(guest.channel.send, endpoint.playing())
         return endpoint
@@ -107,10 +109,12 @@ class Founder:
                 shown = endpoint.mesh.contact or shown
                 self._show_addresses(shown)
 
-    def handle(self, command: StartNow | TurnAway) -> None:
+    def handle(self, command: StartNow | TurnAway | Say) -> None:
         """A refused command is shown as an `Error`."""
         if self._endpoint is None:
             self._show(Error(None, "the lobby is not open"))
+        elif isinstance(command, Say):
+            self._pass_on(self._entrant.name, command.text)
         elif isinstance(command, TurnAway):
             self._turn_away(command.name)
         elif self._taken() < self._rules.fewest_seats:
@@ -119,6 +123,12 @@ class Founder:
         elif self._signing is None:
             self._start_early = True
             self._announce()
+
+    def _pass_on(self, name: str, text: str) -> None:
+        if is_valid_chat(text):
+            self._show(TableTalk(None, text, name))
+            for guest in self._guests:
+                guest.channel.send(Said(name, text))
 
     def _turn_away(self, name: str) -> None:
         wanted = name_key(name)
@@ -134,6 +144,10 @@ class Founder:
         self._show(Error(None, f"nobody called {name!r:.40} has joined"))
 
     async def _receive(self, channel: Channel, request: Join) -> None:
+        for old in [each for each in self._guests if each.entrant == request.entrant]:
+            if channel.key == old.channel.key:
+                old.channel.close()
+                self._remove(old, "lost the connection")
         if reason := self._objection(channel, request):
             return await channel.refuse(reason)
         guest = _Guest(request.entrant, request.contact, channel)
@@ -142,10 +156,13 @@ class Founder:
         self._announce()
         try:
             while True:
-                agreed = await channel.expect(Agreed)
-                if guest not in self._guests:
+                message = await channel.receive()
+                if guest not in self._guests or not isinstance(message, Agreed | Said):
                     return
-                self._take_signature(guest, agreed)
+                if isinstance(message, Said):
+                    self._pass_on(guest.entrant.name, message.text)
+                else:
+                    self._take_signature(guest, message)
         finally:
             self._remove(guest, "left")
 

@@ -6,9 +6,10 @@ from p2p.net.contacts import DIALLED, Contact
 from p2p.net.errors import BadTable
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Seating
-from protocol.errors import Malformed
+from protocol.errors import BadText, Malformed
+from protocol.evening.messages import Outset
 from protocol.games import rules_of
-from protocol.table import SignedTable
+from protocol.text import check_name
 from protocol.validity import check_signed_table
 
 
@@ -33,9 +34,11 @@ def link_through(mesh: Mesh, channel: Channel, contact: Contact) -> None:
     mesh.learn(DIALLED, Contact(channel.key, (host,), port, contact.link_port))
 
 
-def checked(playing: Playing) -> SignedTable:
+def checked(playing: Playing) -> Outset:
     try:
-        check_signed_table(playing.signed)
-    except Malformed as error:
+        check_signed_table(playing.outset.signed)
+        for carried in playing.outset.carried:
+            check_name(carried.name)
+    except (Malformed, BadText) as error:
         raise BadTable(f"the table is not fit to play: {error}") from None
-    return playing.signed
+    return playing.outset

@@ -115,6 +115,10 @@ class Mesh:
     def admit(self, key: bytes, *, spectator: bool = False) -> None:
         if key != self.key and key not in self._peers:
             self._peers[key] = _Peer(key)
+            for peer in self._peers.values():  # some may have said where it is already
+                said, peer.gossip = peer.gossip, b""
+                if said:
+                    self._learn_from(peer, said)
         if spectator:
             self.spectators.add(key)
         else:
@@ -229,6 +233,9 @@ class Mesh:
         peer.news_this_beat += 1
         if peer.news_this_beat > _MAX_NEWS:
             return  # if it is true, it is said again at the next beat
+        self._learn_from(peer, message)
+
+    def _learn_from(self, peer: _Peer, message: bytes) -> None:
         try:
             contacts = _decode_contacts(message[1:])
         except Malformed:

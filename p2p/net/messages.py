@@ -6,8 +6,9 @@ import msgspec
 
 from p2p.net.contacts import Contact, Contacts
 from protocol.encoding import Bytes32, Decoder, Signature, Wire
-from protocol.limits import MAX_SEATS
-from protocol.table import Entrant, SignedTable, Table
+from protocol.evening.messages import Outset
+from protocol.limits import MAX_CHAT_LENGTH, MAX_SEATS
+from protocol.table import Entrant, Short, Table
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEATS)]
 Reason: TypeAlias = Literal[
@@ -58,6 +59,7 @@ class Ping(Wire, frozen=True, tag="ping"):
 class Join(Wire, frozen=True, tag="join"):
     entrant: Entrant
     contact: Contact
+    stays: bool = False  # for the evening, and so will wait for the next game
 
 
 class Watch(Wire, frozen=True, tag="watch"):
@@ -65,7 +67,7 @@ class Watch(Wire, frozen=True, tag="watch"):
 
 
 class Fetch(Wire, frozen=True, tag="fetch"):
-    """Asks for the signed table and nothing else."""
+    """Asks for the first table and nothing else."""
 
 
 class Welcome(Wire, frozen=True, tag="welcome"):
@@ -90,13 +92,21 @@ class Agreed(Wire, frozen=True, tag="agreed"):
     signature: Signature
 
 
+class Said(Wire, frozen=True, tag="said"):
+    """Chat in the first lobby. It goes through the founder, who fills in the name."""
+
+    name: Short
+    text: Annotated[str, msgspec.Meta(max_length=MAX_CHAT_LENGTH)]
+
+
 class Playing(Wire, frozen=True, tag="playing"):
-    signed: SignedTable
-    contacts: Contacts
+    outset: Outset
+    contacts: Annotated[Contacts, msgspec.Meta(min_length=1)]  # the sender's first
+    games: Annotated[int, msgspec.Meta(ge=1)] = 1  # dealt so far
 
 
 Request: TypeAlias = Join | Watch | Fetch
 Message: TypeAlias = (
-    Banner | Pake | Confirm | Refusal | Ping | Request | Welcome | Seating | Agreed | Playing
+    Banner | Pake | Confirm | Refusal | Ping | Request | Welcome | Seating | Agreed | Said | Playing
 )
 decode_message: Decoder[Message] = Decoder(Message)

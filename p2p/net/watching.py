@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import secrets
 import time
-from collections import deque
 
 from p2p.frontend import Note
 from p2p.net import finding
@@ -18,11 +17,9 @@ from p2p.net.lobby import checked, link_through
 from p2p.net.loop import stop
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Watch, Welcome
-from protocol.table import SignedTable
 
 RETRY_SECONDS = 20.0  # for which to look for another seat
 _SEAT_SECONDS = 3.0
-_MAX_WAITING_TABLES = 8
 
 
 async def watch(code: Code, at: Address | None, bind: Bind, show: Show) -> "Spectator":
@@ -44,8 +41,7 @@ class Spectator:
         self._show = show
         self._channel: Channel | None = None
         self._seats: tuple[Contact, ...] = ()
-        self._latest: SignedTable | None = None
-        self._tables: deque[SignedTable] = deque(maxlen=_MAX_WAITING_TABLES)
+        self._playing: Playing | None = None
         self._news = asyncio.Event()
         self._following: asyncio.Task[None] | None = None
 
@@ -58,16 +54,29 @@ class Spectator:
         self._following = asyncio.create_task(self._follow())
         self._following.add_done_callback(lambda _: self._news.set())
 
-    async def next_table(self) -> SignedTable:
-        """The current table, then each later one. Raises a `JoinError` once no seat is left."""
-        while not self._tables:
+    @property
+    def hosts(self) -> tuple[bytes, ...]:
+        """The link key of the seat that we follow the table through."""
+        return (self._channel.key,) if self._channel else ()
+
+    async def playing(self) -> Playing:
+        """Waits for the table to start. Raises a `JoinError` if no seat is left by then."""
+        while self._playing is None:
             if self._following is None or self._following.cancelled():
                 raise Unreachable("the table is not being watched")
             if self._following.done():
                 self._following.result()
             self._news.clear()
             await self._news.wait()
-        return self._tables.popleft()
+        return self._playing
+
+    async def until_lost(self) -> JoinError:
+        assert self._following
+        try:
+            await asyncio.shield(self._following)
+        except JoinError as error:
+            return error
+        return Unreachable("the table is not being watched")
 
     async def close(self) -> None:
         if self._following is not None:
@@ -105,18 +114,17 @@ class Spectator:
                 await self._fail_over()
 
     def _take(self, playing: Playing) -> None:
-        signed = checked(playing)
         self._seats = playing.contacts
-        if self._latest is None or signed.table.number > self._latest.table.number:
-            self._latest = signed
-            self._tables.append(signed)
+        if self._playing is None:
+            checked(playing)
+            self._playing = playing
             self._news.set()
 
     async def _fail_over(self) -> None:
         await asyncio.sleep(0.2)  # so that a seat which keeps failing us cannot make us spin
         deadline = time.monotonic() + RETRY_SECONDS
         while not await self._try_other_seats():
-            if self._latest is None:
+            if self._playing is None:
                 raise FounderLeft("the founder left before the game started")
             with contextlib.suppress(JoinError):  # the seats may have moved
                 channel = await finding.find(self._code, None, self._bind, self.mesh.key)

@@ -54,20 +54,12 @@ class Orders(msgspec.Struct, frozen=True):
     in_demo: bool = False  # which nobody resumes
 
 
-class PlayOn(msgspec.Struct, frozen=True, tag="play-on"):
-    """Offer to play the game after this table's."""
-
-    table: str
-
-
 class GoHome(msgspec.Struct, frozen=True, tag="go-home"):
-    """Play no further game. With `resign`, do not finish this one either."""
-
-    resign: bool
+    """Resign from any game, and leave the table."""
 
 
-def bot_names(count: int, owner: str = "") -> tuple[str, ...]:
-    return tuple(name for name in _NAMES if name_key(name) != name_key(owner))[:count]
+def bot_names(count: int, *taken: str) -> tuple[str, ...]:
+    return tuple(name for name in _NAMES if name_key(name) not in map(name_key, taken))[:count]
 
 
 class _Bot:
@@ -89,7 +81,7 @@ class _Bot:
         )
         self.tell(orders)
 
-    def tell(self, order: Orders | PlayOn | GoHome) -> None:
+    def tell(self, order: Orders | GoHome) -> None:
         with contextlib.suppress(OSError):  # it has stopped, which `BotProcesses.failure` reports
             assert self.process.stdin is not None
             self.process.stdin.write(msgspec.json.encode(order) + b"\n")
@@ -112,6 +104,9 @@ class BotProcesses:
     def start(self, orders: Iterable[Orders]) -> None:
         try:
             for each in orders:
+                for old in [bot for bot in self._bots if bot.name == each.name]:
+                    self._bots.remove(old)
+                    old.kill()
                 self._bots.append(_Bot(each))
         except OSError as error:
             raise BotFailed(f"a bot cannot be started: {error.strerror}") from None
@@ -125,9 +120,11 @@ class BotProcesses:
             raise founder.complaint()
         return line
 
-    def tell(self, order: PlayOn | GoHome) -> None:
+    def send_home(self, name: str | None = None) -> None:
+        """One bot, or all of them."""
         for bot in self._bots:
-            bot.tell(order)
+            if name in (None, bot.name):
+                bot.tell(GoHome())
 
     async def failure(self) -> BotFailed:
         """Waits until a bot stops with an error."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from p2p.frontend import Cheat, Lobby, Note, Scores
+from p2p.frontend import Cheat, Lobby, Note
 from p2p.net.addresses import LOOPBACK, parse_address
 from p2p.net.code import parse_code
-from p2p.peer.bot_processes import BotProcesses, Orders, PlayOn, bot_names
+from p2p.peer.bot_processes import BotProcesses, Orders, bot_names
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.spectating import spectate
@@ -61,7 +61,9 @@ class Demo:
         lobby = msgspec.json.decode(await self._processes.first_line(), type=Lobby)
         self._processes.start(replace(guest, code=lobby.code, at=lobby.address) for guest in guests)
         code, at = parse_code(lobby.code), parse_address(lobby.address)
-        return await spectate(self._store, self._hub, code, at, LOOPBACK, self._show, plan.narrate)
+        return await spectate(
+            self._store, self._hub, code, at, LOOPBACK, self._show, True, plan.narrate
+        )
 
     def _show(self, event: Event) -> None:
         if isinstance(event, Note) and not self._table:
@@ -71,6 +73,3 @@ class Demo:
             self._table = event.table
             if self._plan.cheater in event.seats:
                 self._hub.show(Cheat(event.seats.index(self._plan.cheater), self._plan.cheat))
-        elif isinstance(event, Scores) and not event.match_over:
-            # The bots wait for this, so that however fast they play we miss no game.
-            self._processes.tell(PlayOn(self._table))

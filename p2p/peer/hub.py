@@ -5,11 +5,26 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from p2p.frontend import Command, FrontEnd, GiveUp, Leave, Resign, StartNow, TurnAway
+from p2p.frontend import (
+    AddBot,
+    Command,
+    DropBot,
+    FrontEnd,
+    GiveUp,
+    Leave,
+    Note,
+    Resign,
+    Say,
+    StartNow,
+    TurnAway,
+)
 from p2p.net.loop import stop
 from p2p.peer import signals
 from p2p.peer.peer import Ending, Peer
+from protocol.errors import BadText
+from protocol.evening.events import TableTalk
 from protocol.events import Error, Event
+from protocol.text import check_chat
 
 # After a signal, how long a front end may go on showing the last of the game.
 _CLOSING_SECONDS = 1.5
@@ -19,8 +34,10 @@ class FrontEndHub:
     """The first front end is the one that a person may be looking at."""
 
     def __init__(self, *front_ends: FrontEnd) -> None:
-        self.offers_rematch = all(front_end.offers_rematch for front_end in front_ends)
-        self.lobby: Callable[[StartNow | TurnAway], None] | None = None  # the founder's
+        self.stays = all(front_end.stays for front_end in front_ends)
+        self.lobby: Callable[[StartNow | TurnAway | Say], None] | None = None  # the founder's
+        self.lobby_chat: Callable[[str], None] | None = None  # a guest's
+        self.bots: Callable[[AddBot | DropBot], None] | None = None  # once the table has started
         self.left_at: float | None = None
         self._front_ends = front_ends
         self._peer: Peer | None = None
@@ -28,15 +45,22 @@ class FrontEndHub:
         self._signalled = asyncio.Event()
 
     def show(self, event: Event) -> None:
+        if isinstance(event, TableTalk) and event.seat is None and not self.stays:
+            # To a program that plays one match, `chat` always comes from a seat.
+            event = Note(f"{event.name} says: {event.text}")
         for front_end in self._front_ends:
             front_end.show(event)
 
     def submit(self, command: Command) -> None:
-        if self._peer is not None:
+        if isinstance(command, AddBot | DropBot) and self.bots:
+            self.bots(command)
+        elif self._peer is not None:
             self._peer.submit(command)
         elif isinstance(command, Leave | Resign | GiveUp):
             if self._work is not None and not self._work.cancelling():
                 self._work.cancel()
+        elif isinstance(command, Say) and (self.lobby or self.lobby_chat):
+            self._chat(command)
         elif not isinstance(command, StartNow | TurnAway):
             self.show(Error(getattr(command, "prompt_id", None), "the game has not started"))
         elif self.lobby is None:
@@ -45,6 +69,16 @@ class FrontEndHub:
             self.lobby(command)
         if isinstance(command, Leave) and self.left_at is None:
             self.left_at = time.monotonic()
+
+    def _chat(self, said: Say) -> None:
+        try:
+            check_chat(said.text)
+        except BadText as error:
+            return self.show(Error(None, str(error)))
+        if self.lobby:
+            self.lobby(said)
+        elif self.lobby_chat:
+            self.lobby_chat(said.text)
 
     async def attend(self, peer: Peer) -> Ending:
         self._peer = peer

@@ -1,248 +1,163 @@
-"""A seat's evening: its moves in each game, and between games the agreement on the next."""
+"""A seat's run of the program: it ties the evening to its links, and says when the run ends."""
 
 import enum
 import math
-import time
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from p2p import frontend
-from p2p.frontend import Command, Note
+from p2p.frontend import AddBot, Command, DropBot, Leave, Resign, StartNow
+from p2p.net.channel import refusal
 from p2p.net.endpoint import Endpoint, Show
-from p2p.peer.peer import Ending, EveningMessage, Game, Peer
-from p2p.peer.scores import ScoreSheet
-from p2p.phrases import listed
+from p2p.peer.peer import Ending, Peer
 from p2p.store.database import Store
-from p2p.store.saved import SavedGame, new_secret
-from protocol.encoding import encode
+from p2p.store.saved import Outcome
+from protocol.evening.commands import obey
+from protocol.evening.follower import NodeType
+from protocol.evening.people import Place
+from protocol.evening.state import Phase
+from protocol.evening.wishes import Stays
 from protocol.events import Error
 from protocol.seat.node import Node
-from protocol.seat.rematch import Gossip, Rematch, Started
-from protocol.table import SignedTable
 
-# A player who leaves just after the end, or after resigning, stays this long for the others' sake.
-PARTING_SECONDS = 1.0
+# A player who is in a hurry to leave stays this long for the others' sake.
+PARTING_SECONDS = 1.5
+# Beyond `grace`: for the others to vote out a seat that is missing, and then let us go.
+_VOTING_SECONDS = 10.0
 # A peer that writes to a closed link loses what it had not yet read from it.
 _LAST_WORDS_SECONDS = 0.3
-# An earlier game is kept in memory this long after a straggler last asked about it.
-_EARLIER_GAME_SECONDS = 20.0
-# Reading one back takes a replay, which a spectator must not be able to demand without pause.
-_REPLAY_EVERY = 1.0
-_QUIET_SECONDS = 1.5  # before saying whom the next game waits for
 
 
-class Manner(enum.Enum):
-    """When a seat offers to play the next game."""
-
-    ONE_MATCH = enum.auto()  # until the match is over
-    ASKS = enum.auto()  # the same, and then on `Rematch`
-    FOLLOWS = enum.auto()  # only ever on `Rematch`: a bot, which goes where its owner goes
-
-
-def _no_next_game(rematch: Rematch, match_over: bool) -> Ending:
-    if rematch.left_out:
-        return Ending(match_over, "The next game has started without you.")
-    aim = "for a rematch" if match_over else "to finish the match"
-    return Ending(True, f"Too few players are left {aim}.")
+class Stage(enum.Enum):
+    ATTENDING = enum.auto()
+    RESIGNING = enum.auto()  # until the game has ended, or gone on without us
+    PARTING = enum.auto()  # until the others no longer need us
+    CLOSING = enum.auto()  # our last packets are on their way
 
 
 class Player(Peer):
     def __init__(
-        self,
-        store: Store,
-        endpoint: Endpoint,
-        show: Show,
-        manner: Manner,
-        node_type: type[Node] = Node,
+        self, store: Store, endpoint: Endpoint, show: Show, stays: Stays, node_type: NodeType = Node
     ) -> None:
-        """Plays the last game in `store`, and those that follow it."""
-        super().__init__(
-            store, endpoint.mesh, show, Game(store, store.games[-1], endpoint.mesh, node_type)
-        )
+        super().__init__(store, endpoint.mesh, show, stays, node_type)
         self._endpoint = endpoint
-        self._manner = manner
-        # Told each table from which we offer to go on.
-        self.on_offer: Callable[[bytes], None] = lambda table_id: None
-        self._node_type = node_type
-        self._indexes = {store.game(index).signed.table.id: index for index in store.games}
-        self._earlier: Game | None = None
-        self._earlier_asked_at = self._replayed_at = -_EARLIER_GAME_SECONDS
-        self._moved = False
-        self._quitting = False  # for good
-        self._ending: Ending | None = None  # if that was not our choice
-        self._leave_by: float | None = None
-        self._close_at = math.inf
-        self._await_next_game()
+        self._stage = Stage.ATTENDING
+        self._ending = Ending(False)
+        self._leave_by = math.inf  # this and the next are by the seat's own clock
+        self._stuck_since: float | None = None
+        self._published: tuple[object, ...] = ()
+        self._book = store.seat.address_book
+        endpoint.objection = self.seat.evening.people.objection
         endpoint.mesh.on_moved = self._note_move
 
-    def _await_next_game(self) -> None:
-        self._rematch: Rematch | None = None
-        self._next_secret = self._store.seat.next_secret or new_secret()
-        self._early_gossip: dict[int, Gossip] = {}  # from seats that saw the end before us
-        self._wants_more = False
-        self._offered_at: float | None = None
-        self._told = ""
-
     def _note_move(self) -> None:
-        self._moved = True
+        self._book = self._mesh.address_book()
 
-    def _on_game_packet(self, key: bytes, table_id: bytes, packet: bytes, now: float) -> None:
-        game = self._game
-        if table_id == game.node.table_id:
-            if not game.knows(key) and self._scores is None:
-                self._mesh.send(key, encode(self._standing.sheet(game.table)))
-            elif self._rematch is not None and key in game.signers:
-                self._rematch.hear(game.signers[key], now)
-            game.receive(key, packet, now)
-        # Whoever is at this table has seen the end of every earlier one.
-        elif key not in game.signers and (earlier := self._earlier_game(table_id, now)):
-            earlier.receive(key, packet, now)
-            earlier.flush(now)
-
-    def _earlier_game(self, table_id: bytes, now: float) -> Game | None:
-        index = self._indexes.get(table_id)
-        if self._earlier is None or self._earlier.index != index:
-            if index is None or now - self._replayed_at < _REPLAY_EVERY:
-                return None
-            self._earlier = Game(self._store, index, self._mesh, self._node_type)
-            self._replayed_at = time.monotonic()
-        self._earlier_asked_at = now
-        return self._earlier
-
-    def _on_evening_message(self, key: bytes, message: EveningMessage, now: float) -> None:
-        if isinstance(message, ScoreSheet):
-            return
-        game = self._game
-        if isinstance(message, Gossip) and message.previous != game.node.table_id:
-            if (index := self._indexes.get(message.previous)) is not None:
-                self._mesh.send(key, encode(Started(self._store.game(index + 1).signed)))
-        elif key in game.signers and self._rematch is not None:
-            self._rematch.receive(game.signers[key], message, now)
-        elif key in game.signers and isinstance(message, Gossip):
-            self._early_gossip[game.signers[key]] = message
+    def _before_sending(self) -> None:
+        seat, endpoint = self.seat, self._endpoint
+        seat.hosts = endpoint.hosts
+        state = (seat.evening.position.step, len(seat.evening.tables))
+        if state != self._published:
+            self._published = state
+            endpoint.follow(seat.links, len(seat.evening.tables), is_in=seat.log.me is not None)
 
     def _obey(self, command: Command, now: float) -> None:
-        node = self._game.node
+        seat = self.seat
         match command:
-            case frontend.Play():
-                node.play(command.prompt_id, command.move, now)
-            case frontend.Say():
-                node.say(command.text, now)
-            case frontend.Resign():
-                self._quitting = True
-                if node.end is None:
-                    node.resign(now)
-            case frontend.GiveUp():
-                node.give_up(now)
-            case frontend.Leave():
-                self._leave_by = self._leave_by or now + PARTING_SECONDS
-            case frontend.Rematch() if node.end is not None:
-                self._wants_more = True
-            case frontend.Rematch():
-                self._show(Error(None, "this game is not over yet"))
-            case _:
+            case Leave():
+                self._leave_by = min(self._leave_by, seat.advance(now) + PARTING_SECONDS)
+            case StartNow() | AddBot() | DropBot():
                 self._show(Error(None, "the game has started, so the lobby is closed"))
-
-    def _wake_at(self) -> float:
-        agreeing = self._rematch.wake_at if self._rematch else math.inf
-        return min(super()._wake_at(), agreeing, self._close_at, self._leave_by or math.inf)
+            case Resign() if self._stage is Stage.ATTENDING:
+                self._stage = Stage.RESIGNING
+                obey(seat, command, now)
+            case _:
+                obey(seat, command, now)
 
     def _advance(self, now: float) -> Ending | None:
-        if self._moved:
-            self._moved = False
-            self._store.update_seat(
-                replace(self._store.seat, address_book=self._mesh.address_book())
-            )
-        if now - self._earlier_asked_at > _EARLIER_GAME_SECONDS:
-            self._earlier = None
-        node = self._game.node
-        if self._scores is not None:
-            return self._between_games(self._scores.match_over, now)
-        if node.done or node.resigned:  # given up, or resigned while the game goes on
-            self._game.remember(resigned=node.end is None)
-            return self._part(Ending(False, "" if node.end else "You have resigned."), now)
-        if self._leave_by is not None and (now >= self._leave_by or not self._quitting):
-            return Ending(False)
-        return None
-
-    def _part(self, ending: Ending, now: float) -> Ending | None:
-        """Ends the evening for good, once the others no longer need us."""
-        if self._game.node.done:
-            self._close_at = min(self._close_at, now + _LAST_WORDS_SECONDS)
-        if now < min(self._close_at, self._leave_by or math.inf):
-            return None
-        self._store.update_seat(replace(self._store.seat, closed=True))
-        return ending
-
-    def _between_games(self, match_over: bool, now: float) -> Ending | None:
-        node = self._game.node
-        rematch = self._rematch or self._start_rematch(now)
-        leaving = self._leave_by is not None
-        follows = self._manner is Manner.FOLLOWS
-        self._quitting |= node.resigned or node.signer in node.expelled
-        if match_over and not follows:
-            self._quitting |= leaving or self._manner is Manner.ONE_MATCH
-        if self._quitting:
-            rematch.decline(now)
-        elif self._wants_more or not (match_over or follows):
-            rematch.offer(now)
-        rematch.tick(now)
-        self._send_agreement(rematch, now)
-        if self._quitting:
-            return self._part(self._ending or Ending(True), now)
-        if rematch.agreed is not None:
-            self._start_next_game(rematch.agreed)
-        elif leaving:
-            return Ending(False)
-        elif rematch.offered and rematch.stuck:
-            if not (match_over or rematch.hopeless or rematch.left_out):
+        seat = self.seat
+        if self._book != self._store.seat.address_book:
+            self._store.update_seat(replace(self._store.seat, address_book=self._book))
+        if self._stage is Stage.ATTENDING and self._leave_by < math.inf:
+            if self._is_waited_for:
+                return Ending(False)
+            self._part(Ending(True), for_good=seat.stays is Stays.FOR_THE_MATCH)
+        elif self._stage in (Stage.ATTENDING, Stage.RESIGNING):
+            if ending := self._reason_to_go():
+                self._part(ending, for_good=True)
+            elif seat.now >= self._leave_by:
+                return Ending(False)
+            elif self._has_waited_in_vain():
                 return Ending(False, "Too few players can be reached for the match's next game.")
-            self._quitting, self._ending = True, _no_next_game(rematch, match_over)
-        else:
-            self._tell_of(rematch, now)
+        is_needed = seat.is_needed_in_game or not seat.has_left
+        if self._stage is Stage.PARTING and not is_needed:
+            self._stage = Stage.CLOSING
+            self._leave_by = min(self._leave_by, seat.now + _LAST_WORDS_SECONDS)
+        if self._stage in (Stage.PARTING, Stage.CLOSING) and seat.now >= self._leave_by:
+            self._close()
+            return self._ending
         return None
 
-    def _start_rematch(self, now: float) -> Rematch:
-        game, seat = self._game, self._store.seat
-        keys = seat.keys(self._next_secret)
-        self._rematch = Rematch(game.table, keys, game.node.expelled, now, seat.agreement)
-        for signer, gossip in self._early_gossip.items():
-            self._rematch.receive(signer, gossip, now)
-        self._quitting |= self._rematch.declined
-        return self._rematch
+    @property
+    def _match_is_over(self) -> bool:
+        evening, scores = self.seat.evening, self._scores if self._end else None
+        if evening.phase is Phase.CHOOSING and not evening.in_match:
+            return not self.seat.is_in_a_game
+        return scores is not None and scores.match_over
 
-    def _send_agreement(self, rematch: Rematch, now: float) -> None:
-        agreement, packets = rematch.take(now)
-        if agreement is not None:
-            seat = replace(self._store.seat, next_secret=self._next_secret, agreement=agreement)
-            self._store.update_seat(seat)
-        for signer, packet in packets:
-            self._mesh.send(self._game.links[signer], packet)
-        if rematch.offered and self._offered_at is None:
-            self._offered_at = now
-            self.on_offer(self._game.node.table_id)
+    @property
+    def _is_waited_for(self) -> bool:
+        """Whether the table should take it that we will be back."""
+        seat = self.seat
+        is_in_the_match = seat.games.keys(len(seat.evening.tables) - 1) and not self._match_is_over
+        return bool(seat.is_in_a_game or is_in_the_match or seat.rest)
 
-    def _start_next_game(self, signed: SignedTable) -> None:
-        index = self._store.add_game(SavedGame(signed, self._next_secret, time.time()))
-        self._indexes[signed.table.id] = index
-        self._earlier, self._earlier_asked_at = self._game, time.monotonic()
-        self._endpoint.publish(signed)
-        self._await_next_game()
-        self._begin(Game(self._store, index, self._mesh, self._node_type))
+    def _reason_to_go(self) -> Ending | None:
+        seat, node, end = self.seat, self.seat.node, self._end
+        stays = seat.stays is not Stays.FOR_THE_MATCH
+        if node and seat.is_in_a_game:
+            is_meant = self._stage is Stage.RESIGNING or not stays
+            if not (is_meant and (node.resigned or node.done)):
+                return None
+            self._shelf.remember(seat.games.index, resigned=True)
+            return Ending(False, "You have resigned.")
+        if seat.refusal and (seat.log.me is None or seat.log.me.excluded_by):
+            raise refusal(seat.refusal)
+        if self._stage is Stage.RESIGNING or seat.refusal:
+            return Ending(True)
+        if stays or end is None:
+            return None
+        if end.reason == "abandoned":
+            self._shelf.remember(seat.games.index, Outcome((), end.reason, end.result))
+            return Ending(False)
+        if self._match_is_over or (node and node.signer in node.expelled):
+            return Ending(True)
+        evening = seat.evening
+        if not seat.games.keys(len(evening.tables) - 1):
+            return Ending(False, "The next game has started without you.")
+        left = [each for each in evening.people.signers if each.place in (Place.MEMBER, Place.AWAY)]
+        if len(left) < evening.on_offer.fewest_seats:
+            return Ending(True, "Too few players are left to finish the match.")
+        return None
 
-    def _tell_of(self, rematch: Rematch, now: float) -> None:
-        def names(signers: tuple[int, ...]) -> str:
-            return listed(self._game.table.entrants[signer].name for signer in signers)
+    def _has_waited_in_vain(self) -> bool:
+        seat = self.seat
+        is_between = seat.stays is Stays.FOR_THE_MATCH and self._end and not seat.is_stopped
+        if not (is_between and (seat.evening.is_short or seat.log.is_paused(seat.now))):
+            self._stuck_since = None
+            return False
+        self._stuck_since = self._stuck_since or seat.now
+        return seat.now >= self._stuck_since + seat.evening.played.grace
 
-        news = ""
-        if self._offered_at is not None:
-            if rematch.waiting_for and now - self._offered_at >= _QUIET_SECONDS:
-                news = f"The next game waits for {names(rematch.waiting_for)}."
-        elif rematch.hopeless:
-            news = "Too few players are left for a rematch."
-        elif rematch.willing:
-            news = f"Ready for a rematch: {names(rematch.willing)}."
-        if news and news != self._told:
-            self._told = news
-            self._show(Note(news))
+    def _part(self, ending: Ending, for_good: bool) -> None:
+        seat = self.seat
+        self._stage, self._ending = Stage.PARTING, ending
+        self._leave_by = min(self._leave_by, seat.now + seat.evening.played.grace + _VOTING_SECONDS)
+        seat.leave(for_good)
+
+    def _close(self) -> None:
+        """A seat that has only stepped away can be resumed, while anyone is left to return to."""
+        seat, people = self.seat, self.seat.evening.people
+        others = (people.voice(each.name) for each in people.members)
+        is_kept = seat.wishes and seat.wishes.leave and not seat.wishes.leave.for_good
+        is_kept = is_kept and any(name != self._store.seat.name for name in others)
+        self._store.update_seat(replace(self._store.seat, closed=True, stepped_away=bool(is_kept)))

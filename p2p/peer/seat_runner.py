@@ -5,28 +5,38 @@ import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from p2p.frontend import Lobby, Note, Roster
+from msgspec.structs import replace
+
+from p2p.frontend import AddBot, DropBot, Lobby, Note, Roster
 from p2p.net.addresses import Address, Bind
 from p2p.net.code import Code
 from p2p.net.endpoint import Endpoint
 from p2p.net.loop import stop
 from p2p.peer import seating
-from p2p.peer.bot_processes import BotProcesses, GoHome, Orders, PlayOn
+from p2p.peer.bot_processes import BotFailed, BotProcesses, Orders, bot_names
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
-from p2p.peer.player import Manner, Player
-from p2p.store.database import Store
+from p2p.peer.player import Player
+from p2p.store.database import Store, was_made
 from p2p.store.home import remove_folder
-from protocol.events import Event
+from p2p.store.saved import OwnBots
+from protocol.errors import BadSetting
+from protocol.evening.people import Place
+from protocol.evening.state import Evening
+from protocol.evening.wishes import Stays
+from protocol.events import Error, Event
+from protocol.limits import MAX_SEATS
 from protocol.options import HouseRules
+from protocol.text import name_key
 
 # How long our bots get to take their leave of other people, and how long after Ctrl-C.
 _FAREWELL_SECONDS = 8.0
-_HURRIED_SECONDS = 1.3
+_HURRIED_SECONDS = 1.8
 
 
 class SeatRunner:
-    def __init__(self, store: Store, hub: FrontEndHub, bind: Bind) -> None:
+    def __init__(self, store: Store, hub: FrontEndHub, bind: Bind, is_bot: bool = False) -> None:
+        self._is_bot = is_bot
         self._store = store
         self._hub = hub
         self._bind = bind
@@ -49,11 +59,15 @@ class SeatRunner:
 
     async def join(self, code: Code, at: Address | None, name_is_chosen: bool) -> Ending:
         join = seating.join_table if name_is_chosen else seating.join_under_a_free_name
-        return await self._play(lambda: join(self._store, code, at, self._bind, self._hub.show))
+        return await self._play(
+            lambda: join(self._store, self._hub, code, at, self._bind, self._hub.show)
+        )
 
-    async def resume(self) -> Ending:
+    async def resume(self, at: Address | None = None) -> Ending:
         async def come_back() -> Endpoint:
-            return await seating.return_to_table(self._store, self._bind, self._hub.show)
+            return await seating.return_to_table(
+                self._store, self._bind, self._hub.show, str(at or "")
+            )
 
         return await self._play(come_back, restart_bots=True)
 
@@ -64,17 +78,17 @@ class SeatRunner:
     def _orders(self, name: str, at: str, code: str = "") -> Orders:
         seat = self._store.seat
         folder, host = self._bots_folder / name.lower(), self._bind.host
-        common = (str(folder), name, seat.bots.level, seat.bots.pace, host, code, at, seat.name)
+        common = (
+            str(folder),
+            name,
+            seat.bots.levels.get(name, seat.bots.level),
+            seat.bots.pace,
+            host,
+            code,
+            at,
+            seat.name,
+        )
         return Orders(*common, discovers=self._bind.discovers)
-
-    def _others(self) -> tuple[list[str], list[str]]:
-        """At the latest table: our bots, and everyone else."""
-        seat = self._store.seat
-        table = self._store.game(self._store.games[-1]).signed.table
-        others = [each for each in table.entrants if each.name != seat.name]
-        ours = [each.name for each in others if each.run_by == seat.name]
-        bots = [name for name in seat.bots.names if name in ours]
-        return bots, [each.name for each in others if each.name not in bots]
 
     async def _play(
         self, sit: Callable[[], Awaitable[Endpoint]], restart_bots: bool = False
@@ -82,41 +96,101 @@ class SeatRunner:
         try:
             endpoint = await self._processes.unless_one_fails(sit())
             try:
-                if restart_bots and endpoint.mesh.contact:
-                    door = str(endpoint.mesh.contact.doors[0])
-                    self._processes.start(self._orders(name, door) for name in self._others()[0])
-                return await self._attend(endpoint)
+                return await self._attend(endpoint, restart_bots)
             finally:
                 await endpoint.close()
         finally:
             self._processes.stop()
-            if self._store.seat.closed:
+            seat = self._store.seat
+            if seat.closed and not seat.stepped_away and seat.bots.names:
+                self._store.update_seat(replace(seat, bots=replace(seat.bots, names=())))
                 remove_folder(self._bots_folder)
 
-    async def _attend(self, endpoint: Endpoint) -> Ending:
+    async def _attend(self, endpoint: Endpoint, restart_bots: bool) -> Ending:
         hub = self._hub
-        manner = Manner.ASKS if hub.offers_rematch else Manner.ONE_MATCH
-        player = Player(self._store, endpoint, hub.show, manner)
-        player.on_offer = lambda table_id: self._processes.tell(PlayOn(table_id.hex()))
+        stays = Stays.ALWAYS_READY if self._is_bot else Stays.AND_IS_ASKED
+        player = Player(
+            self._store, endpoint, hub.show, stays if hub.stays else Stays.FOR_THE_MATCH
+        )
+        evening = player.seat.evening
+
+        def start(*names: str) -> None:
+            assert endpoint.mesh.contact
+            door, code = str(endpoint.mesh.contact.doors[0]), self._store.seat.code
+            self._processes.start(self._orders(name, door, code) for name in names)
+
+        hub.bots = lambda command: self._change_bots(command, evening, start)
+        if restart_bots:
+            people = evening.people.by_name
+            barred = [name for name in people if people[name].place is Place.BARRED]
+            start(*(name for name in self._store.seat.bots.names if name not in barred))
         reporting = asyncio.create_task(self._report_failures())
         try:
             ending = await hub.attend(player)
         finally:
             await stop(reporting)
-        if self._store.seat.closed and all(self._others()):
-            await self._send_bots_home()
+        if self._store.seat.closed and player.seat.is_in_a_game:
+            await self._send_bots_home(evening)
         return ending
 
+    def _change_bots(
+        self, command: AddBot | DropBot, evening: Evening, start: Callable[[str], None]
+    ) -> None:
+        bots = self._store.seat.bots
+        try:
+            if isinstance(command, AddBot):
+                name, level = self._name_for_a_bot(evening), command.level or bots.level
+                self._save_bots(
+                    replace(bots, names=(*bots.names, name), levels=bots.levels | {name: level})
+                )
+                start(name)
+            else:
+                name = self._bot_to_drop(command.name, evening)
+                self._save_bots(replace(bots, names=tuple(n for n in bots.names if n != name)))
+                self._processes.send_home(name)
+        except (BadSetting, BotFailed) as refusal:
+            self._hub.show(Error(None, str(refusal)))
+
+    def _save_bots(self, bots: OwnBots) -> None:
+        self._store.update_seat(replace(self._store.seat, bots=bots))
+
+    def _name_for_a_bot(self, evening: Evening) -> str:
+        """One that we dropped comes back under its own keys, and so with its scores."""
+        people, ours = evening.people, self._store.seat.bots.names
+        if not self._hub.stays:
+            raise BadSetting("this seat leaves after the match; start it with --stay to add bots")
+        taken = [
+            name
+            for name, person in people.by_name.items()
+            if person.place is Place.BARRED or not was_made(self._bots_folder / name.lower())
+        ]
+        names = bot_names(1, *ours, *taken)
+        if not names or len({*ours, *(person.name for person in people.members)}) >= MAX_SEATS:
+            raise BadSetting("the table is full")
+        return names[0]
+
+    def _bot_to_drop(self, wanted: str, evening: Evening) -> str:
+        ours = self._store.seat.bots.names
+        named = [name for name in ours if not wanted or name_key(name) == name_key(wanted)]
+        if not named:
+            raise BadSetting(
+                f"you run no bot called {wanted!r:.40}" if wanted else "you run no bot"
+            )
+        person = evening.people.by_name.get(named[-1])
+        if person and evening.is_playing(person):
+            raise BadSetting(f"{person.name} is in this game; drop it when the game is over")
+        return named[-1]
+
     async def _report_failures(self) -> None:
-        while self._store.seat.bots.names:
+        while True:
             self._hub.show(Note(f"Warning: {await self._processes.failure()}"))
 
-    async def _send_bots_home(self) -> None:
-        """Bots that just vanished would keep the other players waiting, or cost them a quorum."""
-        outcome = self._store.game(self._store.games[-1]).outcome
-        if outcome and outcome.reason == "abandoned":
+    async def _send_bots_home(self, evening: Evening) -> None:
+        """We have resigned. Bots that just vanished would keep the other players waiting."""
+        voices = {evening.people.voice(entrant.name) for entrant in evening.table.entrants}
+        if voices == {self._store.seat.name}:
             return
-        self._processes.tell(GoHome(resign=outcome is None))
+        self._processes.send_home()
         limit = time.monotonic() + _FAREWELL_SECONDS
 
         def deadline() -> float:

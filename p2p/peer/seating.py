@@ -18,14 +18,17 @@ from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import GameStarted, JoinError, NameTaken
 from p2p.net.founder import Founder
 from p2p.net.joiner import join
+from p2p.net.visiting import Visitor
 from p2p.net.watching import watch
 from p2p.peer.hub import FrontEndHub
 from p2p.store.database import Store
+from p2p.store.evenings import EveningShelf, begin_evening
 from p2p.store.saved import SavedGame
+from protocol.evening.messages import Outset
 from protocol.events import Event
 from protocol.limits import MAX_NAME_LENGTH, MAX_SEATS
 from protocol.options import HouseRules
-from protocol.table import Keys, SignedTable
+from protocol.table import Entrant, Keys
 
 _RECOVERY_SECONDS = 5.0
 
@@ -35,14 +38,19 @@ def _first_keys(store: Store) -> Keys:
     return store.seat.keys(store.seat.next_secret)
 
 
-def _save_table(store: Store, signed: SignedTable, code: Code, address_book: bytes) -> None:
-    store.update_seat(replace(store.seat, code=str(code), address_book=address_book))
-    store.add_game(SavedGame(signed, store.seat.next_secret, time.time()))
+def _save_table(store: Store, outset: Outset, code: Code, address_book: bytes, is_in: bool) -> None:
+    with store.transaction():
+        store.update_seat(replace(store.seat, code=str(code), address_book=address_book))
+        begin_evening(store, outset)
+        store.add_game(
+            SavedGame(outset.signed, store.seat.next_secret if is_in else None, time.time())
+        )
 
 
 async def _seated(store: Store, endpoint: Endpoint) -> Endpoint:
     try:
-        _save_table(store, endpoint.signed, endpoint.code, endpoint.mesh.address_book())
+        book = endpoint.mesh.address_book()
+        _save_table(store, endpoint.outset, endpoint.code, book, endpoint.is_in)
     except BaseException:
         await endpoint.close()
         raise
@@ -70,58 +78,80 @@ async def open_table(
 
     founder = Founder(rules, size, store.seat.name, _first_keys(store), bind, announce, bots)
     hub.lobby = founder.handle
-    return await _seated(store, await founder.gather())
-
-
-async def join_table(
-    store: Store, code: Code, at: Address | None, bind: Bind, show: Show, run_by: str = ""
-) -> Endpoint:
-    store.update_seat(replace(store.seat, code=str(code), at=str(at or "")))
-    keys = _first_keys(store)
-    return await _seated(store, await join(code, at, store.seat.name, keys, bind, show, run_by))
-
-
-async def join_under_a_free_name(
-    store: Store, code: Code, at: Address | None, bind: Bind, show: Show
-) -> Endpoint:
-    """For a player who gave no name: seats on one machine all start from the same default."""
-    default = store.seat.name
-    for number in range(2, MAX_SEATS + 1):
-        with contextlib.suppress(NameTaken):
-            return await join_table(store, code, at, bind, show)
-        suffix = f" {number}"
-        name = default[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
-        store.update_seat(replace(store.seat, name=name))
-    return await join_table(store, code, at, bind, show)
-
-
-async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Endpoint:
-    code = parse_code(store.seat.code)
-    if not store.games:
-        await _recover_table(store, code, at or store.seat.at, bind)
-    game = store.game(store.games[-1])
-    assert game.secret is not None
-    keys = store.seat.keys(game.secret)
-    everyone = store.game(0).signed.table.entrants
-    endpoint = await endpoints.resume(game.signed, keys, code, store.seat.address_book, bind, show)
-    for entrant in everyone:  # one that has since dropped out may come back for its game's end
-        endpoint.mesh.admit(entrant.link_key)
+    endpoint = await _seated(store, await founder.gather())
+    Visitor(endpoint, _entrant(store), None, bind, show).keep_in_touch()
     return endpoint
 
 
-async def _recover_table(store: Store, code: Code, at: str, bind: Bind) -> None:
+def _entrant(store: Store) -> Entrant:
+    identity = EveningShelf(store).identity
+    assert identity, "a seat has a name"
+    return identity.entrant
+
+
+async def join_table(
+    store: Store, hub: FrontEndHub, code: Code, at: Address | None, bind: Bind, show: Show
+) -> Endpoint:
+    def on_lobby(say: Callable[[str], None]) -> None:
+        hub.lobby_chat = say
+
+    seat = replace(store.seat, code=str(code), at=str(at or ""))
+    store.update_seat(seat)
+    keys = _first_keys(store)
+    endpoint = await join(code, at, seat.name, keys, bind, show, seat.run_by, hub.stays, on_lobby)
+    return await _seated(store, endpoint)
+
+
+async def join_under_a_free_name(
+    store: Store, hub: FrontEndHub, code: Code, at: Address | None, bind: Bind, show: Show
+) -> Endpoint:
+    """For a player who gave no name: seats on one machine all start from the same default."""
+    for name in numbered_names(store.seat.name)[1:]:
+        with contextlib.suppress(NameTaken):
+            return await join_table(store, hub, code, at, bind, show)
+        store.update_seat(replace(store.seat, name=name))
+    return await join_table(store, hub, code, at, bind, show)
+
+
+def numbered_names(default: str) -> list[str]:
+    suffixes = ["", *(f" {number}" for number in range(2, MAX_SEATS + 1))]
+    return [default[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes]
+
+
+async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Endpoint:
+    code, at = parse_code(store.seat.code), at or store.seat.at
+    address = parse_address(at) if at else None
+    if not store.games:
+        await _recover_table(store, code, address, bind)
+    outset, seat = EveningShelf(store).outset, store.seat
+    endpoint = await endpoints.resume(outset, seat.link_secret, code, seat.address_book, bind, show)
+    visitor, visit = Visitor(endpoint, _entrant(store), address, bind, show), None
+    try:
+        # A table that we left for good may be long gone, and is not waited for.
+        if seat.closed and not seat.stepped_away:
+            visit = await visitor.ask_in()
+        if seat.closed:
+            store.update_seat(replace(seat, closed=False, stepped_away=False))
+    except BaseException:
+        await endpoint.close()
+        raise
+    visitor.keep_in_touch(visit)
+    return endpoint
+
+
+async def _recover_table(store: Store, code: Code, at: Address | None, bind: Bind) -> None:
     """We died in the lobby, perhaps having signed. Any seat tells a spectator the table."""
-    spectator = await watch(code, parse_address(at) if at else None, bind, lambda event: None)
+    spectator = await watch(code, at, bind, lambda event: None)
     try:
         async with asyncio.timeout(_RECOVERY_SECONDS):
-            signed = await spectator.next_table()
+            outset = (await spectator.playing()).outset
         address_book = spectator.mesh.address_book()
     except TimeoutError:
         raise JoinError("the game has not started, so join its table again") from None
     finally:
         await spectator.close()
     ours = _first_keys(store).entrant(store.seat.name)
-    if ours not in (replace(entrant, run_by="") for entrant in signed.table.entrants):
+    if ours not in (replace(entrant, run_by="") for entrant in outset.signed.table.entrants):
         store.update_seat(replace(store.seat, code=""))
-        raise GameStarted("the game has started without you")
-    _save_table(store, signed, code, address_book)
+        raise GameStarted("the game has started without you; `join` again to be in the next")
+    _save_table(store, outset, code, address_book, is_in=True)

@@ -13,6 +13,7 @@ from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.watcher import Watcher
 from p2p.store.database import Store, StoreError
+from p2p.store.evenings import begin_evening
 from p2p.store.home import remove_folder
 from p2p.store.saved import SavedSeat
 
@@ -38,12 +39,16 @@ async def spectate(
     at: Address | None,
     bind: Bind,
     show: Show,
+    is_demo: bool = False,
     narrate: bool = False,
 ) -> Ending:
     spectator = await watch(code, at, bind, show)
     try:
-        first = await spectator.next_table()
-        stays = hub.offers_rematch
-        return await hub.attend(Watcher(store, spectator, first, show, stays, narrate))
+        playing = await spectator.playing()
+        begin_evening(store, playing.outset)
+        first = 0 if is_demo else playing.games - 1
+        return await hub.attend(
+            Watcher(store, spectator, show, hub.stays and not is_demo, first, narrate)
+        )
     finally:
         await spectator.close()

@@ -22,9 +22,10 @@ from p2p.store.files import make_private_folder, sync_folder, take_lock
 from p2p.store.saved import SavedGame, SavedSeat
 from protocol.encoding import encode
 from protocol.errors import UndercupError
+from protocol.evening.shelf import EVENING
 from protocol.journal import Batch, Saved
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 DATABASE = "seat.sqlite"
 LOCK = "seat.lock"
@@ -34,10 +35,10 @@ MARK = "seat.mark"
 
 _SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL, checksum BLOB NOT NULL)",
-    # A row's id is its game's index times _ROWS_A_GAME, plus its position.
+    # A row's id is its game's index times _ROWS_A_GAME, plus its position. The evening's own log
+    # has the index -1.
     "CREATE TABLE keep (id INTEGER PRIMARY KEY, row BLOB NOT NULL)",
     "CREATE TABLE scratch (id INTEGER PRIMARY KEY, row BLOB NOT NULL)",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 _ROWS_A_GAME = 2**32
 _OF_A_GAME = "id >= ? AND id < ?"
@@ -135,6 +136,7 @@ class StoredSeat:
                 f"the game in {self.folder} was saved by a newer Undercup (format {version}, and "
                 f"this reads up to {FORMAT_VERSION}); upgrade to open it"
             )
+        self._version = version
         self._counts = self._get("counts", _Counts)
         if marked is None or self._counts.commits < marked:
             raise _Damage("its latest saves are missing")
@@ -235,7 +237,9 @@ class Store(StoredSeat):
             self._db.execute("COMMIT")
             self._prepare_to_write()
             # A killed process may have written a commit and not synced it. This one syncs both.
-            self.update_seat(self.seat)
+            with self.transaction():
+                if self._version == 1:
+                    self._start_evening_log()
 
     def _create(self, seat: SavedSeat) -> None:
         # SQLite gives its other files the permissions of the database.
@@ -247,14 +251,19 @@ class Store(StoredSeat):
         self._prepare_to_write()
         self._db.execute("PRAGMA page_size = 1024")  # a save changes a few small rows
         self._db.execute("PRAGMA journal_mode = WAL")
-        self._counts = _Counts()
-        with self._transaction():
+        self._counts, self.seat = _Counts(), seat
+        with self.transaction():
             for statement in _SCHEMA:
                 self._db.execute(statement)
             self._put("seat", seat)
+            self._start_evening_log()
         if self._durable:
             os.fsync(self._mark_file.fileno())
-        self.seat = seat
+
+    def _start_evening_log(self) -> None:
+        """All that format 2 adds to format 1, besides fields that have defaults."""
+        self._put(f"tally/{EVENING}", _Tally())
+        self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))
@@ -263,16 +272,24 @@ class Store(StoredSeat):
         self._db.execute("PRAGMA wal_autocheckpoint = 250")
 
     @contextlib.contextmanager
-    def _transaction(self, new_games: int = 0) -> Iterator[None]:
-        counts = _Counts(self._counts.commits + 1, self._counts.games + new_games)
+    def transaction(self) -> Iterator[None]:
+        """Everything inside it is saved together, with one sync."""
+        if self._db.in_transaction:
+            yield
+            return
         with _explained(self.folder):
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                yield
-                self._put("counts", counts)
-            self._counts = counts
+            before = self._counts, self.seat
+            try:
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE")
+                    yield
+                    self._counts = replace(self._counts, commits=self._counts.commits + 1)
+                    self._put("counts", self._counts)
+            except BaseException:
+                (self._counts, self.seat), self._tallies = before, {}
+                raise
             self._mark_file.seek(0)
-            self._mark_file.write(_mark(counts.commits))
+            self._mark_file.write(_mark(self._counts.commits))
 
     def _put(self, name: str, fact: msgspec.Struct) -> None:
         value = encode(fact)
@@ -290,15 +307,16 @@ class Store(StoredSeat):
         return chain.extended(rows)
 
     def update_seat(self, seat: SavedSeat) -> None:
-        with self._transaction():
+        with self.transaction():
             self._put("seat", seat)
         self.seat = seat
 
     def add_game(self, game: SavedGame) -> int:
         """Returns its index. Its secret is no longer the next one, so it is never used twice."""
         index = self._counts.games
-        seat = replace(self.seat, next_secret=None, agreement=None)
-        with self._transaction(new_games=1):
+        seat = replace(self.seat, next_secret=None)
+        with self.transaction():
+            self._counts = replace(self._counts, games=index + 1)
             self._put(f"game/{index}", game)
             self._put(f"tally/{index}", _Tally())
             self._put("seat", seat)
@@ -306,13 +324,13 @@ class Store(StoredSeat):
         return index
 
     def update_game(self, index: int, game: SavedGame) -> None:
-        with self._transaction():
+        with self.transaction():
             self._put(f"game/{index}", game)
 
     def save(self, index: int, batch: Batch) -> None:
         if not (batch.keep or batch.scratch or batch.clear_scratch):
             return
-        with self._transaction():
+        with self.transaction():
             tally = self._tallies.get(index) or self._get(f"tally/{index}", _Tally)
             scratch = tally.scratch
             if batch.clear_scratch:

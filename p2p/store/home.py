@@ -14,7 +14,7 @@ import platformdirs
 
 from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
 from p2p.store.files import make_private_folder, write_whole
-from p2p.store.saved import SavedGame
+from p2p.store.saved import SavedGame, SavedSeat
 from protocol.errors import BadSetting, BadText, UndercupError
 from protocol.limits import MAX_NAME_LENGTH
 from protocol.text import check_name
@@ -23,6 +23,7 @@ SHORT_ID = 8  # hex digits of a table's id that are shown
 
 # For this long, a guest that was killed in the lobby may turn out to have signed the table.
 _LOBBY_SECONDS = 600
+_EVENING_SECONDS = 12 * 3600
 # Windows cannot move or remove an open file, and a killed bot may hold its files for a moment.
 _LETTING_GO_SECONDS = 2.0
 
@@ -120,9 +121,9 @@ class Home:
         for folder in self._folders():
             try:
                 with StoredSeat(folder) as stored:
-                    seat, last = stored.seat, len(stored.games) - 1
+                    last = len(stored.games) - 1
                     games += [
-                        PastGame(folder, n, stored.game(n), n == last and not seat.closed)
+                        PastGame(folder, n, stored.game(n), n == last and _can_resume(stored))
                         for n in stored.games
                     ]
             except StoreError as problem:
@@ -142,6 +143,16 @@ class Home:
             raise BadSetting(f"{prefix!r} could be the table {' or '.join(tables[:5])}")
         return found
 
+    def seat_at(self, code: str, is_ours: Callable[[SavedSeat], bool]) -> Store | None:
+        """A seat that we hold at the table with this code, and that nobody is playing."""
+        for folder in self._folders():
+            with contextlib.suppress(StoreError, SeatInUse):
+                with StoredSeat(folder) as stored:
+                    is_wanted = stored.games and stored.seat.code == code and is_ours(stored.seat)
+                if is_wanted:
+                    return Store(folder)
+        return None
+
     def resume(self, prefix: str | None) -> Store:
         """The seat played last that is neither over nor being played, at this table or any."""
         if prefix is None:
@@ -159,8 +170,13 @@ class Home:
         raise problem
 
 
+def _can_resume(stored: StoredSeat) -> bool:
+    is_recent = time.time() - last_written(stored.folder) < _EVENING_SECONDS
+    return not stored.seat.closed or (stored.seat.stepped_away and is_recent)
+
+
 def _is_open(folder: Path) -> bool:
     with StoredSeat(folder) as stored:
         if stored.games:
-            return not stored.seat.closed
+            return _can_resume(stored)
         return bool(stored.seat.code) and time.time() - last_written(folder) < _LOBBY_SECONDS

@@ -9,7 +9,8 @@ from typing import Self
 
 import msgspec
 
-from protocol.events import End, EndReason, Result, Start
+from protocol.evening.messages import Outset
+from protocol.events import EndReason, Result
 from protocol.table import Keys, SignedTable
 
 
@@ -23,6 +24,7 @@ class OwnBots(msgspec.Struct, frozen=True):
     names: tuple[str, ...] = ()
     level: str = "normal"
     pace: float = 0.0
+    levels: dict[str, str] = {}  # of those that were added at another level
 
 
 class SavedSeat(msgspec.Struct, frozen=True):
@@ -36,9 +38,13 @@ class SavedSeat(msgspec.Struct, frozen=True):
     local: bool = False  # never leaves loopback
     hidden: bool = False  # never advertised
     bots: OwnBots = OwnBots()
-    next_secret: bytes | None = None  # for a table that we may have signed, and have not started
-    agreement: bytes | None = None  # on that table, as `Rematch` saves it
-    closed: bool = False  # the evening is over for this seat
+    next_secret: bytes | None = None  # for a first table that we may have signed
+    closed: bool = False  # the seat has left the table
+    stepped_away: bool = False  # but only between matches, and may be back that evening
+    run_by: str = ""
+    outset: Outset | None = None  # None before the first table, and in format 1
+    first_game: int = 0  # the index of that table, which follows any games of format 1
+    seed: bytes = b""  # of the game secrets after the first
 
     def __repr__(self) -> str:
         return f"SavedSeat({self.name!r})"
@@ -55,20 +61,17 @@ class Outcome(msgspec.Struct, frozen=True):
     winners: tuple[str, ...]
     reason: EndReason
     result: Result
-
-    @classmethod
-    def of(cls, start: Start | None, end: End) -> "Outcome":
-        names = start.seats if start else ()  # a table can be given up before it is seated
-        return cls(tuple(names[seat] for seat in end.winners), end.reason, end.result)
+    excused: bool = False  # the players agreed to count it, though it is unverified
 
     @property
     def counts(self) -> bool:
-        return self.reason != "abandoned" and self.result != "tainted"
+        is_sound = self.result == "verified" or (self.result == "unverified" and self.excused)
+        return self.reason != "abandoned" and is_sound
 
 
 class SavedGame(msgspec.Struct, frozen=True):
     signed: SignedTable
-    secret: bytes | None  # None for a spectator
+    secret: bytes | None  # None if we only watched
     started: float
     outcome: Outcome | None = None
     resigned: bool = False

@@ -15,7 +15,7 @@ from protocol.events import Error, Event, Start
 class LineFrontEnd(ABC):
     """Hands each line of input to `take`, in order, and leaves the table at the end of input."""
 
-    offers_rematch = False
+    stays = False
 
     def __init__(
         self, read_input: bool, stdin: TextIO | None = None, stdout: TextIO | None = None

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import TextIO
 
-from p2p.frontend import Leave, Play, Rematch, Resign, Roster, Say, Scores, Submit
+from p2p.frontend import BeReady, Leave, Play, Resign, Roster, Say, Scores, Submit
 from p2p.games import plain_of
 from p2p.phrases import duration
 from p2p.ui import advice, wording
@@ -36,7 +36,7 @@ class PlainFrontEnd(LineFrontEnd):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__(read_input, stdin, stdout)
-        self.offers_rematch = self.is_terminal
+        self.stays = self.is_terminal
         self._asks = read_input
         self._clock = clock
         self._view = blank_view(clock)
@@ -94,7 +94,7 @@ class PlainFrontEnd(LineFrontEnd):
                 event.reason not in ("resigned", "fault") and len(view.players) > 1
             ):
                 lines.append("Stay to watch and for the next game, or type resign to go home.")
-            case Scores(match_over=True) if self.offers_rematch:
+            case Scores(match_over=True) if self.stays:
                 lines.append("Type again for a rematch, or quit.")
         self._reminders.notice(event)
         self._writer.write(*lines)
@@ -165,7 +165,7 @@ class PlainFrontEnd(LineFrontEnd):
                 play = self._play(typed, at)
                 self._answered = play.prompt_id
                 submit(play)
-            elif isinstance(typed, Rematch) and not self._match_over:
+            elif isinstance(typed, BeReady) and not self._match_over:
                 raise IllegalMove("a rematch is offered when the match is over")
             else:
                 submit(Leave() if isinstance(typed, Resign) and self._match_over else typed)

@@ -57,6 +57,7 @@ class StoodIn(Event, frozen=True, tag="stand-in"):
     seat: int | None
     name: str
     playing: bool  # whether a bot now plays the seat
+    you: bool = False
 
 
 class Payment(msgspec.Struct, frozen=True):

@@ -110,8 +110,7 @@ class News:
 
     def between(self, me: Person | None, seconds: float | None) -> None:
         evening = self._evening
-        is_short = not any(map(evening.is_choosing, evening.people.members))
-        if evening.phase is not Phase.CHOOSING or (evening.in_match and not is_short):
+        if evening.phase is not Phase.CHOOSING or (evening.in_match and not evening.is_short):
             return
         players = tuple(
             Standing(person.name, self._state(person), person.entrant.run_by)
@@ -148,13 +147,13 @@ class News:
             self.events.append(Break(self._seat(shown.asker.name), 0, shown.asker.name))
             self._break = self._between = None  # and its countdown is told afresh
 
-    def memo(self, person: Person, content: Content) -> None:
+    def memo(self, person: Person, content: Content, is_ours: bool) -> None:
         name = person.name
         match content:
             case messages.Talk(text) if is_valid_chat(text):
                 self.events.append(TableTalk(self._seat(name), text, name))
             case messages.StandIn(playing):
-                self.events.append(StoodIn(self._seat(name), name, playing))
+                self.events.append(StoodIn(self._seat(name), name, playing, is_ours))
             case messages.EndBreak() if self._break and content == self._break[0].end:
                 if person is not self._break[0].asker:
                     self.note(f"{name} would end the break.")

@@ -12,7 +12,7 @@ from protocol.log.members import Members
 from protocol.table import Entrant, check_entrant
 from protocol.text import name_key
 
-Objection: TypeAlias = Literal["name-taken", "full", "bad-keys", "turned-away", "no-owner"]
+Objection: TypeAlias = Literal["name-taken", "full", "bad-keys", "turned-away"]
 
 
 class Place(enum.Enum):
@@ -92,8 +92,12 @@ class People:
             return "full"
         if not known and len(self.by_name) == MAX_PEOPLE:
             return "full"
+        return None
+
+    def lacks_owner(self, entrant: Entrant) -> bool:
+        known = self.with_key(entrant.signing_key)
         owner = self.owner(known.entrant if known else entrant)
-        return "no-owner" if owner and owner.place is not Place.MEMBER else None
+        return owner is not None and owner.place is not Place.MEMBER
 
     def admit(self, entrant: Entrant, step: int) -> None:
         """Of someone against whom there is no `objection`."""

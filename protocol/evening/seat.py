@@ -112,6 +112,11 @@ class EveningSeat:
         """Whether we sat down to a game whose end we have not seen."""
         return self.node is not None and self.node.signer is not None and not self.node.end
 
+    @property
+    def is_needed_in_game(self) -> bool:
+        """Whether others may still lack the end of a game that we played."""
+        return self.node is not None and self.node.signer is not None and not self.node.done
+
     def leave(self, for_good: bool) -> None:
         """Takes us out of the quorum. Stay until `has_left`, or the others must wait us out."""
         if self.wishes and not (self.wishes.leave and self.wishes.leave.for_good):
@@ -251,7 +256,8 @@ class EveningSeat:
         if is_on and games.index != latest:
             is_forced = self._watch_from is not None and latest >= self._watch_from
             is_live = evening.phase is Phase.PLAYING and self.log.is_level(now) and not self._is_new
-            is_shown = bool(games.keys(latest)) or is_forced or is_live
+            is_wanted = is_live and self.stays is not Stays.FOR_THE_MATCH
+            is_shown = bool(games.keys(latest)) or is_forced or is_wanted
             if is_shown or evening.phase is Phase.SCORING:
                 games.open(latest, is_shown, now)
                 games.ask_also([*self.hosts, *self.links])
@@ -335,7 +341,7 @@ class EveningSeat:
                     self.has_stand_in = content.playing
             # One who comes late is given the whole evening's memos, and shown the recent ones.
             if aloud and memo.step + _RECENT_STEPS >= step and person.place is not Place.BARRED:
-                self.news.memo(person, content)
+                self.news.memo(person, content, person is log.me)
 
     def _stop_clocks(self, now: float) -> None:
         evening, log, games = self.evening, self.log, len(self.evening.tables)
@@ -369,7 +375,7 @@ class EveningSeat:
             return
         entrant = self.identity.entrant
         objection = self.evening.people.objection(entrant)
-        if objection == "turned-away" or (log.is_level(now) and objection != "no-owner"):
+        if objection == "turned-away" or log.is_level(now):
             self.refusal = objection
         if objection or not log.is_level(now) or (wishes.leave and not wishes.unsupplied()):
             return

@@ -96,8 +96,9 @@ class Evening:
         return terms_of(self.on_offer, self.table)
 
     @property
-    def ready(self) -> list[Person]:
-        return [person for person in self.people.members if isinstance(person.answer, Ready)]
+    def is_short(self) -> bool:
+        """Everyone has answered. If that lasts beyond a block, too few are ready."""
+        return self.phase is Phase.CHOOSING and not any(map(self.is_choosing, self.people.members))
 
     def owes(self, person: Person) -> bool:
         return self.results.ledger.owing[person.name] > 0
@@ -115,6 +116,7 @@ class Evening:
             not (known and (known.place is Place.MEMBER or knock.step < known.since))
             and knock.step <= self.position.step
             and self.people.objection(knock.entrant) is None
+            and not self.people.lacks_owner(knock.entrant)
             and signatures.verify(
                 knock.entrant.signing_key, knock.signature, knock.signed_bytes(self.id)
             )
@@ -261,7 +263,7 @@ class Evening:
                 person.answer = ready
 
     def _start_if_all_answered(self) -> None:
-        if self.phase is not Phase.CHOOSING or any(map(self.is_choosing, self.people.members)):
+        if not self.is_short:
             return
         entrants = [
             replace(p.entrant, will_key=p.answer.will_key, secret_hash=p.answer.secret_hash)

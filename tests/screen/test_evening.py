@@ -3,12 +3,12 @@
 import pytest
 
 from p2p.frontend import (
+    BeReady,
     GiveUp,
     Guest,
     Leave,
     Lobby,
     Note,
-    Rematch,
     Resign,
     Roster,
     Say,
@@ -134,7 +134,7 @@ async def test_the_result_shows_faults_and_scores_and_offers_a_rematch():
         assert "Cleo opened other dice" in sheet
         assert "★ Bob 1 Ann 2 Cleo 0" in sheet
         await table.press("enter", "r", "r")
-        assert table.commands == [Rematch()] and "Waiting for the others" in table.text
+        assert table.commands == [BeReady()] and "Waiting for the others" in table.text
         await table.show(*bidding())
         assert "No bid yet" in table.text
 
@@ -204,7 +204,7 @@ async def test_a_seat_that_a_bot_plays_takes_no_move_but_can_be_quit():
         await table.wait()
         assert "Ann's turn" in table.text and "Bluff!" not in table.text
         await table.press("b", "5", "enter", "t", "q")
-        assert table.commands == [Leave()] and not table.front.offers_rematch
+        assert table.commands == [Leave()] and not table.front.stays
 
 
 def test_a_long_evening_keeps_a_bounded_log_and_few_cards():

@@ -94,7 +94,7 @@ async def test_commands_piped_in_early_wait_for_the_table_and_come_before_leavin
         stage.show(start())
         assert await stage.submitted(3) == [Say("hi"), Resign(), Leave()]
         assert [json.loads(line)["event"] for line in stage.show()] == ["error"]
-        assert not stage.front.offers_rematch
+        assert not stage.front.stays
 
 
 @in_loop

@@ -5,7 +5,7 @@ import contextlib
 import io
 from functools import partial
 
-from p2p.frontend import GiveUp, Guest, Leave, Play, Rematch, Roster, Scores, StartNow, TurnAway
+from p2p.frontend import BeReady, GiveUp, Guest, Leave, Play, Roster, Scores, StartNow, TurnAway
 from p2p.ui.plain import FRESH_SECONDS, PlainFrontEnd
 from protocol import events
 from protocol.games.liars_dice.events import BidMade
@@ -167,12 +167,12 @@ async def test_a_rematch_is_offered_in_a_terminal_only():
     end = events.End((1,), "last-seat", "verified", "00")
     scores = Scores(("Ann", "Bob"), (0, 1), (0, 1), (0, 0), 1, ("Bob",), True)
     async with seated(start(), dealt(), end) as stage:
-        assert not stage.front.offers_rematch
+        assert not stage.front.stays
         assert stage.show(scores) == ["Games won so far: Bob 1, Ann 0."]
     async with seated(start(), dealt(), end, terminal=True) as stage:
-        assert stage.front.offers_rematch
+        assert stage.front.stays
         assert stage.show(scores)[-1] == "Type again for a rematch, or quit."
-        assert (await stage.type("again"))[0] == [Rematch()]
+        assert (await stage.type("again"))[0] == [BeReady()]
 
 
 def test_a_seat_that_a_bot_plays_is_asked_nothing():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
+from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, StartNow, TurnAway
 from p2p.games.liars_dice.view import bid_words
 from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
 from protocol.errors import BadText, IllegalMove
@@ -104,7 +104,7 @@ def test_rerolls_and_calls(line, meaning):
         ("resign|I resign", Resign()),
         ("quit|exit|/quit", Leave()),
         ("give up|give-up|I give up", GiveUp()),
-        ("again|play again|rematch", Rematch()),
+        ("again|play again|rematch", BeReady()),
         ("start", StartNow()),
         ("kick bob lee|turn away Bob Lee", TurnAway("Bob Lee")),
         ("help", Ask("help")),
@@ -126,8 +126,8 @@ def test_chat_is_kept_as_typed_and_is_never_a_move():
 
 def test_yes_and_no_answer_only_the_offer_of_a_rematch():
     after = Situation("liars-dice", match_over=True)
-    assert (parse("Yes", after), parse("n", after)) == (Rematch(), Leave())
-    assert (parse("again", after), parse("quit", after)) == (Rematch(), Leave())
+    assert (parse("Yes", after), parse("n", after)) == (BeReady(), Leave())
+    assert (parse("again", after), parse("quit", after)) == (BeReady(), Leave())
     with pytest.raises(Unreadable):
         parse("no", BIDDING)
 

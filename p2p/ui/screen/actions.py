@@ -3,7 +3,7 @@
 An action is a key's name, or for a click a word and a value, such as `die 3`.
 """
 
-from p2p.frontend import GiveUp, Leave, Play, Rematch, Resign, StartNow, Submit, TurnAway
+from p2p.frontend import BeReady, GiveUp, Leave, Play, Resign, StartNow, Submit, TurnAway
 from p2p.ui.screen.state import TableState
 from p2p.ui.view import TableView
 from protocol.engine.referee import Move
@@ -38,7 +38,7 @@ class Actions:
             self._in_lobby(action)
         elif action == "r" and state.may_rematch:
             state.wants_rematch = True
-            self._submit(Rematch())
+            self._submit(BeReady())
         elif action in state.game.call_keys:
             self._call(state.game.call_keys[action], at)
         elif not state.rules_shown:

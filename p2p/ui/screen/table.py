@@ -22,7 +22,7 @@ class ScreenFailed(UndercupError):
 
 class ScreenFrontEnd:
     def __init__(self, read_input: bool, clock: Callable[[], float] = time.monotonic) -> None:
-        self.offers_rematch = read_input
+        self.stays = read_input
         self.state = TableState(read_input, clock)
         self.app: TableApp | None = None
         self._closed = False

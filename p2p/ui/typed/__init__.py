@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from p2p.frontend import GiveUp, Leave, Rematch, Resign, Say, StartNow, TurnAway
+from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, StartNow, TurnAway
 from p2p.games import plain_of
 from p2p.ui.typed.names import matching, which_player
 from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
@@ -51,7 +51,7 @@ class Call:
     on: Move | None = None
 
 
-Typed: TypeAlias = Move | Call | Ask | Say | Resign | GiveUp | Leave | Rematch | StartNow | TurnAway
+Typed: TypeAlias = Move | Call | Ask | Say | Resign | GiveUp | Leave | BeReady | StartNow | TurnAway
 
 # Each is written without spaces, because spacing does not matter.
 _PHRASES: dict[Typed, str] = {
@@ -64,10 +64,10 @@ _PHRASES: dict[Typed, str] = {
     Resign(): "resign forfeit",
     GiveUp(): "giveup",
     Leave(): "quit exit leave",
-    Rematch(): "again playagain rematch",
+    BeReady(): "again playagain rematch",
     StartNow(): "start startnow begin",
 }
-_AFTER_MATCH: dict[Typed, str] = {Rematch(): "yes y", Leave(): "no n q"}
+_AFTER_MATCH: dict[Typed, str] = {BeReady(): "yes y", Leave(): "no n q"}
 _SAY = re.compile(r"\W*(?:say|chat)(?:\s*:|,|\s|$)(.*)", re.IGNORECASE | re.DOTALL)
 _KICK = re.compile(r"\W*(?:kick|turn\W*away)\b(.*)")
 
