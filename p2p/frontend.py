@@ -6,15 +6,26 @@ from typing import Literal, Protocol, TypeAlias
 
 import msgspec
 
+from protocol.evening.commands import Back as Back
 from protocol.evening.commands import BeReady as BeReady
+from protocol.evening.commands import CountWin as CountWin
 from protocol.evening.commands import GiveUp as GiveUp
+from protocol.evening.commands import HandOver as HandOver
 from protocol.evening.commands import Play as Play
+from protocol.evening.commands import Proposal as Proposal
 from protocol.evening.commands import Resign as Resign
 from protocol.evening.commands import Say as Say
 from protocol.evening.commands import SeatCommand
+from protocol.evening.commands import SitOneOut as SitOneOut
+from protocol.evening.commands import TakeBreak as TakeBreak
 from protocol.evening.commands import TurnAway as TurnAway
+from protocol.evening.events import Between as Between
+from protocol.evening.events import Break as Break
 from protocol.evening.events import Note as Note
+from protocol.evening.events import Queued as Queued
 from protocol.evening.events import Scores as Scores
+from protocol.evening.events import StoodIn as StoodIn
+from protocol.evening.events import TableTalk as TableTalk
 from protocol.events import Event
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from p2p.frontend import Command, GiveUp, Leave, Note, Play, Resign, Say, StartNow, Submit, TurnAway
+from p2p import frontend
+from p2p.frontend import Command, Note, Play, Say, Submit
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, Line
 from protocol.engine.referee import Move
@@ -16,11 +17,22 @@ from protocol.text import check_chat
 
 _AT_ANY_TIME = {
     "say": Say,
-    "resign": Resign,
-    "give-up": GiveUp,
-    "leave": Leave,
-    "start": StartNow,
-    "turn-away": TurnAway,
+    "resign": frontend.Resign,
+    "give-up": frontend.GiveUp,
+    "go-on": frontend.GiveUp,
+    "leave": frontend.Leave,
+    "start": frontend.StartNow,
+    "turn-away": frontend.TurnAway,
+    "ready": frontend.BeReady,
+    "sit-out": frontend.SitOneOut,
+    "propose": frontend.Proposal,
+    "break": frontend.TakeBreak,
+    "back": frontend.Back,
+    "hand-over": frontend.HandOver,
+    "take-back": frontend.HandOver,
+    "count": frontend.CountWin,
+    "add-bot": frontend.AddBot,
+    "drop-bot": frontend.DropBot,
 }
 
 
@@ -49,6 +61,7 @@ def read_command(line: str | None, game: str = DEFAULT_GAME) -> Command | Error:
         return Error(prompt_id, f'"move" must be one of {", ".join(answers | _AT_ANY_TIME)}')
     try:
         if name in _AT_ANY_TIME:
+            fields["to_bot"] = name == "hand-over"
             command: Command = msgspec.convert(fields, _AT_ANY_TIME[name])
             if isinstance(command, Say):
                 check_chat(command.text)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TextIO
 
-from p2p.frontend import Leave, Lobby, Roster, Submit
+from p2p.frontend import Between, Leave, Lobby, Queued, Roster, Submit
 from p2p.ui.lines import Line, LineReader, LineWriter
 from p2p.ui.spool import MAX_BACKLOG
 from protocol.events import Error, Event, Start
@@ -41,7 +41,7 @@ class LineFrontEnd(ABC):
         return self._reader is not None and self._reader.is_terminal
 
     def show(self, event: Event) -> None:
-        self._at_table |= isinstance(event, Lobby | Roster | Start)
+        self._at_table |= isinstance(event, Lobby | Roster | Start | Queued | Between)
         self.tell(event)
         self._changed.set()
 

@@ -1,4 +1,5 @@
 from p2p.peer.scores import Standing
+
 from p2p.store.saved import Outcome
 from tests.run.helpers import signed_table
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from p2p import frontend
 from p2p.frontend import GiveUp, Leave, Play, Resign, Say, StartNow, TurnAway
 from p2p.ui.json_lines import JsonFrontEnd, event_line, read_command
 from protocol import events
@@ -30,6 +31,22 @@ from tests.harness.staging import bid_prompt, in_loop, staged, start
         ({"move": "leave"}, Leave()),
         ({"move": "start"}, StartNow()),
         ({"move": "turn-away", "name": "Bob"}, TurnAway("Bob")),
+        ({"move": "go-on"}, GiveUp()),
+        ({"move": "ready"}, frontend.BeReady()),
+        ({"move": "ready", "offer": 3}, frontend.BeReady(3)),
+        ({"move": "sit-out"}, frontend.SitOneOut()),
+        (
+            {"move": "propose", "game": "underground", "rules": {"stake": "24", "turn": 5}},
+            frontend.Proposal("underground", {"stake": "24", "turn": 5}),
+        ),
+        ({"move": "propose", "rules": {"stake": "2"}}, frontend.Proposal("", {"stake": "2"})),
+        ({"move": "break"}, frontend.TakeBreak()),
+        ({"move": "back"}, frontend.Back()),
+        ({"move": "hand-over"}, frontend.HandOver(True)),
+        ({"move": "take-back", "to_bot": True}, frontend.HandOver(False)),
+        ({"move": "count"}, frontend.CountWin()),
+        ({"move": "add-bot", "level": "easy"}, frontend.AddBot("easy")),
+        ({"move": "drop-bot"}, frontend.DropBot()),
     ],
 )
 def test_each_command_is_read_and_unknown_fields_are_ignored(fields, command):
@@ -49,6 +66,10 @@ def test_each_command_is_read_and_unknown_fields_are_ignored(fields, command):
         ('{"id": 7, "move": "fold"}', 7, "one of bid, bluff"),
         ('{"id": 7, "move": ["bid"]}', 7, "one of bid, bluff"),
         ('{"id": 7, "move": "say", "text": "\\u001b[2J"}', 7, "control"),
+        ('{"move": "propose", "rules": ["stake"]}', None, "rules"),
+        ('{"move": "propose", "rules": {"stake": 2.5}}', None, "rules"),
+        ('{"move": "add-bot", "level": "genius"}', None, "level"),
+        ('{"move": "ready", "offer": "2"}', None, "offer"),
         ('{"move": "say", "text": 5}', None, "text"),
         ('{"move": "say", "text": "\\ud800"}', None, "JSON"),
         ('{"id": true, "move": "bluff"}', None, '"id"'),
