@@ -9,14 +9,14 @@ import msgspec
 from msgspec.structs import replace
 
 from p2p.bots.seat import BotSeat, DemoSeat, scripted_bot
-from p2p.frontend import Leave, Lobby, Resign, Submit
+from p2p.frontend import Hold, Leave, Lobby, Resign, Submit
 from p2p.net.addresses import parse_address, parse_bind
 from p2p.net.code import parse_code
 from p2p.net.endpoint import Endpoint
 from p2p.net.errors import TurnedAway
 from p2p.net.loop import run, stop
 from p2p.peer import seating
-from p2p.peer.bot_processes import Orders
+from p2p.peer.bot_processes import GoHome, LaterOrder, Orders, SkipPauses, Wait
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.player import Player
@@ -34,11 +34,12 @@ _LOCK_SECONDS = 10.0
 
 
 class Owner:
-    """A front end that passes on the owner's one order, and leaves when the owner has gone."""
+    """A front end that passes on the owner's orders, and leaves when the owner has gone."""
 
     stays = True
 
-    def __init__(self, reader: LineReader) -> None:
+    def __init__(self, reader: LineReader, bot: BotSeat) -> None:
+        self._bot = bot
         self._reader = reader
         self._closed = asyncio.Event()
 
@@ -54,8 +55,15 @@ class Owner:
         self._closed.set()
 
     async def _listen(self, submit: Submit) -> None:
-        while await self._reader.next_line():
-            submit(Resign())
+        while line := await self._reader.next_line():
+            match msgspec.json.decode(line.text or "", type=LaterOrder):
+                case GoHome():
+                    submit(Resign())
+                case Wait(is_held):
+                    self._bot.hold(is_held)
+                    submit(Hold(is_held))
+                case SkipPauses():
+                    self._bot.hurry()
         submit(Leave())
 
 
@@ -94,7 +102,7 @@ async def _serve() -> None:
     else:
         bot = (DemoSeat if orders.in_demo else BotSeat)(orders.level, orders.pace)
     bot.stays = True
-    hub, folder = FrontEndHub(bot, Owner(reader)), Path(orders.folder)
+    hub, folder = FrontEndHub(bot, Owner(reader, bot)), Path(orders.folder)
     is_new = (orders.game or orders.code) and not was_made(folder)
     new = replace(SavedSeat.new(orders.name), run_by=orders.run_by) if is_new else None
     # A demo's bots have no owner to ask them for another match.

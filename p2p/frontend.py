@@ -53,6 +53,12 @@ class Roster(Event, frozen=True, tag="roster"):
     founder: bool  # whether you may `StartNow` and `TurnAway`
 
 
+class Seated(Event, frozen=True, tag="seated"):
+    """To a seat that stays: it has a place, even if it only watches the game that is on."""
+
+    name: str
+
+
 class Cheat(Event, frozen=True, tag="cheat"):
     """In a demo: which bot will cheat."""
 
@@ -82,7 +88,20 @@ class DropBot:
     name: str = ""  # by default, the last one
 
 
-Command: TypeAlias = SeatCommand | Leave | StartNow | AddBot | DropBot
+@dataclass(frozen=True)
+class Hold:
+    """In a game against our own bots alone: stops them and every clock, with no break spent."""
+
+    is_held: bool
+
+
+@dataclass(frozen=True)
+class Hurry:
+    """Our own bots play the rest of this game without their pauses."""
+
+
+BotsCommand: TypeAlias = AddBot | DropBot | Hold | Hurry
+Command: TypeAlias = SeatCommand | Leave | StartNow | BotsCommand
 Submit: TypeAlias = Callable[[Command], None]
 
 

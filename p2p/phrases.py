@@ -1,6 +1,6 @@
 """Dice, lists and times, written as they are spoken."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from protocol.dice import Dice
 
@@ -51,3 +51,8 @@ def percent(chance: float) -> str:
 def standing_alone(clause: str) -> str:
     """As `sentence`, for a clause that opens with no name and so can take a capital."""
     return sentence(clause[:1].upper() + clause[1:])
+
+
+def switch(on: str, off: str) -> Callable[[str], str]:
+    """The words for a house rule that is on or off."""
+    return lambda value: on if value == "on" else off

@@ -27,7 +27,7 @@ class BotSeat:
         self._prompt: Prompt | None = None
         self._verdict_on_show = False
         self._moves_on: tuple[type[Event], ...] = ()
-        self._is_on_break = False
+        self._is_on_break = self._is_held = self._is_hurried = False
         self._closed = False
         self._changed = asyncio.Event()
 
@@ -37,7 +37,7 @@ class BotSeat:
     def show(self, event: Event) -> None:
         if isinstance(event, Start):
             self._strategy = None if event.seat is None else self.new_strategy(event)
-            self._moves_on = levels_of(event.game).moves_on
+            self._moves_on, self._is_hurried = levels_of(event.game).moves_on, False
         elif self._strategy:
             self._strategy.see(event)
         match event:
@@ -59,7 +59,7 @@ class BotSeat:
         while not self._closed:
             self._changed.clear()
             prompt, strategy = self._prompt, self._strategy
-            if prompt and strategy and not self._is_on_break:
+            if prompt and strategy and not (self._is_on_break or self._is_held):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self._pause(prompt, strategy.rules.turn)):
                         await self._changed.wait()
@@ -72,6 +72,15 @@ class BotSeat:
                     submit(Play(prompt.id, move))
             await self._changed.wait()
 
+    def hold(self, is_held: bool) -> None:
+        self._is_held = is_held
+        self._changed.set()
+
+    def hurry(self) -> None:
+        """Until the next game."""
+        self._is_hurried = True
+        self._changed.set()
+
     def close(self) -> None:
         self._closed = True
         self._changed.set()
@@ -81,6 +90,8 @@ class BotSeat:
         self._changed.set()
 
     def _pause(self, prompt: Prompt, countdown: int) -> float:
+        if self._is_hurried:
+            return 0.0
         pause = self.pace * (READING_PAUSE if self._verdict_on_show else 1)
         if countdown:  # or the safe move would be made in the bot's place
             pause = min(pause, countdown / 2)

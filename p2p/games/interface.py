@@ -45,18 +45,22 @@ class GameWording(Generic[View]):
     ending: Callable[[Any, str], str] = lambda rules, reason: reason
     call_name: Callable[[str, str], str] = lambda game, call: call
     why_lapsed: str = "a player has left"
+    # The game's own house rules by name: what a value means, in a few words. "ones wild"
+    rule_words: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class GamePlain(Generic[View]):
     """`plain.PLAIN`: what plain mode asks, and how it reads the answer."""
 
-    help: Callable[[Any], Sequence[str]]
+    help: Callable[[View], Sequence[str]]  # for the moves that are asked for now, or else all
     question: Callable[[Any, View], str]
     read: Callable[[str, Situation], Move | Call | Ask]  # may raise as `typed.parse` does
     # The move to send, or `IllegalMove`. The flag says that the prompt came too lately to be read.
     aim: Callable[[Any, View, bool], Move] = lambda typed, view, is_fresh: typed
     odds: Callable[[View, Any], str] = lambda view, about: "This game has no odds to show."
+    # Told when a move is taken, if the table will not answer it until the others have moved.
+    confirm: Callable[[Any, View], str] = lambda move, view: ""
 
 
 class Phase(NamedTuple):

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from typing import IO, TypeVar
+from typing import IO, TypeAlias, TypeVar
 
 import msgspec
 
@@ -58,6 +58,19 @@ class GoHome(msgspec.Struct, frozen=True, tag="go-home"):
     """Resign from any game, and leave the table."""
 
 
+class Wait(msgspec.Struct, frozen=True, tag="wait"):
+    """Make no move and stop every clock, until told otherwise."""
+
+    is_held: bool
+
+
+class SkipPauses(msgspec.Struct, frozen=True, tag="skip-pauses"):
+    """For the rest of this game."""
+
+
+LaterOrder: TypeAlias = GoHome | Wait | SkipPauses
+
+
 def bot_names(count: int, *taken: str) -> tuple[str, ...]:
     return tuple(name for name in _NAMES if name_key(name) not in map(name_key, taken))[:count]
 
@@ -81,7 +94,7 @@ class _Bot:
         )
         self.tell(orders)
 
-    def tell(self, order: Orders | GoHome) -> None:
+    def tell(self, order: Orders | LaterOrder) -> None:
         with contextlib.suppress(OSError):  # it has stopped, which `BotProcesses.failure` reports
             assert self.process.stdin is not None
             self.process.stdin.write(msgspec.json.encode(order) + b"\n")
@@ -121,10 +134,13 @@ class BotProcesses:
         return line
 
     def send_home(self, name: str | None = None) -> None:
+        self.tell(GoHome(), name)
+
+    def tell(self, order: LaterOrder, name: str | None = None) -> None:
         """One bot, or all of them."""
         for bot in self._bots:
             if name in (None, bot.name):
-                bot.tell(GoHome())
+                bot.tell(order)
 
     async def failure(self) -> BotFailed:
         """Waits until a bot stops with an error."""

@@ -6,9 +6,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from p2p.frontend import (
-    AddBot,
+    BotsCommand,
     Command,
-    DropBot,
     FrontEnd,
     GiveUp,
     Leave,
@@ -37,7 +36,7 @@ class FrontEndHub:
         self.stays = all(front_end.stays for front_end in front_ends)
         self.lobby: Callable[[StartNow | TurnAway | Say], None] | None = None  # the founder's
         self.lobby_chat: Callable[[str], None] | None = None  # a guest's
-        self.bots: Callable[[AddBot | DropBot], None] | None = None  # once the table has started
+        self.bots: Callable[[BotsCommand], None] | None = None  # once the table has started
         self.left_at: float | None = None
         self._front_ends = front_ends
         self._peer: Peer | None = None
@@ -52,7 +51,7 @@ class FrontEndHub:
             front_end.show(event)
 
     def submit(self, command: Command) -> None:
-        if isinstance(command, AddBot | DropBot) and self.bots:
+        if isinstance(command, BotsCommand) and self.bots:
             self.bots(command)
         elif self._peer is not None:
             self._peer.submit(command)

@@ -5,7 +5,7 @@ import math
 
 from msgspec.structs import replace
 
-from p2p.frontend import AddBot, Command, DropBot, Leave, Resign, StartNow
+from p2p.frontend import AddBot, Command, DropBot, Hold, Hurry, Leave, Resign, StartNow
 from p2p.net.channel import refusal
 from p2p.net.endpoint import Endpoint, Show
 from p2p.peer.peer import Ending, Peer
@@ -65,7 +65,11 @@ class Player(Peer):
         match command:
             case Leave():
                 self._leave_by = min(self._leave_by, seat.advance(now) + PARTING_SECONDS)
-            case StartNow() | AddBot() | DropBot():
+            case Hold():
+                seat.advance(now)
+                seat.is_held = command.is_held
+                seat.touch()
+            case StartNow() | AddBot() | DropBot() | Hurry():
                 self._show(Error(None, "the game has started, so the lobby is closed"))
             case Resign() if self._stage is Stage.ATTENDING:
                 self._stage = Stage.RESIGNING

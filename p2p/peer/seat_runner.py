@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from p2p.frontend import AddBot, DropBot, Lobby, Note, Roster
+from p2p.frontend import AddBot, BotsCommand, DropBot, Hold, Hurry, Lobby, Note, Roster, Seated
 from p2p.net.addresses import Address, Bind
 from p2p.net.code import Code
 from p2p.net.endpoint import Endpoint
 from p2p.net.loop import stop
 from p2p.peer import seating
-from p2p.peer.bot_processes import BotFailed, BotProcesses, Orders, bot_names
+from p2p.peer.bot_processes import BotFailed, BotProcesses, Orders, SkipPauses, Wait, bot_names
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.player import Player
@@ -119,7 +119,18 @@ class SeatRunner:
             door, code = str(endpoint.mesh.contact.doors[0]), self._store.seat.code
             self._processes.start(self._orders(name, door, code) for name in names)
 
-        hub.bots = lambda command: self._change_bots(command, evening, start)
+        def order_bots(command: BotsCommand) -> None:
+            if isinstance(command, Hold):
+                self._processes.tell(Wait(command.is_held))
+                player.submit(command)
+            elif isinstance(command, Hurry):
+                self._processes.tell(SkipPauses())
+            else:
+                self._change_bots(command, evening, start)
+
+        hub.bots = order_bots
+        if hub.stays:
+            hub.show(Seated(self._store.seat.name))
         if restart_bots:
             people = evening.people.by_name
             barred = [name for name in people if people[name].place is Place.BARRED]

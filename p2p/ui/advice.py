@@ -49,7 +49,7 @@ def _table(view: TableView) -> list[str]:
 def answer(ask: Ask, view: TableView) -> list[str]:
     game = plain_of(view.rules.game)
     if ask.topic == "help":
-        return [*game.help(view.rules), *_ANY_TIME_HELP]
+        return [*game.help(view), *_ANY_TIME_HELP]
     if ask.topic == "scores":
         return wording.scores(view.scores) if view.scores else ["No game has ended yet."]
     if ask.topic == "rules" and (view.start or view.roster):

@@ -63,6 +63,7 @@ class EveningSeat:
         self.hosts: Collection[bytes] = ()  # link keys of seats that let us in by their door
         self.refusal: Objection | None = None
         self.is_stopped = False
+        self.is_held = False  # by our player or owner, in a game that nobody else plays
         self.has_stand_in = False  # as our last memo told it
         self._watch_from = watch_from
         self._numbering = Numbering(())
@@ -355,7 +356,7 @@ class EveningSeat:
         # A bot waits for its owner, whose program may only have been suspended.
         owner = log.me and evening.people.owner(log.me.entrant)
         misses_owner = bool(owner) and evening.people.signer_of(owner) not in log.heard(now)
-        self.is_stopped = bool(self.rest) or misses_owner
+        self.is_stopped = bool(self.rest) or misses_owner or self.is_held
         if self.node:
             self.node.stop_clocks(self.is_stopped, now)
 

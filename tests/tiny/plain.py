@@ -11,4 +11,4 @@ def _read(line, situation):
     return Take(count)
 
 
-PLAIN = GamePlain(help=lambda rules: [_HELP], question=lambda prompt, view: _HELP, read=_read)
+PLAIN = GamePlain(help=lambda view: [_HELP], question=lambda prompt, view: _HELP, read=_read)

@@ -12,11 +12,11 @@ from protocol.errors import IllegalMove
 from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.liars_dice.odds import bid_odds
-from protocol.games.liars_dice.options import LiarsDiceRules
 from protocol.games.liars_dice.rules import lowest_raises
 
 
-def _help(rules: LiarsDiceRules) -> list[str]:
+def _help(view: BiddingView) -> list[str]:
+    rules = view.rules
     bluff = call_name(rules.game, "bluff")
     return [
         "To bid, type an amount and then a face: 3 4, 3x4 or three fours.",

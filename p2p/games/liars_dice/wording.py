@@ -3,7 +3,7 @@
 from p2p.games.interface import GameWording
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name, primer, sections
 from p2p.games.liars_dice.view import BiddingView, bid_words
-from p2p.phrases import dice_count, dice_words, face_words
+from p2p.phrases import dice_count, dice_words, face_words, switch
 from p2p.ui.view import TableView
 from p2p.ui.wording import does, hands_line, who
 from protocol.events import Event
@@ -85,4 +85,16 @@ WORDING = GameWording(
     out_labels={"no-dice-left": "no dice left"},
     call_name=call_name,
     why_lapsed="a cup that could decide it is gone",
+    rule_words={
+        "dice": lambda value: f"{dice_count(int(value))} each",
+        "wild": lambda value: f"{face_words(int(value))} wild" if value != "none" else "no wilds",
+        "lower-face": switch("raises to a lower face", "no raise to a lower face"),
+        "spot-on": switch("spot on allowed", "no spot on"),
+        "out-of-turn": switch("calls out of turn", "no calls out of turn"),
+        "half-wilds": switch("half the amount on wilds", "the full amount on wilds"),
+        "wild-opening": switch("opening on wilds", "no opening on wilds"),
+        "opener": lambda side: f"the {side} opening",
+        "calza": switch("a die back for spot on", "no die back for spot on"),
+        "palifico": switch("palifico rounds", "no palifico"),
+    },
 )

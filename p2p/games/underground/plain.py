@@ -4,7 +4,7 @@ from p2p.games.interface import GamePlain
 from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.typed import read_move
 from p2p.games.underground.view import PassingView
-from p2p.phrases import face_words
+from p2p.phrases import dice_words, face_words
 from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
@@ -12,18 +12,36 @@ from protocol.events import Prompt
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
 
-_HELP = (
+_PASS_HELP = (
     "Name dice by their faces. pass 2 2 5: pass those three. keep 3 3: pass all the others.",
     "pass nothing: An empty cup is a cheat: its receiver may call it, and then you are out.",
     "pass all: Passing all your dice is a cheat: if anyone accuses you this round, you are out.",
+)
+_REROLL_HELP = (
     "reroll 1 6, reroll none or keep 3 3: choose what to roll again.",
     "call empty cup: "
     "Calling the empty cup is safe and puts its passer out. You may also keep quiet.",
     "accuse NAME: "
     "Accusing says that they kept no dice in this pass. Right: they are out. Wrong: you.",
     "A call alone re-rolls nothing. To do both: reroll 1 6 and accuse Ann.",
-    "odds: your chance of winning by a re-roll. table: your cups so far, and what they imply.",
 )
+_LOOK_HELP = (
+    "odds: your chance of winning by a re-roll. table: your cups so far, and what they imply."
+)
+
+
+def _help(view: PassingView) -> list[str]:
+    passing = () if isinstance(view.prompt, RerollPrompt) else _PASS_HELP
+    rerolling = () if isinstance(view.prompt, PassPrompt) else _REROLL_HELP
+    return [*passing, *rerolling, _LOOK_HELP]
+
+
+def _confirm(move: Pass | Reroll, view: PassingView) -> str:
+    if isinstance(move, Pass):
+        done = f"Your cup holds {dice_words(move.dice)}" if move.dice else "Your cup is empty"
+    else:
+        done = f"You will re-roll {dice_words(move.dice)}"
+    return f"{done}. It counts when everyone has chosen."
 
 
 def _question(prompt: PassPrompt | RerollPrompt, view: PassingView) -> str:
@@ -76,4 +94,4 @@ def _odds(view: PassingView, about: None) -> str:
     return f"Keep your {face_words(face)} and re-roll the rest: {chance} to win at once."
 
 
-PLAIN = GamePlain(lambda rules: _HELP, _question, read_move, _aim, _odds)
+PLAIN = GamePlain(_help, _question, read_move, _aim, _odds, _confirm)

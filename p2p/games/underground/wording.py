@@ -4,7 +4,7 @@ from p2p.games.interface import GameWording
 from p2p.games.underground import rules_text
 from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
-from p2p.phrases import counted, dice_words
+from p2p.phrases import counted, dice_words, switch
 from p2p.ui.view import TableView
 from p2p.ui.wording import does, who
 from protocol import events
@@ -78,4 +78,10 @@ WORDING = GameWording(
     ending=_ending,
     call_name=call_name,
     why_lapsed="a party is already out",
+    rule_words={
+        "dice": lambda value: f"{value} alike to win",
+        "pass-limit": lambda when: f"passes of at most three in {when.replace('-', ' ')}",
+        "rounds": lambda value: f"a draw after {counted(int(value), 'round')}",
+        "two-seats": switch("two players allowed", "three players or more"),
+    },
 )

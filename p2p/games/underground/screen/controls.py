@@ -58,7 +58,7 @@ def _rerolling(view: PassingView, draft: RerollDraft) -> list[Content]:
         lines.append(button("e", label, note=risk))
     if draft.suspects:
         label = f"[{'x' if accused else ' '}] Accuse {accused or 'someone'} of passing all:"
-        lines.append(button("a", label, note=note("if right they are out, if wrong you")))
+        lines.append(button("a", label, note=note("right: they are out; wrong: you")))
     return lines
 
 
