@@ -70,10 +70,10 @@ def _check(previous: bytes, framed: bytes) -> bytes:
     return hashlib.sha256(previous + framed).digest()[:_CHECK_BYTES]
 
 
-def frames(payloads: Iterable[bytes]) -> Iterator[bytes]:
+def frames(payloads: Iterable[bytes], magic: bytes = MAGIC) -> Iterator[bytes]:
     """A whole file, in chunks."""
-    yield MAGIC
-    check = MAGIC
+    yield magic
+    check = magic
     for payload in payloads:
         framed = len(payload).to_bytes(_LENGTH_BYTES, "big") + payload
         check = _check(check, framed)
@@ -122,26 +122,29 @@ class Place(NamedTuple):
 class Reader:
     """Raises `Malformed` at the first thing that is wrong; `place` then says where it is."""
 
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: BinaryIO, magic: bytes = MAGIC) -> None:
         self.place = Place(0, 0)
         self.bytes_read = 0
         self._stream = stream
         self._frames = 0
-        self._last_check = MAGIC
+        self._magic = self._last_check = magic
 
-    def table(self) -> SignedTable:
-        """Call it once, before `contents`."""
-        if self._up_to(len(MAGIC)) != MAGIC:
+    def _begin(self, latest_version: int) -> None:
+        if self._up_to(len(self._magic)) != self._magic:
             raise Malformed("it does not begin as an Undercup record does")
         if self._stream.seekable():
             here = self._stream.tell()
-            _check_size(len(MAGIC) + self._stream.seek(0, io.SEEK_END) - here)
+            _check_size(len(self._magic) + self._stream.seek(0, io.SEEK_END) - here)
             self._stream.seek(here)
         version = _read_version(self._frame())
-        if version > RECORD_VERSION:
+        if version > latest_version:
             raise NeedsUpgrade(
-                f"it is in record format {version}, and this program reads up to {RECORD_VERSION}"
+                f"it is in record format {version}, and this program reads up to {latest_version}"
             )
+
+    def table(self) -> SignedTable:
+        """Call it once, before `contents`."""
+        self._begin(RECORD_VERSION)
         # First the version alone: a later one may lay out the rest of its table differently.
         table = self._frame()
         check_version(_read_table_version(table))

@@ -167,8 +167,6 @@ class _Visit:
     def _accept(self, playing: Playing) -> Playing:
         if self._seating is None or checked(playing).signed.table != self._seating.table:
             raise BadTable("the table that started is not the one that we signed")
-        if playing.outset.carried:
-            raise BadTable("the table that started has wins from nowhere")
         return playing
 
     async def _fetch_from_other_guests(self) -> Playing | None:

@@ -8,9 +8,8 @@ from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Seating
 from protocol.errors import BadText, Malformed
 from protocol.evening.messages import Outset
+from protocol.evening.record import check_outset
 from protocol.games import rules_of
-from protocol.text import check_name
-from protocol.validity import check_signed_table
 
 
 def roster(seating: Seating, you: str) -> Roster:
@@ -36,9 +35,7 @@ def link_through(mesh: Mesh, channel: Channel, contact: Contact) -> None:
 
 def checked(playing: Playing) -> Outset:
     try:
-        check_signed_table(playing.outset.signed)
-        for carried in playing.outset.carried:
-            check_name(carried.name)
+        check_outset(playing.outset)
     except (Malformed, BadText) as error:
         raise BadTable(f"the table is not fit to play: {error}") from None
     return playing.outset

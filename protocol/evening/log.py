@@ -50,6 +50,9 @@ class EveningLog:
         self.memos: list[tuple[Person, Memo, Content]] = []  # new ones, for the caller to take
         self.landed: list[Act] = []  # our own acts that have become final, likewise
         self.wants_to_go_on = False
+        self.went_on_without_us: list[
+            str
+        ] = []  # by a block for this step that we have not followed
         self._key = key
         self._finished_game = finished_game
         self._keys = evening.position.keyring.keys
@@ -170,6 +173,7 @@ class EveningLog:
         # A newcomer has only the word of the seat that let them in, as for the table itself.
         consents = self.me is None or self.replica.me in rest or self._owner_is_in(rest)
         if is_going_on(block) and not (consents or self.wants_to_go_on):
+            self.went_on_without_us = [self.evening.people.signers[signer].name for signer in rest]
             raise Malformed("others have gone on without a quorum")
 
     def _score(self) -> bool:
@@ -201,6 +205,7 @@ class EveningLog:
         if self.evening.phase is Phase.SCORING:
             self._score()
         self._signed, self._hurried, self.wants_to_go_on = (), inf, False
+        self.went_on_without_us = []
         self._take_place()
         return self.evening.position
 

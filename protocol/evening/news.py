@@ -40,6 +40,7 @@ class News:
         self._evening = evening
         self._places = {person.name: person.place for person in evening.people.signers}
         self._votes: set[tuple[str, ...]] = set()
+        self._has_parted = False
         self._scores: Scores | None = None
         self._between: Between | None = None
         self._waiting: tuple[object, ...] = ((), False, False)
@@ -72,6 +73,11 @@ class News:
             name = evening.unknown_offers.pop()
             lines.append(f"{name} proposed a game or rule that needs a later Undercup: upgrade.")
         self.events += map(Note, lines if aloud else ())
+
+    def parted(self, names: list[str]) -> None:
+        if names and not self._has_parted:
+            self.note(f"{_listed(names)} went on without a quorum. Give up waiting to join them.")
+        self._has_parted = bool(names)
 
     def _open_votes(self) -> set[tuple[str, ...]]:
         evening = self._evening

@@ -9,6 +9,7 @@ from protocol.evening.ledger import GameResult, Ledger
 from protocol.evening.messages import Carried, Proof
 from protocol.log.evidence import is_valid_notice
 from protocol.log.messages import FaultProof, Secret
+from protocol.table import Table
 
 
 @dataclass
@@ -28,8 +29,8 @@ class Results:
         self.open: dict[int, _Open] = {}
         self.changed: dict[int, list[Proof]] = {}  # with their new proofs, for the caller to take
 
-    def add_abandoned(self, players: tuple[str, ...], match: int) -> None:
-        self._add(GameResult(players, match=match))
+    def add_abandoned(self, table: Table, match: int) -> None:
+        self._add(GameResult(tuple(entrant.name for entrant in table.entrants), match=match))
 
     def add(self, game: Game, proofs: Iterable[Proof], match: int) -> None:
         index = len(self.games)

@@ -389,6 +389,8 @@ class EveningSeat:
         self._take_game_events()
         is_in = self._has_caught_up and not self._is_new
         news.people(me, aloud=is_in)
+        # While the rest of us are a quorum, those who went off on their own are merely absent.
+        news.parted(self.log.went_on_without_us if self.log.is_paused(now) else [])
         if not is_in:
             return
         stays, is_playing = self.stays is not Stays.FOR_THE_MATCH, self.node and not self.node.end

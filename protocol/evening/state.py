@@ -148,10 +148,13 @@ class Evening:
         self._start_if_all_answered()
         self._move_to(block.step + 1, block_hash(self.id, block))
 
-    def score(self, game: Game) -> None:
-        """`game` is our own copy of the latest one, played to its end."""
+    def score(self, game: Game | None) -> None:
+        """`game` is our own copy of the latest one, played to its end. An audit may lack it."""
         proofs = (proof for proofs in self.saw_the_end.values() for proof in proofs)
-        self.results.add(game, proofs, self.match)
+        if game:
+            self.results.add(game, proofs, self.match)
+        else:
+            self.results.add_abandoned(self.table, self.match)
         self._go(Change.SCORED)
         self._ask_after_game()
         self._move_to(self.position.step, self.position.parent)
@@ -214,7 +217,7 @@ class Evening:
         if 2 * len(self.saw_the_end) > len(asked):
             self._go(Change.MOST_SAW_THE_END)
         elif self.people.is_majority(self.gave_up):
-            self.results.add_abandoned(tuple(e.name for e in self.table.entrants), self.match)
+            self.results.add_abandoned(self.table, self.match)
             self._go(Change.MOST_GAVE_UP)
             self._ask_after_game()
 

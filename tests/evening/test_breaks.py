@@ -1,0 +1,147 @@
+"""Breaks, stand-ins, and seats that sleep."""
+
+from protocol import events
+from protocol.evening.commands import Back, BeReady, HandOver, TakeBreak
+from protocol.evening.events import Break, StoodIn
+from protocol.evening.state import Phase
+from protocol.games.underground.events import Rolled
+from tests.harness.party import Party
+
+
+def at_first_prompt(seats=3, **rules):
+    party = Party("liars-dice", seats, **{"dice": 1, "grace": 6, "turn": 20} | rules)
+    party.plays = False
+    party.run(1)
+    return party
+
+
+def left(laptop):
+    return laptop.seen(Break)[-1].seconds
+
+
+def test_a_break_stops_every_clock_and_its_asker_may_quit_and_come_back():
+    party = at_first_prompt()
+    party.do(party[0], TakeBreak())
+    party.run(0.1)
+    seat = party[0].seen(events.Start)[0].seat
+    assert all(each.seen(Break) == [Break(seat, 600, "p0")] for each in party.alive)
+    party.kill(party[0])
+    party.run(100)
+    party.start(party[0])
+    party.run(2)
+    assert 495 < left(party[0]) < 500
+    assert not any(each.seen(events.Out | events.Closed) for each in party.alive)
+    party.do(party[0], Back())
+    party.run(0.1)
+    assert [left(each) for each in party.alive] == [0, 0, 0]
+    party.run(20)
+    assert any(
+        closed.why == "timed-out" for each in party.alive for closed in each.seen(events.Closed)
+    )
+
+
+def test_a_break_ends_by_itself_after_ten_minutes():
+    party = at_first_prompt(2)
+    party.do(party[0], TakeBreak())
+    party.run(599)
+    assert left(party[1]) == 600
+    party.run(2)
+    assert left(party[0]) == left(party[1]) == 0
+
+
+def test_a_majority_ends_a_break_and_fewer_do_not():
+    party = at_first_prompt(4)
+    party.do(party[0], TakeBreak())
+    party.run(0.1)
+    for number in (1, 2, 3):
+        assert left(party[0])
+        party.do(party[number], Back())
+        party.run(0.1)
+    assert left(party[0]) == 0
+
+
+def test_one_player_cannot_stall_the_table_with_breaks_even_with_a_modified_program():
+    party = at_first_prompt()
+    for _ in range(4):
+        party.do(party[0], TakeBreak())
+        party.run(0.1)
+        party.do(party[0], Back())
+    assert "you have had your 3 breaks" in party[0].errors[0]
+    party[0].seat.breaks.may_ask = lambda *_: True
+    party.do(party[0], TakeBreak())
+    party.run(0.1)
+    assert left(party[0]) and [each.seconds for each in party[1].seen(Break)] == [600, 0] * 3
+
+
+def test_the_wait_for_a_missing_seat_can_be_turned_into_a_break():
+    party = at_first_prompt(turn=0)
+    party.kill(party[2])
+    party.play()
+    party.run(4)
+    assert 0 < party[0].seen(events.Waiting)[-1].seconds < 6
+    party.do(party[0], TakeBreak())
+    party.run(60)
+    party.start(party[2])
+    party.run(1)
+    party.do(party[0], Back())
+    party.run_to_between(1)
+    assert "absent" not in [out.reason for out in party[0].seen(events.Out)]
+
+
+def test_between_games_a_break_holds_the_countdown_and_the_deal():
+    party = at_first_prompt()
+    party.play()
+    party.run_to_between(1)
+    party.do(party[0], TakeBreak())
+    party.run(60)
+    assert set(party[1].states.values()) == {"choosing"}
+    for laptop in party.alive:
+        party.do(laptop, BeReady())
+    party.run(5)
+    assert len(party[1].evening.tables) == 1
+    party.do(party[0], Back())
+    party.run_to_between(2)
+
+
+def test_the_table_is_told_of_a_stand_in_and_that_a_restart_has_ended_it():
+    party = at_first_prompt()
+    party.do(party[0], HandOver())
+    party.run(0.1)
+    party.kill(party[0])
+    party.start(party[0])
+    party.run(1)
+    assert [(e.name, e.playing, e.you) for e in party[1].seen(StoodIn)] == [
+        ("p0", True, False),
+        ("p0", False, False),
+    ]
+
+
+def test_bots_wait_for_an_owner_who_is_stopped():
+    party = at_first_prompt(bots=("p1", "p2"), grace=3)
+    party.sleep(party[0], 9)
+    party.play()
+    party.run(10)
+    party.play()
+    party.run_to_between(1)
+    assert "absent" not in [out.reason for out in party[0].seen(events.Out)]
+
+
+def test_seats_that_all_sleep_between_games_go_on_together():
+    party = Party("liars-dice", 3, dice=1, grace=3, wins=2)
+    party.run(0)
+    while not all(laptop.seen(events.End) for laptop in party.alive):
+        party.step()
+    for number, laptop in enumerate(party.alive):
+        party.sleep(laptop, 5 + number / 2)
+    party.run_until(lambda: len(party[0].evening.tables) > 1)
+    assert len(party[0].evening.tables[1].table.entrants) == 3
+
+
+def test_a_seat_that_sleeps_after_its_last_roll_names_nobody_on_waking():
+    party = Party("underground", 3, rounds=1, grace=3, seed=1)
+    party.run(0)
+    while not (party[0].seen(Rolled) and party[0].seat.node.game.is_over):
+        party.step()
+    party.sleep(party[0], 5)
+    party.run_until(lambda: party[0].evening.phase is Phase.CHOOSING and party[0].seen(events.End))
+    assert party[0].seen(events.End)[0].unverified == ()
