@@ -44,7 +44,7 @@ def _own_copies(prefix: str, home: Path | None) -> list[BinaryIO]:
 
 def _open(source: str, home: Path | None, opened: ExitStack) -> list[BinaryIO]:
     if os.path.isdir(source):
-        raise BadSetting(f"{source!r} is a directory, not a record")
+        raise BadSetting(f"{source!r} is a directory, not a record; for an evening, add --evening")
     try:
         return [opened.enter_context(open(source, "rb"))]
     except FileNotFoundError:
@@ -87,13 +87,14 @@ def _progress(streams: Sequence[BinaryIO]) -> Iterator["Progress | None"]:
 
 def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
     """Any record at all, or an input under any name: a damaged one may not look like a record."""
+    from protocol.evening.record import EVENING_MAGIC
     from protocol.record import MAGIC
 
     if not page.is_file():
         return False
     inputs = [os.fstat(each.fileno()) for each in streams if not isinstance(each, io.BytesIO)]
     with page.open("rb") as file:
-        is_record = file.read(len(MAGIC)) in (MAGIC, _STORE_MAGIC)
+        is_record = file.read(len(MAGIC)) in (MAGIC, EVENING_MAGIC, _STORE_MAGIC)
     return is_record or any(os.path.samestat(page.stat(), each) for each in inputs)
 
 
@@ -113,11 +114,9 @@ def _judge(sources: Sequence[str], page: Path | None, home: Path | None) -> "Aud
         ) from None
 
 
-def _write_page(found: "Audit", page: Path) -> None:
-    from p2p.ui.report.page import render
-
+def _write_page(parts: Iterator[str], page: Path) -> None:
     try:
-        write_whole(page, (part.encode() for part in render(found)))
+        write_whole(page, (part.encode() for part in parts))
     except OSError as error:
         raise BadSetting(f"cannot write {str(page)!r}: {error.strerror}") from None
     complain(f"Wrote {page}")
@@ -134,6 +133,37 @@ def _words(found: "Audit", as_json: bool, call: int | None) -> str:
     return call_text(found, call)
 
 
+def _audit_game(
+    sources: Sequence[str], as_json: bool, call: int | None, page: Path | None, home: Path | None
+) -> tuple[str, str]:
+    """The verdict, and what to print."""
+    found = _judge(sources, page, home)
+    words = _words(found, as_json, call)
+    if page:
+        from p2p.ui.report.page import render
+
+        _write_page(render(found), page)
+    return found.verdict, words
+
+
+def _audit_evening(
+    sources: Sequence[str], as_json: bool, call: int | None, page: Path | None
+) -> tuple[str, str]:
+    from p2p.cli.evening import judge_evening
+    from p2p.ui.report.evening import summary
+
+    if len(sources) != 1 or call is not None:
+        raise BadSetting("--evening takes one folder, and no --call: audit a game's file for that")
+    if page and _holds_a_record(page, ()):
+        raise BadSetting(f"--html would overwrite the record {str(page)!r}")
+    found = judge_evening(Path(sources[0]))
+    if page:
+        from p2p.ui.report.page import render_evening
+
+        _write_page(render_evening(found), page)
+    return found.verdict, json.dumps(found.to_json()) if as_json else summary(found)
+
+
 @click.command()
 @click.argument(
     "sources", nargs=-1, required=True, callback=options.with_wildcards, metavar="FILE..."
@@ -148,9 +178,15 @@ def _words(found: "Audit", as_json: bool, call: int | None) -> str:
     metavar="FILE",
     help="Also write the whole game as one web page.",
 )
+@click.option("--evening", is_flag=True, help="Judge a folder that `export --evening` wrote.")
 @options.home
 def audit(
-    sources: tuple[str, ...], as_json: bool, call: int | None, page: Path | None, home: Path | None
+    sources: tuple[str, ...],
+    as_json: bool,
+    call: int | None,
+    page: Path | None,
+    evening: bool,
+    home: Path | None,
 ) -> None:
     """Judge a game again from its record.
 
@@ -161,12 +197,12 @@ def audit(
     """
     from p2p.ui.lines import LineWriter
 
-    found = _judge(sources, page, home)
-    words = _words(found, as_json, call)
-    if page:
-        _write_page(found, page)
+    if evening:
+        verdict, words = _audit_evening(sources, as_json, call, page)
+    else:
+        verdict, words = _audit_game(sources, as_json, call, page, home)
     # It survives a closed pipe, so that `| head -1` still gives the verdict's status.
     writer = LineWriter()
     writer.write(*words.split("\n"))
     writer.flush()
-    sys.exit(_STATUS[found.verdict])
+    sys.exit(_STATUS[verdict])

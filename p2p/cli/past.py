@@ -78,27 +78,31 @@ def games(home: Path | None) -> None:
 
 @click.command()
 @click.argument("table")
-@click.argument(
-    "file",
-    type=options.NEW_FILE,
-    callback=options.writable,
-)
+@click.argument("file", type=options.UserPath(readable=False, path_type=Path))
+@click.option("--evening", is_flag=True, help="Write the table's whole evening, as a folder.")
 @click.option(
     "--with-secret",
     is_flag=True,
     help="Add your secret to the record of an unfinished game that has one. It shows your dice.",
 )
 @options.home
-def export(table: str, file: Path, with_secret: bool, home: Path | None) -> None:
+def export(table: str, file: Path, evening: bool, with_secret: bool, home: Path | None) -> None:
     """Write a game's record, for anyone to audit.
 
-    TABLE is the start of a table's id, as `undercup games` lists it.
+    TABLE is the start of a table's id, as `undercup games` lists it. With --evening it may be any
+    game of the evening, and FILE is a folder.
     """
     try:
-        (past,) = one_of_each(Home(home).find(table))
-        write_whole(file, past.record(with_secret), 0o600 if with_secret else 0o666)
+        copies = Home(home).find(table)
+        if evening:
+            from p2p.cli.evening import write_evening
+
+            write_evening(copies, file, with_secret)
+        else:
+            (past,) = one_of_each(copies)
+            write_whole(file, past.record(with_secret), 0o600 if with_secret else 0o666)
     except OSError as error:
         raise BadSetting(f"cannot write {file}: {error.strerror}") from None
     except StoreError as error:
         raise BadSetting(str(error)) from None
-    complain(f"Wrote {file}. Check it with: undercup audit {file}")
+    complain(f"Wrote {file}. Check it with: undercup audit {'--evening ' * evening}{file}")

@@ -14,7 +14,7 @@ from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
 from p2p.net.addresses import LOOPBACK, Bind, parse_address
 from p2p.net.code import parse_code
-from p2p.net.errors import NameTaken
+from p2p.net.errors import NameTaken, TableFull
 from p2p.net.loop import run
 from p2p.peer.bot_processes import bot_names
 from p2p.peer.hub import FrontEndHub
@@ -77,10 +77,11 @@ def _sit(
     how: Callable[[SeatRunner], Coroutine[Any, Any, Ending]],
 ) -> None:
     is_new, is_refused = not store.seat.code, False
+    hub.on_seated = lambda: Home(setup.home).player_name(setup.name)
     try:
         ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind, bool(setup.bot)))))
         why = ending.why if ending.finished else _how_to_resume(store, ending.why)
-    except NameTaken:
+    except (NameTaken, TableFull):
         is_refused = True
         raise
     except StoreError as error:
@@ -91,8 +92,6 @@ def _sit(
         with store:
             played = [index for index in store.games[::-1] if store.game(index).secret]
             recorded = write_record(store, setup.record, played[0] if played else -1)
-        if setup.name and not is_refused:
-            Home(setup.home).player_name(setup.name)
         if is_new and (is_refused or not store.games):
             remove_folder(store.folder)
     conclude(ending.finished, why, recorded)

@@ -13,6 +13,7 @@ from p2p.frontend import (
     Leave,
     Note,
     Resign,
+    Roster,
     Say,
     StartNow,
     TurnAway,
@@ -21,8 +22,8 @@ from p2p.net.loop import stop
 from p2p.peer import signals
 from p2p.peer.peer import Ending, Peer
 from protocol.errors import BadText
-from protocol.evening.events import TableTalk
-from protocol.events import Error, Event
+from protocol.evening.events import Queued, TableTalk
+from protocol.events import Error, Event, Start
 from protocol.text import check_chat
 
 # After a signal, how long a front end may go on showing the last of the game.
@@ -37,6 +38,7 @@ class FrontEndHub:
         self.lobby: Callable[[StartNow | TurnAway | Say], None] | None = None  # the founder's
         self.lobby_chat: Callable[[str], None] | None = None  # a guest's
         self.bots: Callable[[BotsCommand], None] | None = None  # once the table has started
+        self.on_seated: Callable[[], object] | None = None  # called once, when a table takes us
         self.left_at: float | None = None
         self._front_ends = front_ends
         self._peer: Peer | None = None
@@ -44,6 +46,9 @@ class FrontEndHub:
         self._signalled = asyncio.Event()
 
     def show(self, event: Event) -> None:
+        if self.on_seated and isinstance(event, Roster | Queued | Start):
+            seated, self.on_seated = self.on_seated, None
+            seated()
         if isinstance(event, TableTalk) and event.seat is None and not self.stays:
             # To a program that plays one match, `chat` always comes from a seat.
             event = Note(f"{event.name} says: {event.text}")

@@ -161,7 +161,9 @@ def _give_up(seat: EveningSeat, wishes: Wishes) -> None:
     is_paused = seat.log.is_paused(seat.now)
     if not (is_stalled or is_asked or is_paused):
         raise IllegalMove("the table is not paused; you can resign or leave instead")
-    wishes.gives_up, seat.log.wants_to_go_on = is_stalled or is_asked, is_paused
+    wishes.gives_up = is_stalled or is_asked
+    if is_paused:
+        seat.log.go_on()
 
 
 def _answer(seat: EveningSeat, wishes: Wishes, command: BeReady | SitOneOut | Proposal) -> None:

@@ -82,7 +82,11 @@ class EveningLog:
     def heard(self, now: float) -> list[int]:
         """The signers that are in touch, ourselves included."""
         limit = SILENT_GAPS * self.presence.gap
-        return [n for n in range(len(self._keys)) if self.presence.silence(n, now) <= limit]
+        return [
+            signer
+            for signer in range(len(self._keys))
+            if self.presence.silence(signer, now) <= limit and signer not in self.parted
+        ]
 
     def is_paused(self, now: float) -> bool:
         return not self.evening.position.members.is_quorum(self.heard(now))
@@ -142,13 +146,17 @@ class EveningLog:
         self.replica.offer(pen.sign(memo))
         return True
 
+    def go_on(self) -> None:
+        """Joins those who have gone on already, or else offers to go on with all who are heard."""
+        self._consent = self.parted
+
     def _go_on(self, now: float) -> bool:
         pen, position = self.replica.pen, self.evening.position
         said = {n: each for n, each in self._going_on.items() if each.parent == position.parent}
-        if pen is None or not (self.wants_to_go_on or self._owner_is_in(said)):
+        if pen is None or not (self._consent == () or self._owner_is_in(said)):
             return False
         if not self.is_paused(now):
-            self.wants_to_go_on = False
+            self._consent = None
             return False
         rest = tuple(self.heard(now))
         if pen.signer not in said or said[pen.signer].rest != rest:
@@ -169,11 +177,11 @@ class EveningLog:
 
     def _check_final(self, block: Block) -> None:
         self.evening.check_final(block)
-        rest = [entry.signer for entry in block.entries]
+        rest = tuple(entry.signer for entry in block.entries)
         # A newcomer has only the word of the seat that let them in, as for the table itself.
         consents = self.me is None or self.replica.me in rest or self._owner_is_in(rest)
-        if is_going_on(block) and not (consents or self.wants_to_go_on):
-            self.went_on_without_us = [self.evening.people.signers[signer].name for signer in rest]
+        if is_going_on(block) and not (consents or self._consent == rest):
+            self.parted = rest
             raise Malformed("others have gone on without a quorum")
 
     def _score(self) -> bool:
@@ -204,8 +212,7 @@ class EveningLog:
         self.evening.apply(block)
         if self.evening.phase is Phase.SCORING:
             self._score()
-        self._signed, self._hurried, self.wants_to_go_on = (), inf, False
-        self.went_on_without_us = []
+        self._signed, self._hurried, self._consent, self.parted = (), inf, None, ()
         self._take_place()
         return self.evening.position
 

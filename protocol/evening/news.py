@@ -37,6 +37,7 @@ class News:
     def __init__(self, evening: Evening) -> None:
         self.events: list[Event] = []
         self.seats: tuple[str, ...] = ()  # of the latest game that was shown
+        self.match_goes_on = False  # by the scores since that game ended
         self._evening = evening
         self._places = {person.name: person.place for person in evening.people.signers}
         self._votes: set[tuple[str, ...]] = set()
@@ -74,7 +75,8 @@ class News:
             lines.append(f"{name} proposed a game or rule that needs a later Undercup: upgrade.")
         self.events += map(Note, lines if aloud else ())
 
-    def parted(self, names: list[str]) -> None:
+    def parted(self, signers: tuple[int, ...]) -> None:
+        names = [self._evening.people.signers[signer].name for signer in signers]
         if names and not self._has_parted:
             self.note(f"{_listed(names)} went on without a quorum. Give up waiting to join them.")
         self._has_parted = bool(names)
@@ -110,6 +112,8 @@ class News:
         return self._scores is not None
 
     def scores(self, scores: Scores, again: bool = False) -> None:
+        if again:
+            self.match_goes_on = not scores.match_over
         if again or scores != self._scores:
             self._scores = scores
             self.events.append(scores)

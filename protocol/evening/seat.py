@@ -304,7 +304,8 @@ class EveningSeat:
         for event in self.games.take(every_row):
             if self.games.is_shown:
                 self.news.events.append(event)
-                self.news.seats = event.seats if isinstance(event, Start) else self.news.seats
+                if isinstance(event, Start):
+                    self.news.seats, self.news.match_goes_on = event.seats, False
             if isinstance(event, End):
                 self._is_stale = True
                 if event.reason != "abandoned":
@@ -388,12 +389,14 @@ class EveningSeat:
         evening, news, me = self.evening, self.news, self.log.me
         self._take_game_events()
         is_in = self._has_caught_up and not self._is_new
-        news.people(me, aloud=is_in)
+        stays, is_playing = self.stays is not Stays.FOR_THE_MATCH, self.node and not self.node.end
+        # A seat that plays one match is told nothing after it.
+        is_listening = stays or is_playing or news.match_goes_on
+        news.people(me, aloud=is_in and bool(stays or is_playing))
         # While the rest of us are a quorum, those who went off on their own are merely absent.
-        news.parted(self.log.went_on_without_us if self.log.is_paused(now) else [])
+        news.parted(self.log.parted if self.log.is_paused(now) else ())
         if not is_in:
             return
-        stays, is_playing = self.stays is not Stays.FOR_THE_MATCH, self.node and not self.node.end
         # Our own copy may give scores that the log has yet to catch up with.
         is_ahead = self.node and self.node.end and self.games.index == len(evening.results.games)
         is_settled = not (is_ahead or (self.wishes and self.wishes.unsupplied()))
@@ -401,5 +404,5 @@ class EveningSeat:
             news.scores(evening.results.ledger.scores())
         if stays and not is_playing:
             news.between(me, self.wishes.seconds_left(me.name, now) if self.wishes and me else None)
-        is_waiting = me and not (is_playing or (self.wishes and self.wishes.leave))
+        is_waiting = me and is_listening and not (is_playing or (self.wishes and self.wishes.leave))
         news.waiting(self.log.waiting(self.is_stopped, now) if is_waiting else None)

@@ -43,8 +43,8 @@ def tamper(monkeypatch, change):
 async def test_everyone_gets_the_same_signed_table_and_live_links(room):
     players = [await room.open(4), *(room.join(name) for name in ("Bob", "李🎲", "Di"))]
     endpoints = await asyncio.gather(*(player.task for player in players))
-    check_signed_table(endpoints[0].signed)
-    assert all(each.signed == endpoints[0].signed for each in endpoints)
+    check_signed_table(endpoints[0].outset.signed)
+    assert all(each.outset.signed == endpoints[0].outset.signed for each in endpoints)
     for player in players:
         roster = player.shown(Roster)[-1]
         assert set(player.names) == {"Ann", "Bob", "李🎲", "Di"}
@@ -57,7 +57,7 @@ async def test_everyone_gets_the_same_signed_table_and_live_links(room):
 async def test_sixteen_may_arrive_at_once(room):
     players = [await room.open(16), *(room.join(f"P{n}") for n in range(15))]
     endpoints = await asyncio.gather(*(player.task for player in players))
-    assert len({each.signed.table.id for each in endpoints}) == 1
+    assert len({each.outset.signed.table.id for each in endpoints}) == 1
 
 
 @on_loop
@@ -106,7 +106,7 @@ async def test_the_founder_starts_early_but_not_with_too_few(room):
     assert ann.shown(Error) == [Error(None, "the game needs 3 players, and has 2")]
     await room.seat("Cy")
     room.lobby.handle(StartNow())
-    assert len((await bob.task).signed.table.entrants) == 3
+    assert len((await bob.task).outset.signed.table.entrants) == 3
 
 
 @on_loop
@@ -116,7 +116,7 @@ async def test_an_early_start_waits_for_the_bots(room):
     with pytest.raises(errors.GameStarted):
         await room.join("Bob").task
     room.join("Robo", run_by="Ann")
-    assert [each.name for each in (await ann.task).signed.table.entrants] == ["Ann", "Robo"]
+    assert [each.name for each in (await ann.task).outset.signed.table.entrants] == ["Ann", "Robo"]
 
 
 @on_loop
@@ -136,7 +136,7 @@ async def test_a_guest_who_leaves_or_is_turned_away_frees_its_place_and_its_link
     room.join("Cy"), room.join("Di")
     for each in await asyncio.gather(ann.task, bob.task):
         assert {each.mesh.key, *each.mesh.seats()} == {
-            entrant.link_key for entrant in each.signed.table.entrants
+            entrant.link_key for entrant in each.outset.signed.table.entrants
         }
 
 
@@ -164,15 +164,18 @@ async def test_a_guest_whom_the_dying_founder_missed_gets_the_table_from_another
     tamper(monkeypatch, die_before_bob)
     endpoints = await asyncio.gather(bob.task, room.join("Cy").task)
     await missed[0]
-    assert endpoints[0].signed == endpoints[1].signed
+    assert endpoints[0].outset.signed == endpoints[1].outset.signed
     await linked(*(each.mesh for each in endpoints))
 
 
 @on_loop
 async def test_nobody_starts_if_the_founder_dies_with_the_signatures(room, monkeypatch):
-    await room.open(3)
+    ann = await room.open(3)
     tamper(monkeypatch, lambda _, message: None if isinstance(message, Playing) else message)
-    for guest in (room.join("Bob"), room.join("Cy")):
+    guests = room.join("Bob"), room.join("Cy")
+    await ann.task
+    await ann.leave()
+    for guest in guests:
         with pytest.raises(errors.FounderLeft):
             await guest.task
 
@@ -192,7 +195,11 @@ async def test_a_guest_who_does_not_sign_is_replaced(room, monkeypatch, how):
             cheat.send(Agreed(seating.table.id, bytes(64)))
         await until(lambda: ann.notes)
     room.join("Di")
-    assert [each.name for each in (await bob.task).signed.table.entrants] == ["Ann", "Bob", "Di"]
+    assert [each.name for each in (await bob.task).outset.signed.table.entrants] == [
+        "Ann",
+        "Bob",
+        "Di",
+    ]
 
 
 @pytest.mark.parametrize("flaw", ["weak", "copied", "link", "name"])
@@ -258,8 +265,9 @@ async def test_a_guest_neither_shows_nor_signs_an_unfit_table(room, monkeypatch,
 async def test_a_table_with_a_false_signature_does_not_start(room, monkeypatch):
     def cheat(_, message):
         if isinstance(message, Playing):
-            signatures = (bytes(64), *message.signed.signatures[1:])
-            return replace(message, signed=replace(message.signed, signatures=signatures))
+            signed = message.outset.signed
+            forged = replace(signed, signatures=(bytes(64), *signed.signatures[1:]))
+            return replace(message, outset=replace(message.outset, signed=forged))
         return message
 
     tamper(monkeypatch, cheat)
@@ -276,7 +284,9 @@ async def test_a_whole_table_resumes_on_its_old_ports(room):
         await player.leave()
     meshes = []
     for player, old, book in zip(players, endpoints, books, strict=True):
-        new = await endpoint.resume(old.signed, player.keys, room.code, book, LOOPBACK, print)
+        new = await endpoint.resume(
+            old.outset, player.keys.link_secret, room.code, book, LOOPBACK, print
+        )
         room.stack.push_async_callback(new.close)
         meshes.append(new.mesh)
     await linked(*meshes)
@@ -293,7 +303,7 @@ async def test_a_seat_whose_ports_are_taken_resumes_on_others(room):
                 asyncio.Protocol, LOCALHOST, port
             )
             room.stack.callback(squatter.close)
-    new = await endpoint.resume(old.signed, bob.keys, room.code, book, LOOPBACK, print)
+    new = await endpoint.resume(old.outset, bob.keys.link_secret, room.code, book, LOOPBACK, print)
     room.stack.push_async_callback(new.close)
     await linked(anns.mesh, new.mesh)
     await until(lambda: new.mesh.contact in anns.mesh.contacts())
@@ -304,3 +314,13 @@ async def test_a_port_that_was_asked_for_is_not_swapped_for_another(room):
     taken = await room.serve(lambda reader, _: reader.read())
     with pytest.raises(errors.CannotListen, match="in use"):
         await room.open(2, bind=Bind(*taken, discovers=False))
+
+
+@on_loop
+async def test_a_guest_whose_connection_lapses_in_the_lobby_joins_again_by_itself(room):
+    ann = await room.open(3)
+    bob = await room.seat("Bob")
+    room.lobby._guests[0].channel.close()  # as after 15 s of a sleeping guest's silence
+    await until(lambda: "Bob left." in ann.notes and ann.names == ["Ann", "Bob"])
+    room.join("Cy")
+    assert (await bob.task).outset == (await ann.task).outset

@@ -6,7 +6,6 @@ import pytest
 
 from p2p.net import errors, finding
 from p2p.net.messages import Watch, Welcome
-from protocol.table import SignedTable, new_table
 from tests.harness.local import linked, on_loop, until
 
 
@@ -21,21 +20,20 @@ async def test_a_spectator_may_come_before_the_start_and_takes_no_seat(room):
     assert "not started" in notes[0].message
     room.join("Bob")
     endpoint = await ann.task
-    assert await spectator.next_table() == endpoint.signed
+    assert (await spectator.playing()).outset == endpoint.outset
     assert endpoint.mesh.spectators == {spectator.mesh.key}
     await linked(endpoint.mesh, spectator.mesh)
 
 
 @on_loop
-async def test_any_seat_lets_a_spectator_in_and_gives_it_later_tables(room):
+async def test_any_seat_lets_a_spectator_in_and_says_how_far_the_evening_is(room):
     players, endpoints = await room.table(3)
     await players[0].leave()
+    endpoints[2].follow([each.mesh.key for each in endpoints], 4, is_in=True)
     spectator = await room.watch(door_of(endpoints[2]))
-    first = (await spectator.next_table()).table
-    table = new_table(first.rules, first.entrants[1:], first)
-    second = SignedTable(table, tuple(player.keys.sign_table(table) for player in players[1:]))
-    endpoints[2].publish(second)
-    assert await spectator.next_table() == second
+    playing = await spectator.playing()
+    assert (playing.outset, playing.games) == (endpoints[1].outset, 4)
+    assert spectator.hosts == (endpoints[2].mesh.key,)
 
 
 @on_loop
@@ -43,12 +41,11 @@ async def test_a_spectator_moves_to_another_seat_until_none_is_left(room, monkey
     monkeypatch.setattr("p2p.net.watching.RETRY_SECONDS", 1)
     players, endpoints = await room.table(2)
     spectator = await room.watch()
-    await spectator.next_table()
+    await spectator.playing()
     await players[0].leave()
     await linked(endpoints[1].mesh, spectator.mesh)
     await players[1].leave()
-    with pytest.raises(errors.Unreachable, match="no seat"):
-        await spectator.next_table()
+    assert "no seat" in str(await spectator.until_lost())
 
 
 @on_loop
@@ -57,7 +54,7 @@ async def test_a_spectator_is_told_when_the_founder_leaves_the_lobby(room):
     spectator = await room.watch()
     await ann.leave()
     with pytest.raises(errors.FounderLeft):
-        await spectator.next_table()
+        await spectator.playing()
 
 
 @on_loop

@@ -1,151 +1,188 @@
-"""Matches, rematches and past games."""
+"""Whole evenings, in real processes."""
 
-import contextlib
+import json
+import shutil
 import signal
-import sys
 
-from p2p.store.home import Home
 from tests.harness.processes import BOT
-from tests.run.helpers import Keyboard, audited, finish, name_of, on_turn
+from tests.run.helpers import audited, children_of, name_of, on_turn, wait_until_gone
 
-SHORT = ("--rule=dice=1", "--rule=turn=1")  # with nobody typing, safe moves finish the game
-
-
-def dying_in(function):
-    """The program, which dies on reaching this method of `Player`."""
-    trap = f"p2p.peer.player.Player.{function} = lambda *_: os._exit(9)"
-    return (sys.executable, "-c", f"import os, p2p.cli, p2p.peer.player; {trap}; p2p.cli.main()")
+STAY = ("--stay",)
 
 
-def watching(processes, founder):
-    lobby = founder.expect("lobby")
-    return processes.start("watch", lobby["code"], "--at", lobby["address"], "--ui=json")
+def states(seat):
+    told = seat.all("between")[-1:]
+    return {each["name"]: each["state"] for between in told for each in between["players"]}
 
 
-def test_a_match_is_played_out_listed_and_exported(processes):
-    seats = processes.table("liars-dice", 3, "dice=1", "wins=2")
-    finish(processes, seats)
-    ann = seats[0]
-    tables = [start["table"] for start in ann.all("start")]
-    scores = ann.all("scores")
-    assert len(set(tables)) == len(scores) > 1
-    assert [each["match_over"] for each in scores] == [False] * (len(tables) - 1) + [True]
-    assert all(seat.all("scores") == scores for seat in seats)
-    listing = processes.run("games", home="Ann")
-    assert [line[:8] for line in listing.lines[: len(tables)]] == [table[:8] for table in tables]
-    assert f"  {scores[-1]['champions'][0]}: won 2 of {len(tables)}" in listing.lines
-    processes.run("export", tables[0][:8].upper(), "first", home="Ann")
-    first = audited(processes.folder / "first")
-    assert (first["verdict"], first["head"]) == ("clean", ann.expect("end")["head"])
+def until_states(seat, **wanted):
+    seat.until(lambda: states(seat) == wanted, f"the states {wanted}")
 
 
-def test_a_match_survives_kills_between_games_and_in_a_later_one(processes):
-    ann = processes.seat("Ann", "open", "liars-dice", "--seats=2", "--rule=dice=1", "--rule=wins=3")
-    ann.autoplay()
-    # Before it has offered a new secret, and then when it has signed the next table.
-    bob = processes.join(ann, "Bob", program=dying_in("_start_rematch")).autoplay()
-    assert bob.wait() == 9
-    ann.autoplay(False)
-    bob = processes.resume("Bob", program=dying_in("_start_next_game"))
-    assert bob.wait() == 9
-    assert bob.expect("scores") == ann.expect("scores")
-    bob = processes.resume("Bob")
-    second = ann.expect("start", nth=2)["table"]
-    bob.expect("start", table=second)
-    ann.kill()
-    ann = processes.resume("Ann")
-    assert ann.expect("start")["table"] == second
-    report = finish(processes, [ann, bob])
-    assert report["verdict"] == "clean"
-    assert ann.all("scores")[-1] == bob.all("scores")[-1]
-    assert max(ann.all("scores")[-1]["wins"]) == 3
-    assert sum(ann.all("scores")[-1]["wins"]) == len(ann.all("end")) + 1
+def until_between(seats, games):
+    """Every seat has been asked what comes after so many games."""
+    for seat in seats:
+
+        def is_asked(seat=seat):
+            kinds = [
+                event["event"]
+                for event in list(seat.events)
+                if event["event"] in ("end", "between")
+            ]
+            return kinds[-1:] == ["between"] and kinds.count("end") >= games
+
+        seat.until(is_asked, f"the choice after game {games}")
 
 
-def test_a_late_spectator_learns_the_scores_and_follows_to_the_end_of_the_match(processes):
-    seats = processes.table("liars-dice", 2, "dice=1", "wins=3", each=())
-    for _ in ("a bid", "a bluff"):
-        seat, prompt = on_turn(seats)
-        move = {"move": "bluff"} if prompt["bid"] else {"move": "bid", "amount": 1, "face": 1}
-        seat.send({"id": prompt["id"], **move})
-        seat.expect("closed", id=prompt["id"])
-    second = seats[0].expect("start", nth=2)
-    watcher = watching(processes, seats[0])
-    watcher.expect("start", table=second["table"])
-    finish(processes, seats)
-    assert watcher.wait() == 0
-    assert watcher.all("scores") == seats[0].all("scores")[1:]
+def door_of(processes, name):
+    from p2p.net.contacts import read_address_book
+    from p2p.store.database import StoredSeat
+
+    (folder,) = (processes.folder / name / "seats").iterdir()
+    with StoredSeat(folder) as stored:
+        return str(read_address_book(stored.seat.address_book).own.doors[0])
 
 
-def test_a_seat_that_returns_too_late_is_shown_the_end_of_its_game(processes):
-    away, *others = processes.table("liars-dice", 3, "dice=1", "wins=2", "grace=3", each=())
-    away.expect("round")
-    away.kill()
-    for seat in others:
+def by_name(scores, field):
+    return dict(zip(scores["names"], scores[field], strict=True))
+
+
+def test_a_whole_evening_outlives_its_founder_and_is_audited(processes):
+    ann, bob, cy = processes.table("liars-dice", 3, "dice=1", "turn=0", each=STAY)
+    code, table = ann.expect("lobby")["code"], bob.expect("start")["table"]
+    late = ("join", code, "--at", door_of(processes, "Cy"))
+    assert processes.seat("Ed", *late).wait() == 4, "without --stay it is refused, as released"
+    taken = processes.seat("bob", *late, *STAY)
+    assert taken.wait() == 4 and "taken" in taken.stderr
+    di = processes.seat("Di", *late, *STAY)
+    di.expect("queued")
+    assert di.expect("start", table=table)["seat"] is None
+    ann.until(lambda: any("Di has joined" in n["message"] for n in ann.all("note")), "Di's arrival")
+    di.send({"move": "say", "text": "sorry I'm late"})
+    assert bob.expect("chat", name="Di")["seat"] is None
+    for seat in (ann, bob, cy, di):
         seat.autoplay()
-    end = others[0].expect("end")
-    for seat in others:
-        seat.autoplay(False)
-    for index, seat in enumerate(others):
-        assert "Ann" not in seat.expect("start", nth=2)["seats"]
-        seat.kill()  # so that the first game has to be read back from its store
-        others[index] = processes.resume(name_of(seat))
-        others[index].expect("start")
-    back = processes.resume("Ann")
-    assert back.wait() == 3
-    assert back.expect("end") == end
-    assert "has started without you" in back.stderr
+    until_between((ann, bob, cy, di), 1)
+
+    ann.send({"move": "leave"})
+    assert ann.wait() == 0
+    bob.send({"move": "propose", "game": "poker"})
+    assert "the game may be" in bob.expect("error")["message"]
+    bob.send(
+        {"move": "propose", "game": "dudo", "rules": {"dice": "1", "stake": "24", "turn": "0"}}
+    )
+    until_states(di, Ann="away", Bob="ready", Cy="choosing", Di="choosing")
+    until_states(cy, Ann="away", Bob="ready", Cy="choosing", Di="choosing")
+    cy.send({"move": "sit-out"})
+    di.send({"move": "ready"})
+    assert sorted(cy.expect("start", game="dudo")["seats"]) == ["Bob", "Di"]
+    until_between((bob, cy, di), 2)
+    scores = di.all("scores")[-1]
+    assert scores == bob.all("scores")[-1] == cy.all("scores")[-1]
+    assert sorted(scores["chips"]) == [-24, 0, 0, 24]
+
+    ann = processes.seat("Ann", *late, *STAY)
+    until_states(ann, Ann="choosing", Bob="choosing", Cy="choosing", Di="choosing")
+    assert ann.all("scores")[-1] == scores
+
+    processes.run("export", table, "night", "--evening", home="Di")
+    found = json.loads(processes.run("audit", "--evening", "night", "--json").stdout)
+    assert found["games"] == [start["table"] for start in bob.all("start")]
+    assert (found["wins"], found["chips"]) == (by_name(scores, "evening"), by_name(scores, "chips"))
+    assert "24 chips" in processes.run("audit", "--evening", "night", "--html", "page.html").stdout
+    assert "Dudo" in (processes.folder / "page.html").read_text("utf-8")
+    shutil.move(next((processes.folder / "night").glob("game-001*")), processes.folder)
+    assert table[:8] in processes.run("audit", "--evening", "night", status=2).stdout
 
 
-def test_a_match_ends_when_too_few_are_left(processes):
-    ann, bob = processes.table("liars-dice", 2, "wins=2", each=())
-    watcher = watching(processes, ann)
-    watcher.expect("round")
+def test_a_break_lets_its_asker_quit_and_come_back_by_join_and_a_bot_can_stand_in(processes):
+    options = (*STAY, "--pace=0")
+    ann, bob, cy = processes.table("liars-dice", 3, "dice=1", "grace=2", each=options)
+    seat, dice = bob.expect("start")["seat"], bob.expect("round")["dice"]
+    bob.send({"move": "break"})
+    assert ann.expect("break", seat=seat)["seconds"] > 590
+    bob.send({"move": "leave"})
+    assert bob.wait() == 3
+    assert ann.expect("waiting", seats=[seat])["seconds"] is None
+    bob = processes.join(ann, "Bob", *options)
+    assert bob.expect("round")["dice"] == dice and bob.expect("break")["seconds"]
+    bob.send({"move": "back"})
+    cy.expect("break", seconds=0)
+    bob.send({"move": "hand-over"})
+    ann.expect("stand-in", name="Bob", playing=True)
+    ann.autoplay(), cy.autoplay()
+    until_between((ann, bob, cy), 1)
+    assert not ann.all("out", reason="absent")
+
+
+def test_a_pending_win_is_settled_when_its_missing_seat_comes_back(processes):
+    rules = ("grace=2", "turn=0", "stake=24", "two-seats=on")
+    ann, bob, cy = processes.table("underground", 3, *rules, each=STAY)
+    table = cy.expect("prompt") and cy.expect("start")["table"]
+    cy.kill()
+    ann.expect("out", reason="absent")
     bob.send({"move": "resign"})
-    assert (ann.wait(), bob.wait(), watcher.wait()) == (0, 0, 0)
-    assert "Too few players" in watcher.stderr
-    assert "Too few players are left to finish the match" in ann.stderr
+    pending = ann.expect("scores")
+    assert (sum(pending["evening"]), by_name(pending, "unverified")["Ann"]) == (0, 1)
+    assert by_name(pending, "chips") == {"Ann": 36, "Bob": 36, "Cy": -72}
+    assert bob.wait() == 0
+    until_states(ann, Ann="choosing", Cy="away")
+    assert processes.resume("Cy").wait() == 0
+    settled = ann.expect("scores", nth=2)
+    assert by_name(settled, "chips") == {"Ann": 48, "Bob": -24, "Cy": -24}
+    assert settled["champions"] == ["Ann"]
+    processes.run("export", table, "first", home="Ann")
+    assert audited(processes.folder / "first")["verdict"] == "clean"
+    assert "Ann: won 1 of 1" in processes.run("games", home="Ann").stdout
 
 
-def test_a_rematch_needs_no_new_join_and_bots_follow_their_owner(processes):
-    with contextlib.ExitStack() as keyboards:
-        typing = [keyboards.enter_context(Keyboard()) for _ in range(2)]
-        opening = ("open", "liars-dice", "--seats=4", "--bots=1", "--pace=0", *SHORT)
-        ann = processes.start(*opening, "--name=Ann", home="Ann", stdin=typing[0].theirs)
-        where = ann.expect_text("--at").split("undercup join ")[1].split()
-        bob = processes.start("join", *where, "--name=Bob", home="Bob", stdin=typing[1].theirs)
-        program = processes.seat("Cy", "join", *where, *BOT)
-        assert program.wait() == 0
-        ann.expect_text("Type again")
-        typing[0].type("again")
-        bob.expect_text("Ready for a rematch: Ann and Pip")
-        typing[1].type("again")
-        for seat in (ann, bob):
-            seat.until(lambda seat=seat: seat.stdout.count("Type again") == 2, "a second match")
-        seating = [line for line in ann.lines if line.startswith("In play order")]
-        assert ["Cy" in line for line in seating] == [True, False]
-        assert all("Pip" in line and "Bob" in line for line in seating)
-        typing[0].type("quit")
-        assert ann.wait() == 0
-        typing[1].type("again")
-        assert bob.wait() == 0
-        assert "Too few players are left for a rematch" in bob.stderr
+def test_bots_are_added_and_dropped_between_games_and_keep_their_scores(processes):
+    seat = processes.seat("Ann", "play", "--bots=1", "--pace=0", "--rule=dice=1", *STAY).autoplay()
+    until_states(seat, Ann="choosing", Pip="ready")
+    first = children_of(seat, 1)
+    seat.send({"move": "add-bot"})
+    until_states(seat, Ann="choosing", Pip="ready", Moss="ready")
+    seat.send({"move": "drop-bot", "name": "pip"})
+    until_states(seat, Ann="choosing", Moss="ready")
+    wait_until_gone(first)
+    seat.send({"move": "add-bot"})
+    until_states(seat, Ann="choosing", Pip="ready", Moss="ready")
+    seat.send({"move": "ready"})
+    until_between([seat], 2)
+    assert sorted(seat.all("start")[1]["seats"]) == ["Ann", "Moss", "Pip"]
+    assert sum(seat.all("scores")[-1]["evening"]) == 2
+    seat.close_input()
+    assert seat.wait() == 0
 
 
-def test_an_unfinished_game_is_exported_without_its_secret_unless_asked(processes):
-    seat = processes.seat("Ann", "play", "underground")
-    table = seat.expect("start")["table"]
-    seat.expect("prompt")
-    processes.run("export", table, "plain", home="Ann")
-    processes.run("export", table, "telling", "--with-secret", home="Ann")
-    seat.signal(signal.SIGTERM)
-    assert seat.wait() == 3
-    secret = Home(seat.home).games()[0].game.secret
-    files = [
-        processes.folder / "plain",
-        processes.record(name_of(seat)),
-        processes.folder / "telling",
-    ]
-    assert [secret in file.read_bytes() for file in files] == [False, False, True]
-    assert {audited(file)["verdict"] for file in files} == {"unfinished"}
-    assert "can be resumed" in processes.run("games", home="Ann").stdout
+def test_seats_that_do_not_stay_leave_the_rest_a_quorum_and_the_lobby_has_chat(processes):
+    ann = processes.seat("Ann", "open", "liars-dice", "--seats=5", "--rule=dice=1", *STAY)
+    bob = processes.join(ann, "Bob", *STAY)
+    bob.expect("roster")
+    bob.send({"move": "say", "text": "anyone else?"})
+    assert ann.expect("chat", name="Bob")["text"] == "anyone else?"
+    others = [processes.join(ann, name, *BOT) for name in ("Cy", "Di", "Ed")]
+    ann.autoplay(), bob.autoplay()
+    assert [each.wait() for each in others] == [0, 0, 0]
+    assert {each.events[-1]["event"] for each in others} == {"scores"}
+    for seat in (ann, bob):
+        until_states(seat, Ann="choosing", Bob="choosing")
+    for seat in (ann, bob):
+        seat.send({"move": "ready"})
+    assert sorted(ann.expect("start", nth=2)["seats"]) == ["Ann", "Bob"]
+
+
+def test_your_own_bots_wait_while_you_are_stopped(processes):
+    seat = processes.seat("Ann", "play", "--pace=0", "--rule=dice=1", "--rule=grace=1")
+    on_turn([seat])
+    bots = children_of(seat, 2)
+    seat.signal(signal.SIGSTOP)
+    # Another table, begun later, shows by voting a seat out that enough time has gone by.
+    others = processes.table("liars-dice", 3, "grace=2", each=(), home="other")
+    others[0].expect("round")
+    others[2].kill()
+    others[0].expect("out", reason="absent")
+    seat.signal(signal.SIGCONT)
+    assert all(bot.is_running() for bot in bots)
+    assert seat.autoplay().wait() == 0
+    assert audited(processes.record(name_of(seat)))["absent"] == []

@@ -14,11 +14,12 @@ from p2p import phrases
 from p2p.games import report_of
 from p2p.games.interface import GameReport
 from p2p.ui import wording
-from p2p.ui.report import findings
+from p2p.ui.report import evening, findings
 from p2p.ui.report.calls import explain
 from p2p.ui.report.explanation import HASHES_ADVICE
 from p2p.ui.report.rounds import rounds_of
 from protocol.audit import Audit
+from protocol.audit.evening import EveningAudit
 from protocol.events import Event, Settled
 from protocol.games import GAMES
 from protocol.log.signing import signed_bytes
@@ -28,9 +29,7 @@ def _kind(event: Event) -> object:
     return "settled" if isinstance(event, Settled) else event.__struct_config__.tag
 
 
-def render(audit: Audit) -> Iterator[str]:
-    """The page, in parts."""
-    game = report_of(audit.game) if audit.game else GameReport({})
+def _environment(game: GameReport) -> jinja2.Environment:
     packages = filter(None, (game.templates, __package__))
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in packages]),
@@ -43,6 +42,18 @@ def render(audit: Audit) -> Iterator[str]:
     # The stylesheet holds nothing from the record, so it can be let in by its hash.
     style = environment.get_template("page.css").render()
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=style, style_hash=style_hash)
+    return environment
+
+
+def render_evening(audit: EveningAudit) -> Iterator[str]:
+    template = _environment(GameReport({})).get_template("evening.html")
+    return template.generate(audit=audit, told=evening)
+
+
+def render(audit: Audit) -> Iterator[str]:
+    """The page, in parts."""
+    environment = _environment(report_of(audit.game) if audit.game else GameReport({}))
     environment.globals.update(
         audit=audit,
         findings=findings,
@@ -54,8 +65,6 @@ def render(audit: Audit) -> Iterator[str]:
         signed_bytes=lambda exhibit: signed_bytes(bytes.fromhex(audit.table), exhibit),
     )
     return environment.get_template("page.html").generate(
-        style=style,
-        style_hash=style_hash,
         title=GAMES[audit.game].title if audit.game else "Undercup",
         rounds=rounds_of(audit) if audit.working else [],
     )
