@@ -49,10 +49,9 @@ class EveningLog:
         self.replica.check = self._check_final
         self.memos: list[tuple[Person, Memo, Content]] = []  # new ones, for the caller to take
         self.landed: list[Act] = []  # our own acts that have become final, likewise
-        self.wants_to_go_on = False
-        self.went_on_without_us: list[
-            str
-        ] = []  # by a block for this step that we have not followed
+        self.parted: tuple[int, ...] = ()  # have gone on without us, by a block for this step
+        # To join those signers or, if it is empty, to go on ourselves.
+        self._consent: tuple[int, ...] | None = None
         self._key = key
         self._finished_game = finished_game
         self._keys = evening.position.keyring.keys

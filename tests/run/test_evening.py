@@ -4,7 +4,7 @@ import json
 import shutil
 import signal
 
-from tests.harness.processes import BOT
+from tests.harness.processes import BOT, legal_move
 from tests.run.helpers import audited, children_of, name_of, on_turn, wait_until_gone
 
 STAY = ("--stay",)
@@ -120,6 +120,8 @@ def test_a_pending_win_is_settled_when_its_missing_seat_comes_back(processes):
     ann, bob, cy = processes.table("underground", 3, *rules, each=STAY)
     table = cy.expect("prompt") and cy.expect("start")["table"]
     cy.kill()
+    for seat in (ann, bob):
+        seat.send(legal_move(seat.expect("prompt")))
     ann.expect("out", reason="absent")
     bob.send({"move": "resign"})
     pending = ann.expect("scores")
@@ -181,6 +183,7 @@ def test_your_own_bots_wait_while_you_are_stopped(processes):
     others = processes.table("liars-dice", 3, "grace=2", each=(), home="other")
     others[0].expect("round")
     others[2].kill()
+    others[0].autoplay(), others[1].autoplay()
     others[0].expect("out", reason="absent")
     seat.signal(signal.SIGCONT)
     assert all(bot.is_running() for bot in bots)
