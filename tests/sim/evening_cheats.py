@@ -22,7 +22,10 @@ class Vanishing(Node):
 
     @property
     def has_vanished(self):
-        has_passed = self.signer is not None and self.game.referee.phase in ("reroll", "claim-rolled")
+        has_passed = self.signer is not None and self.game.referee.phase in (
+            "reroll",
+            "claim-rolled",
+        )
         if has_passed or (self.signer is not None and self.game.is_over):
             self.mischief.used["forge-and-vanish"] = 1
             return True
@@ -78,7 +81,9 @@ class CrookedSeat(EveningSeat):
         replica = self.log.replica
         if self._tries("evening-double-sign", 0.08):
             others = sorted(replica.members - {replica.me})
-            twin = self.evening.position.post(replica.pen, encode(Body(encode((acts.SitOut(),) * 2), ())))
+            twin = self.evening.position.post(
+                replica.pen, encode(Body(encode((acts.SitOut(),) * 2), ()))
+            )
             replica.relay.send(others[: len(others) // 2], encode(twin))
         elif self._tries("unreadable-acts", 0.03):
             body = Body(b"\xc1", body.notices)

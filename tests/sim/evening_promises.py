@@ -80,11 +80,17 @@ def check_scores(world, present):
 
 def _check_result(world, index, result, verdict):
     honest = [each for each in world.honest if each.name in result.players]
-    require(not {each.name for each in honest} & {*result.debtors} or _is_barred(world, result), "P5", f"an honest seat that is back still owes: {result}")
+    require(
+        not {each.name for each in honest} & {*result.debtors} or _is_barred(world, result),
+        "P5",
+        f"an honest seat that is back still owes: {result}",
+    )
     forgers = {name for name in result.players if world.plan.cheats.get(name) == "forge-and-vanish"}
     if not forgers or result.reason == "abandoned" or verdict == "clean":
         return
-    if result.result == "unverified" and all(index in getattr(each, "agreed", ()) for each in honest):
+    if result.result == "unverified" and all(
+        index in getattr(each, "agreed", ()) for each in honest
+    ):
         return  # every other player chose to count it
     if result.result == "verified":
         return  # it was out before it could forge, and its secret shows that
@@ -98,4 +104,6 @@ def _check_result(world, index, result, verdict):
 
 def _is_barred(world, result):
     """Two cheats can be a majority, and turn an honest player away."""
-    return any(world.laptops[name].seat.refusal for name in result.debtors if world.laptops[name].seat)
+    return any(
+        world.laptops[name].seat.refusal for name in result.debtors if world.laptops[name].seat
+    )
