@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from protocol.encoding import Decoder, Wire
 from protocol.events import Event
-from protocol.log.messages import Block, BoardItem, StepItem
+from protocol.log.messages import Block, BoardItem, Entry, StepItem
 
 
 class Chose(Wire, frozen=True, tag=20):
@@ -22,7 +22,13 @@ class Over(Wire, frozen=True, tag=22):
     """The block before was the last, so secrets may now be exported."""
 
 
-Row: TypeAlias = Block | BoardItem | Chose | Born | Over
+class Saw(Wire, frozen=True, tag=23):
+    """The Entry that raised a prompt ahead of its block. The answer to that prompt comes next."""
+
+    entry: Entry
+
+
+Row: TypeAlias = Block | BoardItem | Chose | Born | Over | Saw
 
 read_row: Decoder[Row] = Decoder(Row)
 read_scratch: Decoder[StepItem] = Decoder(StepItem)
@@ -32,8 +38,9 @@ read_scratch: Decoder[StepItem] = Decoder(StepItem)
 class Batch:
     """What a node asks of the world, in this order: save, then send, then show.
 
-    Saving is one synced transaction: append `keep`, delete all scratch rows if `clear_scratch`,
-    then append `scratch`.
+    Saving is one transaction: append `keep`, delete all scratch rows if `clear_scratch`, then
+    append `scratch`. With `must_sync`, it and all before it reach the disk before any is sent.
+    Without, a power cut may lose it, since all of it can be had again or signed again alike.
     """
 
     keep: list[bytes] = field(default_factory=list)
@@ -41,6 +48,7 @@ class Batch:
     scratch: list[bytes] = field(default_factory=list)
     send: list[tuple[int, bytes]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    must_sync: bool = True
 
 
 @dataclass

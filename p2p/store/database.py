@@ -204,7 +204,7 @@ class StoredSeat:
 
 
 class Store(StoredSeat):
-    """The store of the one process that plays the seat. A write is on disk when it returns."""
+    """The store of the one process that plays the seat."""
 
     def __init__(
         self,
@@ -268,17 +268,24 @@ class Store(StoredSeat):
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))
         self._db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
+        self._is_syncing = True
         # A short log is soon written over, which syncs faster than a file that is growing.
         self._db.execute("PRAGMA wal_autocheckpoint = 250")
 
     @contextlib.contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Everything inside it is saved together, with one sync."""
+    def transaction(self, sync: bool = True) -> Iterator[None]:
+        """Everything inside it is saved together, with one sync.
+
+        Without `sync` it outlives the process at once, and a power cut only after the next sync.
+        """
         if self._db.in_transaction:
             yield
             return
         with _explained(self.folder):
             before = self._counts, self.seat
+            if self._durable and sync != self._is_syncing:
+                self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+                self._is_syncing = sync
             try:
                 with self._db:
                     self._db.execute("BEGIN IMMEDIATE")
@@ -288,8 +295,9 @@ class Store(StoredSeat):
             except BaseException:
                 (self._counts, self.seat), self._tallies = before, {}
                 raise
-            self._mark_file.seek(0)
-            self._mark_file.write(_mark(self._counts.commits))
+            if sync:  # or the mark could reach the disk ahead of what it counts
+                self._mark_file.seek(0)
+                self._mark_file.write(_mark(self._counts.commits))
 
     def _put(self, name: str, fact: msgspec.Struct) -> None:
         value = encode(fact)

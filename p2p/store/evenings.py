@@ -64,7 +64,7 @@ class EveningShelf:
         if not (output.tables or output.rows or output.results):
             return
         store = self._store
-        with store.transaction():
+        with store.transaction(output.must_sync):
             for signed, secret in output.tables:
                 store.add_game(SavedGame(signed, secret, time.time()))
             for index, batch in output.rows:

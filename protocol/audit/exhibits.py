@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import chain
 
 from protocol.audit.merge import Copy
+from protocol.engine.secrets import step_of_will
 from protocol.errors import Malformed
 from protocol.events import Fault
 from protocol.log.chain import entry_statement
@@ -41,10 +42,12 @@ def exhibits_for(
     signer = copy.game.signers[fault.seat]
     if fault.kind == "double-sign":
         for proof in chain(_proofs_in_blocks(copy), proofs):
-            if (proof.signer, proof.first.step) == (signer, fault.step):
+            is_there = proof.first.step == fault.step or not copy.game.is_placed(proof.first)
+            if proof.signer == signer and is_there:
                 return proof.first, proof.second
     elif fault.kind == "false-will":
-        return tuple(will for will in wills if (will.signer, will.step) == (signer, fault.step))
+        own = (will for will in wills if will.signer == signer)
+        return tuple(will for will in own if step_of_will(copy.game, will) == fault.step)
     elif fault.kind != "false-key":
         block = copy.exhibits.get(fault.step)
         if block and (entry := entry_of(block, signer)):

@@ -173,7 +173,8 @@ def _faults(
     found += [(longest, fault) for fault in (replay.faults if replay else ())]
     items = [item for copy in merge.copies for item in copy.items]
     proofs = [proof for proof in (*merge.proofs, *items) if isinstance(proof, FaultProof)]
-    proofs.sort(key=lambda proof: (proof.first.step, proof.first.kind, proof.second.kind))
+    is_placed = longest.game.is_placed
+    proofs.sort(key=lambda p: (not is_placed(p.first), p.first.step, p.first.kind, p.second.kind))
     named = {copy.game.signers[fault.seat] for copy, fault in found if fault.kind == "double-sign"}
     for proof in proofs:
         if proof.signer not in named:
@@ -198,7 +199,8 @@ def _owed(merge: Merge, game: Game) -> Owed:
     if missing := silent(Kind.ENTRY):
         # Until the seat on turn has moved, those who only wait for it owe nothing.
         referee = game.referee
-        idle = referee.bystanders if set(referee.choosers) <= set(missing) else []
-        owing = tuple(seat for seat in missing if seat not in idle)
+        awaited = [seat for seat in referee.leaders if seat in missing][:1]
+        idle = referee.bystanders if awaited else []
+        owing = tuple(seat for seat in missing if seat in awaited or seat not in idle)
         return Owed(position.step, referee.phase, "entry", owing)
     return Owed(position.step, game.referee.phase, "commit", silent(Kind.COMMIT))

@@ -14,14 +14,21 @@ from protocol.events import Event, Fault, OutReason, Start, Step
 from protocol.log import evidence
 from protocol.log.chain import Position, block_hash, entry_statement
 from protocol.log.members import Members
-from protocol.log.messages import Block, BoardItem, Body, ChatLine, Entry, FaultProof, Notice
+from protocol.log.messages import (
+    Block,
+    BoardItem,
+    Body,
+    ChatLine,
+    Entry,
+    FaultProof,
+    Notice,
+    Statement,
+)
 from protocol.log.signing import Keyring
 from protocol.table import Table, secret_hash
 from protocol.text import is_valid_chat
 
-
-def double_signing(proof: FaultProof) -> Deviation:
-    return Deviation("double-sign", evidence.describe(proof))
+_HASH_BYTES = 32
 
 
 class Game:
@@ -40,6 +47,8 @@ class Game:
         self.misquoted: list[FaultProof] = []  # a quoted Entry, and another in the same block
         self._quoted: list[Entry] = []
         self._narrate = narrate
+        self._parents = bytearray(keyring.table)  # of every step so far, run together
+        self._previewed: list[Event] = []
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -62,9 +71,17 @@ class Game:
             return False
         return self.position.keyring.is_authentic(item)
 
+    def preview(self, signer: int, move: bytes | None) -> list[Event] | None:
+        """What an Entry lets this seat tell ahead of its block, if it opens anything."""
+        seat = self.seat_of[signer]
+        told = self.referee.preview(seat, move) if move and seat in self.referee.players else None
+        self._previewed += told or ()
+        return told
+
     def apply(self, block: Block) -> list[Event]:
-        """Plays a block that is known to be final here. Returns its public events."""
+        """Plays a block that is known to be final here. Returns its public events not yet told."""
         referee, position = self.referee, self.position
+        referee.forget_preview()
         head = block_hash(position.table, block)
         self._quoted = []
         moves, removed = self._read(block)
@@ -80,7 +97,9 @@ class Game:
             if referee.seating:
                 self._sit_down(referee, referee.seating)
         self.position = Position(position.keyring, position.step + 1, head, self._members(removed))
-        events, self.referee.events = self.referee.events, []
+        self._parents += head
+        events = [event for event in self.referee.events if event not in self._previewed]
+        self.referee.events, self._previewed = [], []
         return [*told, *events]
 
     def _members(self, removed: set[int]) -> Members:
@@ -110,7 +129,7 @@ class Game:
         for signer in sorted(removed):
             seat, named = self.seat_of[signer], notices.get(signer)
             if isinstance(named, FaultProof):
-                referee.blame(seat, double_signing(named), named.first.step)
+                referee.blame(seat, *self._double_signing(named, block.step))
             elif named:
                 self.resigned.add(signer)
             if signer in invalid:
@@ -175,8 +194,29 @@ class Game:
         return sorted(seat for seat, gone in self.referee.gone.items() if gone.reason in reasons)
 
     def fault_from(self, proof: FaultProof) -> Fault:
-        deviation = double_signing(proof)
-        return Fault(self.seat_of[proof.signer], deviation.kind, proof.first.step, str(deviation))
+        """For a proof that no block carried."""
+        deviation, step = self._double_signing(proof, self.last_step)
+        return Fault(self.seat_of[proof.signer], deviation.kind, step, str(deviation))
+
+    @property
+    def last_step(self) -> int:
+        return max(0, self.position.step - 1)
+
+    @property
+    def trusts_cheats(self) -> bool:
+        """Version 1 takes a cheat's word for the step of its fault, and for its will's holders."""
+        return self.table.version == 1
+
+    def is_placed(self, statement: Statement) -> bool:
+        """Whether the step that it names is believed."""
+        at = statement.step * _HASH_BYTES
+        return self.trusts_cheats or self._parents.startswith(statement.parent, at)
+
+    def _double_signing(self, proof: FaultProof, found_at: int) -> tuple[Deviation, int]:
+        if self.is_placed(proof.first):
+            return Deviation("double-sign", evidence.describe(proof)), proof.first.step
+        detail = "contradicted itself about a step that is no part of this game"
+        return Deviation("double-sign", detail), found_at
 
     def _narration(self, block: Block, head: bytes, moves: dict[int, Any]) -> Step:
         shown = tuple(
@@ -184,4 +224,4 @@ class Game:
             for seat, read in moves.items()
             if (value := self.referee.published(read))
         )
-        return Step(block.step, self.referee.phase, head.hex(), shown)
+        return Step(block.step, self.referee.phase_played(moves), head.hex(), shown)

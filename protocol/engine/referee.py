@@ -103,9 +103,29 @@ class Referee(ABC):
         return []
 
     @property
+    def leaders(self) -> list[int]:
+        """The seats that the bystanders wait for, in the order in which those act."""
+        return self.choosers
+
+    @property
     def bystanders(self) -> list[int]:
-        """The seats that may choose, and otherwise sign only once another has acted."""
+        """The seats that, unless they choose to act, sign only once another has."""
         return []
+
+    def preview(self, seat: int, move: bytes) -> list[Event] | None:
+        """If this move opens what final blocks have fixed, goes on from there ahead of its block.
+
+        Returns what can be told at once, or None if nothing has changed.
+        """
+        return None
+
+    def forget_preview(self) -> None:
+        """Goes back to what the final blocks say. A block is judged by those alone."""
+        return None
+
+    def phase_played(self, moves: Mapping[int, Any]) -> str:
+        """For a demo to show: what this step has turned out to be."""
+        return self.phase
 
     def hurries(self, seat: int, move: bytes | None) -> bool:
         """Whether this Entry gives everyone else cause to sign theirs at once."""
@@ -179,6 +199,11 @@ class Player(ABC, Generic[R]):
 
     def safe_move(self) -> Move | None:
         return None
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether `move` gives the same bytes in this step, whatever is chosen or seen in it."""
+        return False
 
     @abstractmethod
     def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:

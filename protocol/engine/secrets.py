@@ -44,6 +44,14 @@ def write_will(game: Game, signer: int, secret: bytes) -> Will:
     return Will(signer, step, pieces, UNSIGNED)
 
 
+def step_of_will(game: Game, will: Will) -> int:
+    """Where a false one is reported."""
+    if game.trusts_cheats:
+        return will.step
+    departure = game.referee.gone.get(game.seat_of[will.signer])
+    return departure.step if departure else game.last_step
+
+
 class SecretRecovery:
     """The game secrets that are known, by signer, and the wills that may give more."""
 
@@ -92,8 +100,12 @@ class SecretRecovery:
         known = dict(self.secrets)
         if isinstance(referee, ReplayedReferee):
             known |= {game.signers[seat]: s for seat, s in referee.claimed_secrets.items()}
-        faults = []
-        closed = self.all_wills
+        closed = list(filter(self._has_sound_holders, self.all_wills))
+        faults = [
+            self._false_will(will, "left a will with holders that no will can have")
+            for will in self.all_wills
+            if will not in closed
+        ]
         # One will can hold the secret that opens an earlier one.
         while ready := [w for w in closed if all(piece.holder in known for piece in w.pieces)]:
             for will in ready:
@@ -104,11 +116,21 @@ class SecretRecovery:
                     known[will.signer] = secret
                 elif not self._false_keys(known, (piece.holder for piece in will.pieces)):
                     detail = "left a will that does not hold its secret"
-                    faults.append(Fault(seat, "false-will", will.step, detail))
+                    faults.append(self._false_will(will, detail))
         for signer in self._false_keys(known, known):
             detail = "joined with a key for wills that its secret does not give"
             faults.append(Fault(game.seat_of[signer], "false-key", 0, detail))
         return known, faults
+
+    def _has_sound_holders(self, will: Will) -> bool:
+        """Not whether they were still in: beyond a fork, an honest seat saw others there."""
+        holders = [piece.holder for piece in will.pieces]
+        is_sound = bool(holders) and holders == sorted(set(holders) - {will.signer})
+        return is_sound or self._game.trusts_cheats
+
+    def _false_will(self, will: Will, detail: str) -> Fault:
+        seat = self._game.seat_of[will.signer]
+        return Fault(seat, "false-will", step_of_will(self._game, will), detail)
 
     def _false_keys(self, known: Mapping[int, bytes], signers: Iterable[int]) -> list[int]:
         entrants = self._game.table.entrants
@@ -166,6 +188,8 @@ class SecretRecovery:
         def left_at(signer: int) -> int:
             return gone[seat_of[signer]].step if seat_of[signer] in gone else MAX_STEPS
 
+        if not all(map(self._has_sound_holders, self.wills.get(signer, ()))):
+            return False
         lacking = [
             [piece.holder for piece in will.pieces if piece.holder not in known]
             for will in self.wills.get(signer, ())

@@ -22,13 +22,17 @@ class Shelf(Protocol):
 
 @dataclass
 class Output:
-    """Save the first three in one synced transaction; then send, and then show."""
+    """Save the first three in one transaction; then send, and then show."""
 
     tables: list[tuple[SignedTable, bytes | None]] = field(default_factory=list)  # with our secret
     rows: list[tuple[int, Batch]] = field(default_factory=list)
     results: dict[int, GameResult] = field(default_factory=dict)
     send: list[tuple[bytes, bytes]] = field(default_factory=list)  # to a link key
     events: list[Event] = field(default_factory=list)
+
+    @property
+    def must_sync(self) -> bool:
+        return bool(self.tables or self.results) or any(batch.must_sync for _, batch in self.rows)
 
     def add_rows(self, index: int, batch: Batch) -> None:
         if batch.keep or batch.scratch or batch.clear_scratch:

@@ -43,6 +43,7 @@ class Relay:
         self._board = board
         self._held: dict[bytes, bytes] = {}  # this step's messages and ids, causes before effects
         self._held_before: dict[bytes, bytes] = {}
+        self._public: bytes | None = None  # the one message of this step that spectators get too
         self._outbox: dict[int, list[bytes]] = {}
 
     def hold(self, data: bytes) -> None:
@@ -53,7 +54,12 @@ class Relay:
 
     def close_step(self, block: bytes) -> None:
         self.history.append(block)
-        self._held_before, self._held = self._held, {}
+        self._held_before, self._held, self._public = self._held, {}, None
+
+    def make_public(self, data: bytes, members: frozenset[int], now: float) -> None:
+        self._public = data
+        if self.me in members:
+            self.send(self.followers(members, now), data)
 
     @property
     def has_mail(self) -> bool:
@@ -105,10 +111,14 @@ class Relay:
             yield from self.history[status.step : status.step + CATCH_UP_ITEMS]
             return
         position = agreement.position
-        if status.parent != position.parent or peer not in position.members.everyone:
+        if status.parent != position.parent:
             return
         held = {status.held[at : at + ID_BYTES] for at in range(0, len(status.held), ID_BYTES)}
-        yield from (data for data, item_id in self._held.items() if item_id not in held)
+        unseen = (data for data, item_id in self._held.items() if item_id not in held)
+        if peer not in position.members.everyone:
+            yield from (data for data in unseen if data == self._public)
+            return
+        yield from unseen
         best = max(agreement.certified, default=0)
         if best > max(status.certified, 0):
             yield encode(Certified(agreement.certified[best].block))

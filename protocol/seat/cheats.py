@@ -10,7 +10,7 @@ from protocol.crypto.sealing import seal
 from protocol.encoding import encode
 from protocol.engine.definition import DemoCheat
 from protocol.engine.referee import Player
-from protocol.engine.rolling import Opening, seal_roll
+from protocol.engine.rolling import seal_roll
 from protocol.errors import Deviation
 from protocol.games import GAMES
 from protocol.log.messages import Body
@@ -25,6 +25,8 @@ def modified_node(cheat: DemoCheat) -> type[Node]:
             return cheat.player if cheat.player and self.game.seating else super().player_type()
 
         def post(self, body: Body, now: float) -> bool:
+            if cheat.silent_in and self.signer is not None:  # its own call may start that phase
+                self.preview(self.signer, body.move, now)
             return self.game.referee.phase != cheat.silent_in and super().post(body, now)
 
     return Modified
@@ -41,10 +43,12 @@ class DoubleSigningNode(Node):
             spare = replace(seal_roll(player), share=seal(_SPARE_SHARE, binding))
             twin = self.game.position.post(pen, encode(replace(body, move=encode(spare))))
             self.replica.relay.send([min(self.replica.members - {pen.signer})], encode(twin))
-        elif referee.phase == "roll-open":
+        elif referee.phase == "roll-open" and body.move:
             # It opens whichever share the table took, so that signing twice is its only fault.
             with suppress(Deviation):
-                spare_opening = encode(Opening(_SPARE_SHARE))
+                spare_opening = body.move.replace(
+                    player.key("share", referee.step - 1), _SPARE_SHARE
+                )
                 referee.read(player.seat, spare_opening, self.game.open_entry)
                 body = replace(body, move=spare_opening)
         return super().post(body, now)

@@ -28,7 +28,8 @@ class StepDeadlines:
         game = self._game
         playing = not game.is_over
         self._choosers = [game.signers[seat] for seat in game.referee.choosers if playing]
-        self._bystanders = {game.signers[seat] for seat in game.referee.bystanders if playing}
+        self._leader = [game.signers[seat] for seat in game.referee.leaders[:1] if playing]
+        self.bystanders = {game.signers[seat] for seat in game.referee.bystanders if playing}
         self.started = now
         self._hurried = inf
         self.urging: Entry | None = None  # the Entry that first gave everyone cause to sign
@@ -54,8 +55,8 @@ class StepDeadlines:
         """When a seat had to sign, whatever its player was thinking."""
         if signer in self._choosers:
             return self._hurried
-        if signer in self._bystanders:
-            return min([self._hurried, *map(self._deadline, self._choosers)])
+        if signer in self.bystanders:
+            return min([self._hurried, *map(self._deadline, self._leader)])
         return -inf
 
     def _deadline(self, signer: int) -> float:

@@ -16,7 +16,7 @@ from protocol.engine.referee import NOTHING, Move, Player
 from protocol.engine.secrets import SecretRecovery, write_will
 from protocol.errors import BadText, Deviation, IllegalMove
 from protocol.games import game_at
-from protocol.journal import Batch, Born, Chose, Over, Saved
+from protocol.journal import Batch, Born, Chose, Over, Saved, Saw
 from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
 from protocol.log.board import Board
 from protocol.log.chain import Position
@@ -28,6 +28,7 @@ from protocol.log.messages import (
     Elapsed,
     Entry,
     FaultProof,
+    Posted,
     Secret,
     Statement,
     Will,
@@ -39,6 +40,7 @@ from protocol.seat.parting import Parting
 from protocol.seat.prompt import PendingPrompt
 from protocol.seat.replica import Replica
 from protocol.seat.restoring import restore
+from protocol.seat.syncing import Syncing
 from protocol.table import Keys, Table
 from protocol.text import check_chat
 
@@ -88,11 +90,13 @@ class Node:
         self._parting = Parting(self.replica, now)
         self._secrets_due = self._now = now
         self._missed_step: int | None = None  # one of which our own clock has missed a part
+        self._previewed: Entry | None = None  # which has moved this step on ahead of its block
+        self._syncing = Syncing()
         if saved:
             self._restore(saved, now)
         if keys:
             self.replica.life += 1
-            self.replica.batch.keep.append(encode(Born()))
+            self._keep(Born())
         self.replica.next_beat = now
         self.tick(now)
 
@@ -135,10 +139,13 @@ class Node:
         return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
 
     def take(self, every_row: bool = False) -> Batch:
-        """Rows wait for the next thing to be sent or shown, since each save costs a sync."""
+        """Rows wait for the next thing to be sent or shown, since each save has a cost."""
         if not (every_row or self._events or self.replica.relay.has_mail):
             return Batch()
+        must_sync = self.replica.has_said or self.game.is_over
         batch = self.replica.take()
+        batch.must_sync = must_sync
+        self._syncing.note(batch, self.game.position.step)
         batch.events, self._events = self._events, []
         return batch
 
@@ -225,6 +232,10 @@ class Node:
         """Time has passed for the others that `now` leaves out."""
         self._missed_step = self.game.position.step
 
+    def _keep(self, row: Born | Chose | Over | Saw) -> None:
+        self.replica.batch.keep.append(encode(row))
+        self.replica.has_said = True
+
     def _refuse(self, message: str) -> None:
         self._events.append(events.Error(None, message))
 
@@ -265,7 +276,9 @@ class Node:
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
         if prompt := self._pending.open_prompt:
             self._pending.answer(move)
-            self.replica.batch.keep.append(encode(Chose(encode(move))))
+            if self._previewed:
+                self._keep(Saw(self._previewed))
+            self._keep(Chose(encode(move)))
             self._events.append(events.Closed(prompt.id, why))
 
     def _make_safe_move(self) -> None:
@@ -292,7 +305,9 @@ class Node:
             deadlines.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
             return False
-        if self._pending.open_prompt and not deadlines.must_sign(self.signer, now):
+        is_standing_by = self.signer in deadlines.bystanders and not self._pending.choice
+        may_wait = self._pending.open_prompt or is_standing_by
+        if may_wait and not deadlines.must_sign(self.signer, now):
             if not replica.agreement.ballot:
                 return False
             self._make_safe_move()
@@ -300,13 +315,23 @@ class Node:
         if self._player and self.signer in self.game.position.members.players:
             move = self._player.move(self._pending.choice, deadlines.urging)
         self._pending.is_signed = self._pending.choice is not None
+        if named and self._is_forced and self._syncing.may_have_signed(self.game.position.step):
+            named = frozenset()
         notices = tuple(replica.board.notices[signer] for signer in sorted(named))
         return self.post(Body(move, notices), now)
+
+    @property
+    def _is_forced(self) -> bool:
+        is_witness = self.signer not in self.game.position.members.players
+        return is_witness or bool(self._player and self._player.is_forced)
 
     def post(self, body: Body, now: float) -> bool:
         """Signs and sends this step's Entry. Returns whether it did."""
         assert self._pen
-        self.replica.publish(self.game.position.post(self._pen, encode(body)), now)
+        position = self.game.position
+        may_forget = not body.notices and self._syncing.may_forget(position.step)
+        posted = position.post(self._pen, encode(body))
+        self.replica.publish(posted, now, is_forced=may_forget and self._is_forced)
         return True
 
     def _leave_will(self) -> None:
@@ -320,7 +345,7 @@ class Node:
             return
         if self.stage is not Stage.GATHERING:
             self.stage, self._secrets_due = Stage.GATHERING, now + self.game.rules.grace
-            self.replica.batch.keep.append(encode(Over()))
+            self._keep(Over())
             self.publish_secret()
             self.replica.beat(now)
         if self._secrets.awaited() and now < self._secrets_due:
@@ -373,6 +398,13 @@ class Node:
             self._player = self._new_player()
             at, start = next((i, e) for i, e in enumerate(told) if isinstance(e, events.Start))
             told[at] = self.start = replace(start, seat=self._player.seat if self._player else None)
+        self._previewed = None
+        self._go_on(told, now)
+        self.replica.is_closed = game.is_over
+        return game.position
+
+    def _go_on(self, told: list[events.Event], now: float) -> None:
+        game = self.game
         if self._player:
             told = self._player.observe(told)
         if self._player and not game.is_over and self.signer in game.position.members.players:
@@ -382,17 +414,35 @@ class Node:
             closing, opening = self._pending.clear(), []
         self._events += [*closing, *told, *opening]
         self._deadlines.start_step(now)
-        self.replica.is_closed = game.is_over
-        return game.position
+
+    def preview(self, signer: int, move: bytes | None, now: float) -> bool:
+        """If a move opens what a final block has fixed, tells that and asks what follows."""
+        told = self.game.preview(signer, move)
+        if told is None:
+            return False
+        self._go_on(told, now)
+        if not self.replica.agreement.ballot:
+            self.replica.presence.restart(now)
+        return True
 
     def on_entry(self, entry: Entry, now: float) -> None:
-        try:
-            body = self.game.position.open(entry)
-        except Deviation:
-            body = Body(None, ())
+        position, body = self.game.position, self._body_of(entry)
         for notice in body.notices:
             self.replica.offer(notice)
+        if self.preview(entry.signer, body.move, now):
+            self._previewed = entry
+            for earlier in self.replica.agreement.entries.values():
+                self._deadlines.see(earlier, self._body_of(earlier).move, now)
+        if entry == self._previewed:
+            posted = encode(Posted(position.step, position.parent, entry))
+            self.replica.relay.make_public(posted, self.replica.members, now)
         self._deadlines.see(entry, body.move, now)
+
+    def _body_of(self, entry: Entry) -> Body:
+        try:
+            return self.game.position.open(entry)
+        except Deviation:
+            return Body(None, ())
 
     def admits(self, item: BoardItem) -> bool:
         return self._secrets.admits(item) or self.game.admits_chat(item)
@@ -406,7 +456,8 @@ class Node:
         def answer(move: bytes) -> None:
             self._pending.answer(self.game.definition.read_move(move))
 
-        restore(self.replica, saved, answer, self._events, now)
+        restore(self.replica, saved, answer, self._events, now, self.on_entry)
+        self._syncing.resume(self.game.position.step)
         self._pending.is_signed = True
         self._events += filter(None, [self._pending.open_prompt])
         self.note_sleep()

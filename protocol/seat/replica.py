@@ -87,6 +87,7 @@ class Replica:
         self.board = board
         self.relay = Relay(position.table, self.me, self.board)
         self.batch = Batch()
+        self.has_said = False  # whether `batch` holds words of ours that we must not forget
         self.life = 0
         self.is_closed = False  # the last block is final: a sole winner could sign more alone
         self.ended = False  # as our Status tells it
@@ -271,6 +272,7 @@ class Replica:
         if self._is_wanted(item):
             data = encode(item)
             self._save(item, data)
+            self.has_said = True
             self.relay.send(self.members | self.relay.reports.keys(), data)
 
     def _save(self, item: BoardItem, data: bytes) -> None:
@@ -281,8 +283,12 @@ class Replica:
         self.board.post(item, data)
         self._listener.on_posted(item)
 
-    def publish(self, item: StepItem, now: float) -> None:
-        """Accepts and sends a message that we have just signed."""
+    def publish(self, item: StepItem, now: float, is_forced: bool = False) -> None:
+        """Accepts and sends a message that we have just signed.
+
+        It `is_forced` if, having forgotten it, we could only sign the very same again.
+        """
+        self.has_said |= not is_forced
         data = encode(item)
         if not self._accept(item, data, now, trusted=True):
             raise AssertionError("our own message does not fit its step")
@@ -318,6 +324,6 @@ class Replica:
         return not self.members <= {self.me, *hear_us.intersection(self.presence.neighbours(now))}
 
     def take(self) -> Batch:
-        batch, self.batch = self.batch, Batch()
+        batch, self.batch, self.has_said = self.batch, Batch(), False
         batch.send = self.relay.packets()
         return batch

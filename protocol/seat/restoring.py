@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from protocol import events
 from protocol.errors import Malformed
-from protocol.journal import Born, Chose, Over, Saved, read_row, read_scratch
-from protocol.log.messages import Block
+from protocol.journal import Born, Chose, Over, Saved, Saw, read_row, read_scratch
+from protocol.log.messages import Block, Entry
 from protocol.seat.recap import Recapper
 from protocol.seat.replica import Replica
 
@@ -16,6 +16,7 @@ def restore(
     on_choice: Callable[[bytes], None],
     told: list[events.Event],
     now: float,
+    on_entry: Callable[[Entry, float], None] | None = None,
 ) -> None:
     """`told` is where the replica's listener puts its events. A recap takes their place.
 
@@ -31,6 +32,9 @@ def restore(
                 replica.follow(row, data, now)
             case Chose():
                 on_choice(row.move)
+            case Saw():
+                if on_entry:
+                    on_entry(row.entry, now)
             case Born():
                 replica.life += 1
             case Over():

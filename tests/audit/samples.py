@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from protocol.dice import FACES
 from protocol.encoding import encode
-from protocol.engine.rolling import open_key
+from protocol.games.liars_dice.cheats import FalseDicePlayer
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.steps import WinClaim
@@ -25,7 +25,11 @@ def hand(script, seat):
 def bidding(seats=3, seed=1, bid=(1, 2), **rules):
     """Liar's Dice, once the opener has bid."""
     script = Script("liars-dice", seats, seed=seed, **rules).run_to("turn")
-    return script.step({script.referee.bidding.turn: Bid(*bid)}).step()
+    return script.move(Bid(*bid))
+
+
+def false_showing(script, seat):
+    return FalseDicePlayer(script.referee, seat, script.secret(seat)).move(None, None)
 
 
 def called(script, call=None):
@@ -60,7 +64,7 @@ def withheld():
 
 def false_dice():
     script = called(bidding(2, seed=13, dice=1))
-    return script.step({0: open_key(script.players[0], "luckier-roll", 2)})
+    return script.step({0: false_showing(script, 0)})
 
 
 def double_signed():

@@ -13,6 +13,7 @@ from protocol.engine.secrets import write_will
 from protocol.events import Round
 from protocol.games import game_at, house_rules
 from protocol.games.underground.options import UNDERGROUND
+from protocol.limits import PROTOCOL_VERSION
 from protocol.log.chain import block_hash, entry_statement, signatures_of
 from protocol.log.messages import NO_BALLOT, Block, Body, Certificate, ChatLine, Kind, Secret
 from protocol.log.signing import UNSIGNED, Pen, resignation
@@ -44,12 +45,12 @@ def framed(payloads):
 class Script:
     """Everything is by seat. A seat that is told nothing plays honestly, and makes safe moves."""
 
-    def __init__(self, game, seats, *, seed=0, names=NAMES, **rules):
+    def __init__(self, game, seats, *, seed=0, names=NAMES, version=PROTOCOL_VERSION, **rules):
         self.rng = random.Random(seed)
         chosen = {name.replace("_", "-"): str(value) for name, value in rules.items()}
         self.rules = house_rules(game, chosen)
         self.keys = [make_keys(self.rng) for _ in range(seats)]
-        self.signed = make_table(self.rules, self.keys, names)
+        self.signed = make_table(self.rules, self.keys, names, version)
         self.game = game_at(self.signed.table)
         table = self.game.position.table
         self.pens = [Pen(table, n, SigningKey(k.signing_seed)) for n, k in enumerate(self.keys)]
@@ -112,6 +113,17 @@ class Script:
         self._apply(replace(block, certificates=votes, commits=signatures(Kind.COMMIT)))
         return self
 
+    def preview(self):
+        """Lets everyone see the opening of a sealed move, so that they act on it in this step."""
+        seat = self.referee.bidding.turn
+        assert self.game.preview(self.game.signers[seat], self.honest_move(seat)) is not None
+        return self
+
+    def move(self, choice):
+        """The seat on turn makes a move, which is opened in a step of its own if it is sealed."""
+        self.step({self.referee.bidding.turn: choice})
+        return self.step() if self.referee.phase == "move-open" else self
+
     def _apply(self, block):
         before = self.referee
         events = self.game.apply(block)
@@ -138,6 +150,8 @@ class Script:
 
     def finish(self):
         while not self.game.is_over:
+            if self.referee.phase == "move-open" and self.referee.overlaps:
+                self.preview()
             self.step(self.random_choices())
         return self
 

@@ -10,7 +10,6 @@ from p2p.ui.report.calls import call_text
 from p2p.ui.report.text import summary
 from protocol.dice import FACES
 from protocol.encoding import encode
-from protocol.engine.rolling import open_key
 from protocol.errors import BadSetting
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.steps import Quote
@@ -50,13 +49,13 @@ def dealt(**rules):
 def test_a_call_on_turn_gives_the_dice_the_count_and_the_loser(call, more, relation, bidder_loses):
     script, bidder, face, count = dealt()
     dice = hands(script)
-    script.step({bidder: Bid(count + more, face)}).step()
+    script.move(Bid(count + more, face))
     caller = script.referee.bidding.turn
     text = told(samples.called(script, call).step())
     loser = script.name(bidder if bidder_loses else caller)
     word = "bluff" if call == Bluff() else "spot on"
     assert f"Step 4: {script.name(bidder)} bid {count + more} " in text
-    assert f"Step 6: {script.name(caller)} called {word}, on turn" in text
+    assert f"Step 5: {script.name(caller)} called {word}, on turn" in text
     assert "Step 2, before any bid" in text and f"On {word}, the bidder loses" in text
     assert f"{count} is {relation} {count + more}, so {loser} loses a die." in text
     for seat, hand in enumerate(dice):
@@ -96,17 +95,17 @@ def test_missing_dice_that_could_not_change_the_call(how):
     script = samples.called(samples.bidding(bid=(15, 6)))
     called = script.referee.deals[0].called
     (third,) = {0, 1, 2} - {called.caller, called.bidder}
-    move = ABSENT if "absent" in how else open_key(script.players[third], "luckier-roll", 2)
+    move = ABSENT if "absent" in how else samples.false_showing(script, third)
     text = told(script.step({third: move}))
     assert f"{script.name(third)} {how}, so 5 dice stayed unseen." in text
     assert "Every such count gives the same loser" in text
 
 
 def test_a_lapsed_call_is_listed_but_has_no_number():
-    script, bidder, face, _ = dealt()
-    seen = sum(hands(script)[1:], ()).count(face)
-    script.step({bidder: Bid(seen + 1, face)}).step()
-    samples.called(script).step({0: ABSENT})
+    script, bidder, face, count = dealt()
+    seen = count - hands(script)[bidder].count(face)
+    script.move(Bid(seen + 1, face))
+    samples.called(script).step({bidder: ABSENT})
     found = script.audit()
     assert re.search(r"-  Round 1: .* The call lapsed", summary(found))
     with pytest.raises(BadSetting, match="this game has no calls"):

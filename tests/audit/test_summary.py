@@ -119,7 +119,7 @@ def test_absence_is_never_called_cheating():
 def test_an_unfinished_game_says_who_owed_what():
     script = samples.called(samples.bidding())
     found = judged(script.record(posted=[script.post(seat, None) for seat in (0, 2)]))
-    assert (found.verdict, found.owed) == ("unfinished", (8, "showdown", "entry", (1,)))
+    assert (found.verdict, found.owed) == ("unfinished", (7, "showdown", "entry", (1,)))
     assert f"{script.name(1)} owed an Entry for the showdown" in summary(found)
 
 

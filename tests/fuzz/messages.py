@@ -92,8 +92,11 @@ def signed_scenes():
 
     opening = ("seating-seal", "seating-open", "roll-seal", "roll-open")
     visit(Script("liars-dice", SEATS, dice=1), *opening, "turn")
-    visit(samples.bidding(dice=1), "turn", "move-open")
-    visit(samples.called(samples.bidding(dice=1)), "showdown")
+    for version in (1, 2):
+        visit(samples.bidding(dice=1, version=version), "turn", "move-open")
+        visit(samples.called(samples.bidding(dice=1, version=version)), "showdown")
+    calling = samples.bidding(dice=1)
+    visit(calling.step({calling.referee.bidding.turn: Bluff()}), "move-open")
     phases = ("pass", "cup", "claim", "reroll", "reroll-open", "claim-rolled")
     visit(Script("underground", SEATS, rounds=2), *opening[2:], *phases)
     visit(Script("underground", SEATS, seed=1, rounds=2).at("pass").at("pass"), "reroll")
@@ -125,6 +128,8 @@ def _plausible_moves(script, seat):
     phase, player = script.referee.phase, script.players[seat]
     if phase == "turn" and script.referee.bystanders:
         yield encode(Quote(script.post(script.referee.bystanders[0], Bluff()).entry))
+    if phase == "move-open" and script.referee.overlaps:
+        yield samples.twin_of(script).preview().honest_move(seat, Bluff())
     if phase.startswith("claim"):
         yield encode(WinClaim(script.secret(seat)))
         yield encode(Show(player.key("cup-key", script.referee.rounds[-1].step)))
@@ -162,8 +167,8 @@ def _receive(mode, scene, sender, data):
 
 def _playing_on(script, cheat):
     """The honest player was not made to follow what a cheat has sealed."""
-    player, step = script.players[cheat], script.referee.roll.step
     if script.rules.game == "underground" and cheat in script.referee.players:
+        player, step = script.players[cheat], script.referee.roll.step
         if script.referee.phase == "reroll-open":
             answer_key = private.public_key(player.key("answer-key", step))
             keys = (player.key("share", step), player.key("call", step))

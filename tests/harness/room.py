@@ -5,14 +5,17 @@ import io
 import random
 from itertools import count
 
+from msgspec.structs import replace
+
 from protocol import events
 from protocol.audit import audit
-from protocol.games import house_rules
+from protocol.games import game_named, house_rules
 from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.underground.events import PassPrompt
 from protocol.games.underground.moves import Pass, Reroll
 from protocol.journal import Saved
+from protocol.limits import PROTOCOL_VERSION
 from protocol.log.messages import read_item, read_packet
 from protocol.record import export
 from protocol.seat.node import Node
@@ -25,8 +28,11 @@ def make_keys(rng):
     return Keys(rng.randbytes(32), rng.randbytes(32), rng.randbytes(32))
 
 
-def make_table(rules, keys, names=NAMES):
+def make_table(rules, keys, names=NAMES, version=PROTOCOL_VERSION):
     table = new_table(rules, [each.entrant(name) for each, name in zip(keys, names, strict=False)])
+    if version == 1:
+        listed = game_named(rules.game).rules(dict(rules.changed), version).settings
+        table = replace(table, version=version, settings=listed)
     return SignedTable(table, tuple(each.sign_table(table) for each in keys))
 
 
@@ -90,12 +96,23 @@ class Room:
 
     LATENCY = 0.001
 
-    def __init__(self, game, seats, *, seed=0, nodes=None, names=NAMES, keys=None, **rules):
+    def __init__(
+        self,
+        game,
+        seats,
+        *,
+        seed=0,
+        nodes=None,
+        names=NAMES,
+        keys=None,
+        version=PROTOCOL_VERSION,
+        **rules,
+    ):
         self.rng = random.Random(seed)
         chosen = {name.replace("_", "-"): str(value) for name, value in rules.items()}
         self.rules = house_rules(game, chosen)
         keys = keys or [make_keys(self.rng) for _ in range(seats)]
-        self.signed = make_table(self.rules, keys, names)
+        self.signed = make_table(self.rules, keys, names, version)
         self.peers = {s: Peer(s, keys[s], (nodes or {}).get(s, Node)) for s in range(seats)}
         self.now = 0.0
         self.chooser = None

@@ -6,7 +6,7 @@ from protocol import events
 from protocol.encoding import encode
 from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove
+from protocol.games.liars_dice.steps import CALL_BLUFF, ClearMove, Quote, SealedMove
 from protocol.games.underground.moves import Pass
 from tests.harness.room import Room
 from tests.protocol.scripts import (
@@ -183,12 +183,15 @@ def test_a_witness_who_leaves_rerolls_nothing():
     assert outs(player) == {witness.seat: "no-dice-left"}
 
 
-def test_an_illegal_bid_that_is_signed_is_a_fault():
-    room = at_first_prompt("liars-dice", 3, nodes=puppets(3))
-    cheat = on_turn(room)
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("seats", [2, 3])
+def test_an_illegal_bid_that_is_signed_is_a_fault(seats, version):
+    room, _, cheat = with_a_bid(seats, nodes=puppets(seats), version=version)
+    is_clear = (seats, version) == (2, 2)
     too_many = bytes((1, 16, 2))
-    rewrite(cheat, "turn", lambda node, _: encode(SealedMove(node._player.seal("move", too_many))))
-    act(room, cheat, Bid(1, 1))
+    move = SealedMove(cheat.node._player.seal("move", too_many))
+    rewrite(cheat, "turn", lambda *_: encode(ClearMove(too_many) if is_clear else move))
+    act(room, cheat, Bid(2, 1))
     assert faults(room.audit()) == {(cheat.seat, "illegal-move")}
 
 

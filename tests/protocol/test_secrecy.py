@@ -12,9 +12,9 @@ from protocol.crypto import private, rolls
 from protocol.crypto.hashes import Binding, bound_key
 from protocol.crypto.sealing import seal, unseal
 from protocol.encoding import encode
-from protocol.engine.rolling import Opening
 from protocol.engine.seating import draw_seating
 from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.steps import read_dealing
 from protocol.games.underground.events import Cup
 from protocol.games.underground.moves import Pass
 from protocol.log.messages import ChatLine, Packet, Posted, Pulse, Status, read_body
@@ -102,7 +102,12 @@ def test_one_honest_secret_changes_the_dice_of_a_seat_that_keeps_its_own():
 def test_the_last_to_open_cannot_swap_its_share():
     room = Room("liars-dice", 3, nodes=puppets(3))
     room.run(0)
-    rewrite(room.peers[2], "roll-open", lambda *_: encode(Opening(b"luckier".ljust(32))))
+    luckier = b"luckier".ljust(32)
+    rewrite(
+        room.peers[2],
+        "roll-open",
+        lambda _, move: encode(replace(read_dealing(move), share=luckier)),
+    )
     room.run(0.1)
     assert faults(room.audit()) == {(room.peers[2].seat, "false-opening")}
 

@@ -327,8 +327,10 @@ def test_wills_open_in_turn_when_the_game_ends_and_no_earlier():
     assert room.finish().result == "verified"
 
 
-def test_a_second_will_in_another_copy_cannot_hide_a_forgery():
-    room = at_first_prompt("underground", 3, nodes={0: CHEATS["forge-cup"].node}, rounds=1)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_second_will_in_another_copy_cannot_hide_a_forgery(version):
+    nodes = {0: CHEATS["forge-cup"].node}
+    room = at_first_prompt("underground", 3, nodes=nodes, rounds=1, version=version)
     cheat, honest, _ = room.peers.values()
     everyone(room)
     room.command(cheat, "resign")
@@ -339,7 +341,7 @@ def test_a_second_will_in_another_copy_cannot_hide_a_forgery():
     never_opens = encode(pen.sign(Will(cheat.signer, 0, (hidden,), b"")))
     rows = honest.saved.keep
     cheat.saved = Saved([never_opens if type(read_row(row)) is Will else row for row in rows])
-    assert faults(room.audit(cheat)) == set()
+    assert faults(room.audit(cheat)) == (set() if version == 1 else {(cheat.seat, "false-will")})
     for copies in ((honest, cheat), (cheat, honest)):
         found = faults(room.audit(*copies))
         assert found == {(cheat.seat, "forge-cup"), (cheat.seat, "false-will")}

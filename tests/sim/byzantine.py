@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from dataclasses import replace as replace_fields
 from random import Random
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from protocol.encoding import encode
 from protocol.engine.secrets import write_will
 from protocol.log.chain import block_hash
-from protocol.log.messages import NO_BALLOT, Block, Body, Kind, Packet, Proposal, Will
+from protocol.log.messages import NO_BALLOT, Block, Body, FaultProof, Kind, Packet, Proposal, Will
 from protocol.seat.node import Node
 from tests.sim.tricks import tricks_for
 
@@ -33,6 +34,7 @@ class Byzantine(Node):
         self._rng = mischief.rng
         self._stalls = {}  # by step: until when its Entry is held back, and whether its Commit is
         self._led = set()
+        self._sly = {}  # by step: how it opens its move
         self._echoed = set()
         self._overheard = []
         super().__init__(*arguments)
@@ -71,8 +73,15 @@ class Byzantine(Node):
         if now < self._stall(now)[0]:
             return False
         position = self.game.position
+        if self._opens_slyly(body):
+            return False
         is_rare = self.game.referee.phase in ("answer", "verdict") or (
             self.game.referee.phase == "claim" and body.move
+        )
+        is_rare = (
+            is_rare
+            or (bool(getattr(self.game.referee, "sealed_turn", 0))
+            and self._rng.random() < 0.25)
         )
         tries = self._tries("game", 0.2) or (is_rare and self.mischief.active)
         if self.signer in position.members.players and tries:
@@ -80,7 +89,29 @@ class Byzantine(Node):
         if self._tries("ballots", 0.04):
             self._note("double-sign")
             self._tell(self._halves()[0], self._twin())
+        if self._tries("ballots", 0.01):
+            self._note("misplaced-proof")
+            nowhere = replace_fields(position, step=999_999, parent=self._rng.randbytes(32))
+            said = (nowhere.statement(self._pen, Kind.COMMIT, 0, bytes([n] * 32)) for n in (1, 2))
+            self.replica.offer(FaultProof(*said))
         return super().post(body, now)
+
+    def _opens_slyly(self, body):
+        """Shows its sealed move to some, and then walks out or signs that it has none."""
+        referee, step = self.game.referee, self.game.position.step
+        sealed_turn = getattr(referee, "sealed_turn", None)
+        if not (sealed_turn and sealed_turn.bidding.turn == self._player.seat):
+            return False
+        if step not in self._sly:
+            self._sly[step] = self.mischief.active and self._rng.choice(
+                ["once", "twice", *[""] * 5]
+            )
+            if self._sly[step]:
+                self._note("sly-opening")
+                some, others = self._halves()
+                self._tell(some, self.game.position.post(self._pen, encode(body)))
+                self._tell(others if self._sly[step] == "twice" else (), self._twin())
+        return bool(self._sly[step]) and self.mischief.active
 
     def _crooked(self, body):
         others = list(self.replica.agreement.entries.values())
@@ -198,6 +229,9 @@ class Byzantine(Node):
             if self._rng.random() < 0.5:
                 pieces = [replace(each, message=self._rng.randbytes(80)) for each in will.pieces]
                 will = Will(will.signer, will.step, tuple(pieces), b"")
+            if self._rng.random() < 0.3:
+                own = replace(will.pieces[0], holder=self.signer)
+                will = replace(will, step=999_999, pieces=(own, *will.pieces[1:]))
             self.replica.offer(self._pen.sign(will))
         super()._leave_will()
 

@@ -20,6 +20,7 @@ class Plan:
     rules: dict
     weather: str
     cheats: dict  # signer: the family of tricks that it favours
+    version: int
 
 
 def plan_for(seed):
@@ -44,4 +45,6 @@ def plan_for(seed):
     weather = rng.choice(WEATHERS)
     how_many = 0 if weather == "blackout" else min(rng.choice([0, 1, 1, 1, 2]), seats - 1)
     cheats = {signer: rng.choice(TRICKS) for signer in rng.sample(range(seats), how_many)}
-    return Plan(seed, game, seats, rules, weather, cheats)
+    has_version_1 = game != DUDO and "calza" not in rules
+    version = 1 if has_version_1 and rng.random() < 0.15 else 2
+    return Plan(seed, game, seats, rules, weather, cheats, version)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from protocol import events
-from protocol.games.liars_dice.events import Showdown
+from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.underground.events import CallSettled, Rolled
 from protocol.journal import read_row
 from protocol.log.chain import block_hash, entry_statement
@@ -20,6 +20,7 @@ from protocol.log.messages import (
 )
 
 FIXED_SIZE_PHASES = ("roll-seal", "roll-open", "pass", "cup", "reroll", "showdown")
+FIXED_SIZE_PHASES += ("showdown that opens its call",)
 
 
 class Broken(AssertionError):
@@ -40,6 +41,7 @@ class Wiretap:
         self._said = {}  # by signer and parent
         self._sizes = {}  # by phase
         self._timed_out = set()
+        self.shown_rounds = set()  # in which an honest seat gave away its dice
 
     def listen(self, peer, sends):
         game = peer.node.game
@@ -55,6 +57,7 @@ class Wiretap:
             may_tell = game.is_over or peer.node._player.hand.win
             require(may_tell, "P3", f"signer {peer.signer} gave its secret away in play")
         if isinstance(item, Posted) and item.entry.signer == peer.signer:
+            self._note_shown_dice(peer, game, data)
             self._check_size(game, item)
             item = entry_statement(item.step, item.parent, item.entry)
         elif isinstance(item, Proposal):
@@ -62,8 +65,15 @@ class Wiretap:
         if isinstance(item, Statement) and item.signer == peer.signer:
             self._check_consistent(item)
 
+    def _note_shown_dice(self, peer, game, data):
+        for deal in getattr(game.referee, "deals", ())[-1:]:
+            if peer.node._player.key("roll", deal.roll.step) in data:
+                self.shown_rounds.add(deal.round)
+
     def _check_size(self, game, posted):
         phase, move = game.referee.phase, read_body(posted.entry.body).move
+        if getattr(game.referee, "sealed_turn", None):
+            phase = phase == "showdown" and "showdown that opens its call"
         if move and posted.step == game.position.step and phase in FIXED_SIZE_PHASES:
             size = self._sizes.setdefault(phase, len(move))
             require(size == len(move), "P3", f"Entries of a {phase} step differ in size")
@@ -130,6 +140,10 @@ def check_afterwards(world):
     verdict = world.audit(furthest)
     _check_cheats_are_named(world, furthest, verdict, _named(world, verdict))
     _check_agreement(world, furthest, verdict)
+    _check_what_was_shown_early(world, verdict.working.game)
+    steps = verdict.working.game.position.step
+    is_placed = plan.version == 1 or all(fault.step <= steps for fault in verdict.faults)
+    require(is_placed, "P5", "a fault is reported outside the game")
     if plan.weather in ("calm", "blackout") and len(plan.cheats) <= 1:
         absent = {verdict.working.game.signers[seat] for seat in verdict.absent}
         require(absent <= plan.cheats.keys(), "P6", "an honest seat was voted out in fair weather")
@@ -169,6 +183,21 @@ def _check_cheats_are_named(world, peer, verdict, named):
             is_opened = verdict.result and game.seat_of[signer] not in verdict.unverified
             if sure or (was_passed and is_opened):
                 require(signer in named, "P5", f"{trick} in step {step} went unnamed")
+
+
+def _check_what_was_shown_early(world, game):
+    """Dice are shown only for a call, and a bid is lost only if its maker leaves at once."""
+    deals = getattr(game.referee, "deals", ())
+    for deal in deals[:-1]:
+        was_shown = deal.round in world.wiretap.shown_rounds
+        require(deal.called or not was_shown, "P3", "dice were shown, and no call came of it")
+    made = {bid for deal in deals for _, bid in deal.bids}
+    for peer in world.honest:
+        for bid in set(peer.seen(BidMade)) - made:
+            if bid.round < len(deals):
+                deal, after = deals[bid.round - 1 : bid.round + 1]
+                has_left = not (after.counts[bid.seat] or deal.called)
+                require(has_left, "P4", "a bid was shown, and the round went on without it")
 
 
 def _check_agreement(world, furthest, verdict):

@@ -44,4 +44,5 @@ def simulate(seed):
             again = f"python -m tests.sim --first {seed} --games 1"
             raise Broken(f"{error!r}\n{plan}\nTo reproduce it: {again}") from error
     world.tally.update([outcome, plan.game, f"{plan.seats} seats", f"{len(plan.cheats)} cheats"])
+    world.tally[f"version {plan.version}"] += 1
     return world.tally

@@ -6,6 +6,7 @@ from itertools import count, islice
 import pytest
 
 from protocol.crypto import private
+from protocol.games.liars_dice.player import LiarsDicePlayer
 from protocol.journal import Saved
 from protocol.log.agreement import Agreement
 from protocol.log.members import Members
@@ -89,6 +90,10 @@ MUTATIONS = {
     "weak keys are refused": (
         *(private, "is_weak", lambda _: False),
         *(one_cheat("game", game="underground"), "P5|ValueError"),
+    ),
+    "an Entry with a choice in it is synced": (
+        *(LiarsDicePlayer, "is_forced", True),
+        *(lambda plan: storm(3, 4)(plan) and plan.game == "liars-dice", "P7"),
     ),
     "lost messages are sent again": (Relay, "_lacking", lambda *_: iter(()), storm(3), "stuck"),
 }

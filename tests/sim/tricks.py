@@ -1,12 +1,20 @@
 """Ways to sign a move that an honest program would not."""
 
+import msgpack
 from msgspec.structs import replace
 
 from protocol.crypto import private
 from protocol.dice import FACES
 from protocol.encoding import encode
 from protocol.engine.rolling import Opening
-from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove
+from protocol.games.liars_dice.steps import (
+    CALL_BLUFF,
+    ClearMove,
+    Quote,
+    SealedMove,
+    following,
+    read_following,
+)
 from protocol.games.underground import steps
 from protocol.log.messages import Entry, read_body
 
@@ -26,12 +34,16 @@ def tricks_for(player, others, move, rng):
     copies = [copied for entry in others if (copied := _move_of(entry))]
     if copies:
         yield "copy", rng.choice(copies), phase in OPENING_PHASES
-    if phase in OPENING_PHASES or (phase == "move-open" and seat == referee.bidding.turn):
-        yield "false-opening", encode(Opening(rng.randbytes(32))), True
+    if phase in OPENING_PHASES and move:
+        yield "false-opening", _with_a_false_key(move, rng), True
     if phase == "turn":
-        yield "illegal-bid", encode(SealedMove(player.seal("move", bytes((1, 200, 7))))), False
+        yield "illegal-bid", _as_now(player, _sealed_or_clear(player, bytes((1, 200, 7)))), False
         yield "false-quote", encode(Quote(Entry(0, b"", rng.randbytes(64)))), True
-        yield "bluff", CALL_BLUFF, False
+        yield "bluff", _as_now(player, CALL_BLUFF), False
+        if seat == referee.bidding.turn and not referee.is_in_the_clear:
+            yield "clear-move", _as_now(player, encode(ClearMove(bytes((2, 0, 0))))), True
+    if sealed_turn := getattr(referee, "sealed_turn", None):
+        yield from _tricks_at_an_opening(player, seat == sealed_turn.bidding.turn, move, rng)
     if phase == "pass" and move:
         weak = replace(steps.read_pass(move), cup_key=rng.choice(WEAK_KEYS))
         yield "weak-key", encode(weak), True
@@ -67,6 +79,41 @@ def tricks_for(player, others, move, rng):
     if phase == "verdict" and seat == referee.settling.call.caller and not move:
         answer_key = player.key("answer-key", referee.settling.sealed_at)
         yield "false-complaint", encode(steps.Show(answer_key)), True
+
+
+def _tricks_at_an_opening(player, is_mover, move, rng):
+    referee = player.referee
+    if not referee.overlaps:
+        if is_mover:
+            yield "false-opening", encode(Opening(rng.randbytes(32))), True
+        return
+    yield "false-key-to-a-move", following(rng.randbytes(32), CALL_BLUFF), True
+    yield "feigned-ignorance", b"", is_mover
+    if is_mover:
+        yield "calls-its-own-move", following(read_following(move).key, CALL_BLUFF), True
+    elif referee.previewed:
+        yield "call-without-the-key", CALL_BLUFF, True
+        if referee.phase == "showdown":
+            yield "key-without-dice", following(referee.previewed.key, b""), True
+
+
+def _as_now(player, move):
+    previewed = player.referee.previewed
+    return following(previewed and previewed.key, move)
+
+
+def _sealed_or_clear(player, packed):
+    is_clear = player.referee.is_in_the_clear
+    return encode(ClearMove(packed) if is_clear else SealedMove(player.seal("move", packed)))
+
+
+def _with_a_false_key(move, rng):
+    """Changes a key, a roll secret or a share, and keeps the move's shape."""
+    fields = msgpack.unpackb(move)
+    at = rng.choice([at for at, each in enumerate(fields) if isinstance(each, bytes)])
+    is_key = len(fields[at]) == 32
+    fields[at] = rng.randbytes(32) if is_key else _with_a_false_key(fields[at], rng)
+    return msgpack.packb(fields)
 
 
 def _move_of(entry):

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from protocol import events
+from protocol.games.liars_dice.moves import Bid
 from protocol.seat.node import Node
 from tests.harness.room import Peer, Room, random_move
 from tests.sim.byzantine import Byzantine, Mischief
@@ -23,7 +24,9 @@ class World(Room):
             for signer, family in plan.cheats.items()
         }
         nodes = {signer: partial(Byzantine, each) for signer, each in self.mischief.items()}
-        super().__init__(plan.game, plan.seats, seed=plan.seed, nodes=nodes, **plan.rules)
+        super().__init__(
+            plan.game, plan.seats, seed=plan.seed, nodes=nodes, version=plan.version, **plan.rules
+        )
         self.honest = [peer for peer in self.peers.values() if peer.signer not in plan.cheats]
         self.wiretap = Wiretap(self)
         self.tally = Counter()
@@ -33,6 +36,7 @@ class World(Room):
         self.last_progress = 0.0
         self.furthest = 0
         self._crashes = {}  # by signer: how long it stays down after its next batch
+        self._synced = {}  # by peer: what a power cut would leave of its journal, if not all
         self._loss = self.rng.choice([0.05, 0.2]) if plan.weather in ("lossy", "stormy") else 0
         self._latency = self.rng.choice([0.005, 0.02, 0.04])
         self.chooser = self._choose
@@ -94,10 +98,13 @@ class World(Room):
     def _choose(self, peer, prompt):
         if self.rules.turn and self.rng.random() < 0.01:
             return None
+        if "bid" in prompt.moves and prompt.bid and self.rng.random() < 0.3:
+            return Bid(*self.rng.choice(prompt.raises))  # a raise is what overlaps the next step
         return random_move(self.rng, self.rules, prompt)
 
     def start(self, peer):
         if not peer.node:
+            self._synced.pop(peer, None)  # opening a store syncs it
             super().start(peer)
 
     def flush(self, peer):
@@ -105,7 +112,7 @@ class World(Room):
         if peer.signer in self._crashes and (batch.keep or batch.scratch) and batch.send:
             self._crash(peer, batch, self._crashes.pop(peer.signer))
             return
-        peer.saved.add(batch)
+        self._save(peer, batch)
         self.deliver(peer, batch)
         if peer.signer not in self.mischief:
             self.wiretap.watch(peer)
@@ -114,15 +121,30 @@ class World(Room):
         if peer.node.done and not peer.node.end:
             self.kill(peer)
 
+    def _save(self, peer, batch):
+        if batch.keep or batch.scratch:
+            if batch.must_sync:
+                self._synced.pop(peer, None)
+            elif peer not in self._synced:
+                self._synced[peer] = len(peer.saved.keep), peer.saved.scratch
+        peer.saved.add(batch)
+
+    def _cut_power(self, peer):
+        kept, peer.saved.scratch = self._synced.pop(peer)
+        del peer.saved.keep[kept:]
+        self.tally["power cuts that lost rows"] += 1
+
     def _crash(self, peer, batch, downtime):
-        """Dies before saving, or after saving and any number of the sends."""
+        """Dies before saving, or after saving and any number of the sends, or loses power."""
         self.tally["crashes"] += 1
         if self.rng.random() < 0.75:
-            peer.saved.add(batch)
+            self._save(peer, batch)
             del batch.send[self.rng.randint(0, len(batch.send)) :]
             batch.events.clear()
             self.deliver(peer, batch)
         self.kill(peer)
+        if peer in self._synced and self.rng.random() < 0.7:
+            self._cut_power(peer)
         if downtime is not None:
             self.at(self.now + downtime, self.start, peer)
 

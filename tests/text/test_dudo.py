@@ -89,11 +89,11 @@ def test_each_difference_is_told_wherever_its_rule_is_on(rule, words):
 
 
 def test_the_reports_tell_a_palifico_round_and_a_regained_die():
-    script = Script("dudo", 3, seed=0, dice=2)
+    script = Script("dudo", 3, seed=8, dice=2)
 
     def play(*moves):
         for move in moves:
-            script.run_to("turn").step({script.referee.bidding.turn: move})
+            script.run_to("turn").move(move)
         script.run_to("showdown").step()
 
     play(Bid(6, 2), Bluff())

@@ -20,13 +20,11 @@ from p2p.ui.report.findings import names, working_of
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto import rolls
-from protocol.engine.rolling import read_key
-from protocol.errors import Malformed
+from protocol.games.liars_dice.deal import Deal
 from protocol.games.liars_dice.events import Showdown
-from protocol.games.liars_dice.referee import Deal, LiarsDiceReferee
+from protocol.games.liars_dice.referee import LiarsDiceReferee
 from protocol.games.liars_dice.rules import counts_for
-from protocol.games.liars_dice.steps import SealedMove, read_turn
-from protocol.log.messages import Entry, read_body
+from protocol.log.messages import Entry
 
 _FIRST_UNUSABLE_BYTE = 252
 
@@ -74,11 +72,12 @@ class ShowdownExplainer:
             yield f"Step {step}: {audit.seats[bid.seat]} bid {bid_words(bid.amount, bid.face)}."
         call = f"Step {called.step}: {self._caller} called {self._call_name}"
         if called.caller == called.on_turn:
-            yield f"{call}, on turn. The move was sealed, and opened in step {called.step + 1}."
+            sealed = f" The move was sealed, and opened in step {called.step + 1}."
+            yield f"{call}, on turn.{sealed if called.key else ''}"
             return
         on_turn = audit.seats[called.on_turn]
         yield f"{call}, out of turn. It was {on_turn}'s turn."
-        if self._sealed_a_move():
+        if called.beat_a_move:
             yield (
                 f"{on_turn} sealed a move in the same step, which is what 'at the same time' "
                 f"means here. A {self._call_name} called out of turn beats it, so it was never "
@@ -91,14 +90,6 @@ class ShowdownExplainer:
                 f"and that is {self._caller}."
             )
 
-    def _sealed_a_move(self) -> bool:
-        entry = self._entry(self._called.on_turn, self._called.step)
-        try:
-            move = read_body(entry.body).move if entry else None
-            return isinstance(read_turn(move or b""), SealedMove)
-        except Malformed:
-            return False
-
     def _committed(self) -> Iterator[str]:
         step = self._deal.roll.step
         yield (
@@ -106,8 +97,9 @@ class ShowdownExplainer:
             "and the hash of a share."
         )
         yield (
-            f"Step {step + 1}: the shares were opened and hashed into a beacon. Each hand follows "
-            "from the beacon and its roll secret, so nobody could choose it or change it later."
+            f"Step {self._deal.dealt_at}: the shares were opened and hashed into a beacon. "
+            "Each hand follows from the beacon and its roll secret, so nobody could choose it or "
+            "change it later."
         )
 
     def _opened(self) -> Iterator[str | Opened]:
@@ -161,12 +153,9 @@ class ShowdownExplainer:
         roll, binding, called = self._deal.roll, self._game.referee.binding, self._called
         if entry := self._entry(called.caller, called.step):
             yield signed_entry(f"{self._caller}'s Entry for step {called.step}, the call", entry)
-        if called.caller == called.on_turn and (
-            entry := self._entry(called.caller, called.step + 1)
-        ):
-            key = read_key(read_body(entry.body).move or b"")
+        if called.key:
             sealed = binding("move", called.caller, called.step)
-            yield commitment(f"The key to {self._caller}'s sealed call", key, sealed)
+            yield commitment(f"The key to {self._caller}'s sealed call", called.key, sealed)
         for seat, share in sorted(roll.shares.items()):
             what = f"{self._audit.seats[seat]}'s share"
             yield commitment(what, share, binding("share", seat, roll.step))

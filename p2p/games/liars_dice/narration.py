@@ -5,18 +5,19 @@ from p2p.games.interface import GameNarration, Phase
 _PHASES = {
     "turn": Phase(
         "Sealed a move",
-        "The player on turn first seals a move. Where calls out of turn are allowed, they come "
-        "in this same step, before it is seen, so no clock has to say who was first.",
+        "Every player signs every step, so nobody can later deny what they said. While nobody "
+        "else may call, as before the first bid, the player on turn moves in the open.",
     ),
     "move-open": Phase(
-        "Revealed the move",
-        "The key opens the sealed move. Every bid is sealed and opened like this, and every "
-        "player signs every step, so nobody can later deny what they said.",
+        "Revealed a move, and sealed the next",
+        "Where others may call out of turn, a move is sealed until they have had their say, so "
+        "no clock has to tell who was first. Its key then comes in the next player's step.",
     ),
     "showdown": Phase(
         "Revealed their roll secrets",
         "A call lifts the cups. Everyone checks each secret against the commitment from before "
-        "the bidding, and works out the dice. Other dice would need a secret that does not fit.",
+        "the bidding, and works out the dice. Other dice would need a secret that does not fit. "
+        "The same step opens the shares of the next roll, which were sealed a round ago.",
         repeat=True,
         after_call=True,
     ),

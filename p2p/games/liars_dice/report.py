@@ -10,7 +10,7 @@ from protocol.games.liars_dice.events import Showdown
 
 _DUTIES = {
     "turn": "a move, or a yield to one",
-    "move-open": "an Entry for the opening of a move",
+    "move-open": "an Entry for the opening of a move, or for what follows it",
     "showdown": "an Entry for the showdown, where dice are opened",
 }
 

@@ -1,1 +1,1 @@
-"""Liar's Dice as steps: roll, then a sealed and an opened move each turn, then a showdown."""
+"""Liar's Dice as steps: a roll, a move each turn, and a showdown."""

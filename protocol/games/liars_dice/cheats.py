@@ -1,17 +1,12 @@
 """Modified programs for `demo --cheat`, in Liar's Dice."""
 
 from protocol.engine.definition import DemoCheat
-from protocol.engine.referee import Move
-from protocol.engine.rolling import open_key
 from protocol.games.liars_dice.player import LiarsDicePlayer
-from protocol.log.messages import Entry
 
 
 class FalseDicePlayer(LiarsDicePlayer):
-    def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:
-        if self.referee.phase == "showdown":
-            return open_key(self, "luckier-roll", self.referee.roll.step)
-        return super().move(choice, urging)
+    def roll_secret(self) -> bytes:
+        return self.key("luckier-roll", self.referee.roll.step)
 
 
 CHEATS = {

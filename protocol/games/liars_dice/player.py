@@ -1,17 +1,20 @@
 """One honest seat at Liar's Dice."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from protocol.dice import Dice
 from protocol.encoding import encode
 from protocol.engine.referee import NOTHING, Move, Player
-from protocol.engine.rolling import open_key, seal_roll
+from protocol.engine.rolling import Opening, seal_roll
+from protocol.errors import Deviation
 from protocol.events import Event, Prompt, Round
+from protocol.games.liars_dice import steps
 from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.moves import Bid
 from protocol.games.liars_dice.referee import LiarsDiceReferee
-from protocol.games.liars_dice.steps import CALL_BLUFF, Quote, SealedMove, pack_move
 from protocol.log.messages import Entry
 
 
@@ -43,22 +46,61 @@ class LiarsDicePlayer(Player[LiarsDiceReferee]):
     def safe_move(self) -> Move | None:
         return self.referee.bidding.safe_move() if self.seat in self.referee.choosers else None
 
+    @property
+    def is_forced(self) -> bool:
+        referee = self.referee
+        if referee.overlaps and referee.sealed_turn:
+            return self.seat == referee.sealed_turn.bidding.turn
+        return self.seat not in (*referee.choosers, *referee.bystanders)
+
     def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:
+        referee = self.referee
+        if referee.sealed_turn and self.seat == referee.sealed_turn.bidding.turn:
+            return self._open_move(self.key("move", referee.sealed_turn.step))
+        if referee.previewed:
+            # Here the seat on turn may yield with nothing, and is then asked again.
+            move = self._move_in_phase(choice, None)
+            return steps.following(referee.previewed.key, move) if move else NOTHING
+        return self._move_in_phase(choice, urging)
+
+    def _move_in_phase(self, choice: Move | None, urging: Entry | None) -> bytes | None:
         referee = self.referee
         on_turn = self.seat == referee.bidding.turn
         match referee.phase:
             case "roll-seal":
                 return encode(seal_roll(self))
+            case "roll-open" if referee.overlaps:
+                return encode(steps.Dealing(self._share(), seal_roll(self)))
             case "roll-open":
-                return open_key(self, "share", referee.roll.step)
+                return encode(Opening(self._share()))
+            case "turn" if on_turn and choice and referee.is_in_the_clear:
+                return encode(steps.ClearMove(steps.pack_move(choice)))
             case "turn" if on_turn and choice:
-                return encode(SealedMove(self.seal("move", pack_move(choice))))
+                return encode(steps.SealedMove(self.seal("move", steps.pack_move(choice))))
             case "turn" if on_turn:
-                return encode(Quote(urging)) if urging else None
+                return encode(steps.Quote(urging)) if urging else None
             case "turn" if choice:
-                return CALL_BLUFF
-            case "move-open" if on_turn:
-                return open_key(self, "move", referee.move_step)
+                return steps.CALL_BLUFF
             case "showdown":
-                return open_key(self, "roll", referee.roll.step)
+                return self._show_dice()
         return NOTHING
+
+    def _open_move(self, key: bytes) -> bytes:
+        referee = self.referee
+        if not referee.overlaps:
+            return encode(Opening(key))
+        is_bid = True
+        with suppress(Deviation):  # the table, and not this seat, is the judge of what it sealed
+            is_bid = isinstance((referee.previewed or referee.open_move(key)).move, Bid)
+        return steps.following(key, NOTHING if is_bid else self._show_dice())
+
+    def _share(self) -> bytes:
+        return self.key("share", self.referee.next_roll.step)
+
+    def roll_secret(self) -> bytes:
+        return self.key("roll", self.referee.roll.step)
+
+    def _show_dice(self) -> bytes:
+        if not self.referee.overlaps:
+            return encode(Opening(self.roll_secret()))
+        return encode(steps.Showing(self.roll_secret(), self._share(), seal_roll(self)))

@@ -123,7 +123,7 @@ class Bidding:
     palifico_for: int | None = None  # the seat whose drop to one die came just before this round
     had_palifico: frozenset[int] = frozenset()
 
-    @property
+    @cached_property
     def players(self) -> list[int]:
         return [seat for seat, count in enumerate(self.counts) if count]
 
@@ -140,6 +140,15 @@ class Bidding:
         return self.rules.in_round(self.is_palifico)
 
     @property
+    def next_turn(self) -> int:
+        return left_of(self.turn, self.players)
+
+    @cached_property
+    def interrupters(self) -> list[int]:
+        """The seats that may call out of turn."""
+        return [seat for seat in self.players if seat != self.turn and self.moves(seat)]
+
+    @cached_property
     def raises(self) -> list[Bid]:
         return lowest_raises(self.round_rules, self.standing, self.total)
 
@@ -178,7 +187,7 @@ class Bidding:
         return left_of(self.turn, out_of_turn)
 
     def after_bid(self, bid: Bid) -> "Bidding":
-        return replace(self, standing=bid, bidder=self.turn, turn=left_of(self.turn, self.players))
+        return replace(self, standing=bid, bidder=self.turn, turn=self.next_turn)
 
     def after_loss(self, loser: int, winner: int) -> "Bidding":
         counts = [count - (seat == loser and count > 0) for seat, count in enumerate(self.counts)]

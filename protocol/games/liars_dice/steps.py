@@ -1,8 +1,13 @@
-"""What an Entry holds in a turn of Liar's Dice."""
+"""What an Entry holds in the steps of Liar's Dice."""
+
+from typing import Annotated
+
+from msgspec import Meta
 
 from protocol.crypto.sealing import Sealed
-from protocol.encoding import Decoder, Wire, encode
+from protocol.encoding import Bytes32, Decoder, Wire, encode
 from protocol.engine.referee import Move
+from protocol.engine.rolling import RollSeal
 from protocol.errors import Deviation
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.log.messages import Entry
@@ -26,10 +31,48 @@ class CallBluff(Wire, frozen=True, tag=3):
     pass
 
 
+class ClearMove(Wire, frozen=True, tag=4):
+    """From version 2, where nobody else may call."""
+
+    packed: Annotated[bytes, Meta(min_length=MOVE_WIDTH, max_length=MOVE_WIDTH)]
+
+
+class Following(Wire, frozen=True):
+    """From version 2: the key to the sealed move, and this seat's part in what follows it."""
+
+    key: Bytes32
+    then: bytes
+
+
+class Dealing(Wire, frozen=True):
+    """From version 2: opens a share of this roll, and seals the next."""
+
+    share: Bytes32
+    seal: RollSeal
+
+
+class Showing(Wire, frozen=True):
+    """From version 2: opens this round's dice and a share of the next, and seals the one after."""
+
+    roll_secret: Bytes32
+    share: Bytes32
+    seal: RollSeal
+
+
 CALL_BLUFF = encode(CallBluff())
 read_turn: Decoder[SealedMove | Quote] = Decoder(SealedMove | Quote)
+read_sealed: Decoder[SealedMove] = Decoder(SealedMove)
+read_clear: Decoder[ClearMove] = Decoder(ClearMove)
+read_following: Decoder[Following] = Decoder(Following)
+read_dealing: Decoder[Dealing] = Decoder(Dealing)
+read_showing: Decoder[Showing] = Decoder(Showing)
 
 _BLUFF, _SPOT_ON = bytes((2, 0, 0)), bytes((3, 0, 0))
+
+
+def following(key: bytes | None, move: bytes) -> bytes:
+    """`move`, with the key of the move that it follows if no block holds that yet."""
+    return encode(Following(key, move)) if key else move
 
 
 def pack_move(move: Move) -> bytes:

@@ -69,6 +69,11 @@ class UndergroundPlayer(Player[UndergroundReferee]):
     def safe_move(self) -> Move | None:
         return underground.safe_pass(self.hand.dice) if self.referee.phase == "pass" else Reroll(())
 
+    @property
+    def is_forced(self) -> bool:
+        # Cups and denials are encrypted, which comes out differently each time.
+        return self.referee.phase not in ("pass", "reroll", "cup", "answer")
+
     def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:
         referee = self.referee
         match referee.phase:
