@@ -1,5 +1,6 @@
 """Who we are for one evening."""
 
+from functools import cached_property
 from dataclasses import dataclass, field
 
 from protocol.crypto.hashes import derive
@@ -13,7 +14,7 @@ class Identity:
     first: Keys  # with the game secret of the evening's first table, if we sat at it
     seed: bytes = field(repr=False)  # gives every later game secret, and is never published
 
-    @property
+    @cached_property
     def entrant(self) -> Entrant:
         return self.first.entrant(self.name, self.run_by)
 
@@ -24,6 +25,6 @@ class Identity:
 
     def keys_at(self, table: Table, is_first: bool) -> Keys | None:
         """None if we do not play there."""
-        keys = self.first if is_first else self.keys_after(table.previous)
-        ours = keys.entrant(self.name)
-        return keys if any(e.signing_key == ours.signing_key for e in table.entrants) else None
+        if all(each.signing_key != self.entrant.signing_key for each in table.entrants):
+            return None
+        return self.first if is_first else self.keys_after(table.previous)

@@ -14,7 +14,7 @@ from tests.sim.promises import require
 def check_secrecy(laptop, output):
     node = laptop.seat.node
     if node and node.signer is not None and not node.game.is_over:
-        secret = laptop.seat.games.keys(laptop.seat.games.index).game_secret
+        secret = node._keys.game_secret
         if any(secret in packet for _, packet in output.send):
             require(node._player.hand.win, "P3", f"{laptop.name} gave its secret away in play")
 

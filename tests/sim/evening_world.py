@@ -42,7 +42,9 @@ def evening_plan(seed):
 def short_game(rng, has_secrets=False):
     game = "underground" if has_secrets else rng.choice(["liars-dice", "dudo", "underground"])
     rules = {"rounds": 1, "two-seats": "on"} if game == "underground" else {"dice": 1}
-    rules |= {"grace": 2, "turn": 2, "stake": rng.choice([0, 7, 24]), "wins": rng.choice([1, 1, 2])}
+    # Nearly every game of one round is drawn, so such a match would never end.
+    wins = 1 if game == "underground" else rng.choice([1, 1, 2])
+    rules |= {"grace": 2, "turn": 2, "stake": rng.choice([0, 7, 24]), "wins": wins}
     return game, rules
 
 
