@@ -13,6 +13,8 @@ from protocol.log.messages import Block, Packet, Status, read_item, read_packet
 from protocol.log.relay import CATCH_UP_ITEMS, leading
 from protocol.table import Table
 
+_LAST_ITEMS = 8  # of a packet, among which its Status is
+
 
 class ArchivedGame:
     def __init__(self, table: Table, saved: Saved) -> None:
@@ -41,7 +43,7 @@ class ArchivedGame:
         """What the sender's Status shows it to lack."""
         try:
             asked = read_packet(packet)
-            items = [read_item(data) for data in asked.items[-2:]]
+            items = [read_item(data) for data in asked.items[-_LAST_ITEMS:]]
         except Malformed:
             return None
         for status in (item for item in items if isinstance(item, Status)):

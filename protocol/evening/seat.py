@@ -168,8 +168,10 @@ class EveningSeat:
         if table_id == self.evening.id:
             self._numbering.signers = self.links
             self.log.presence.advance(self.evening.position.members, now)
-            self.log.replica.receive(self._numbering.number(key), packet, now)
-            self._is_stale = True
+            replica = self.log.replica
+            replica.receive(self._numbering.number(key), packet, now)
+            # Most packets only say that their sender is still there, which can wait for our beat.
+            self._is_stale |= bool(replica.batch.keep or replica.batch.scratch or not self.log.is_member)
         elif table_id is not None:
             self.games.receive(key, table_id, packet, now)
         elif self.wishes and self.log.is_member and len(self.wishes.knocks) < MAX_SEATS:

@@ -1,5 +1,6 @@
 """Programs that cheat at the evening itself, or forge a cup and vanish."""
 
+from tests.sim.byzantine import Byzantine
 from protocol.encoding import encode
 from protocol.evening import messages as acts
 from protocol.evening.going_on import going_on_block, sign_going_on
@@ -8,6 +9,11 @@ from protocol.evening.state import Phase
 from protocol.games.underground.cheats import ForgingPlayer
 from protocol.log.messages import Body, Secret
 from protocol.seat.node import Node
+
+
+class CrookedNode(Byzantine):
+    def take(self, every_row=False):
+        return Node.take(self, every_row) if every_row else super().take()
 
 
 class Vanishing(Node):

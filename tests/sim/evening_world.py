@@ -1,5 +1,6 @@
 """One simulated evening: people, weather and cheats, and then a calm in which all must agree."""
 
+from tests.sim.evening_cheats import CrookedNode
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -60,6 +61,7 @@ class EveningWorld(Party):
         self.mischief = {}
         self.shown_offers = {}  # by name: the rules to which it last said yes
         self._crashes = {}
+        self._in_burst = set()
         self._loss = 0 if plan.weather == "calm" else self.rng.choice([0.02, 0.1])
         for name, family in plan.cheats.items():
             self._corrupt(self.laptops[name], family)
@@ -76,11 +78,11 @@ class EveningWorld(Party):
         if family == "evening":
             laptop.seat_type = partial(CrookedSeat, mischief)
         else:
-            node = Vanishing if family == "forge-and-vanish" else Byzantine
+            node = Vanishing if family == "forge-and-vanish" else CrookedNode
             laptop.node_type = partial(node, mischief)
 
     def _schedule(self):
-        rng, soon = self.rng, partial(self.rng.uniform, 0, 0.25 * self.plan.games)
+        rng, soon = self.rng, partial(self.rng.uniform, 0, 0.35 * self.plan.games)
         happenings = [self._late_guest, self._late_guest, self._leave, self._take_break]
         happenings += [self._spectator, self._sleep, self._resign, self._turn_away]
         for happening in rng.sample(happenings, rng.randrange(4)):
@@ -152,6 +154,20 @@ class EveningWorld(Party):
         if roll < self._loss or (self.cuts and not super().delays(sender, receiver)):
             return ()
         return (0.002 + 0.006 * roll,) if roll < 1 - self._loss / 4 else (0.005, roll / 2)
+
+    def _arrive(self, sender, laptop, packet):
+        """As in a real process, packets that come close together are answered together."""
+        if laptop.seat is None or laptop.unread is not None:
+            return super()._arrive(sender, laptop, packet)
+        laptop.seat.receive(sender.key, packet, self.now)
+        if laptop not in self._in_burst:
+            self._in_burst.add(laptop)
+            self.at(self.now + 0.005, self._end_burst, laptop)
+
+    def _end_burst(self, laptop):
+        self._in_burst.remove(laptop)
+        if laptop.seat and laptop.unread is None:
+            self.flush(laptop)
 
     def flush(self, laptop):
         output = laptop.seat.take(self.now)
@@ -283,7 +299,7 @@ class EveningWorld(Party):
 
     def play_out(self):
         """Returns how the evening came out: settled, forked or stalled."""
-        self.run(0.25 * self.plan.games)
+        self.run(0.35 * self.plan.games)
         while not self.is_calm:
             self.run(0.1)
             games = max((len(each.evening.results.games) for each in self.alive), default=0)
@@ -295,6 +311,7 @@ class EveningWorld(Party):
             self.arrive(self.rng.choice(hosts), watches=True)
             self.run(0)
             is_settled = self._settle()
+        self.run(0.15)
         fork = promises.check_one_table(self)
         if is_settled and not fork:
             promises.check_scores(self, self._present())
