@@ -113,7 +113,7 @@ class Player(Peer):
         """Whether the table should take it that we will be back."""
         seat = self.seat
         is_in_the_match = seat.games.keys(len(seat.evening.tables) - 1) and not self._match_is_over
-        return bool(seat.is_in_a_game or is_in_the_match or seat.rest)
+        return bool(seat.is_in_a_game or is_in_the_match or seat.memos.rest)
 
     def _reason_to_go(self) -> Ending | None:
         seat, node, end = self.seat, self.seat.node, self._end
@@ -124,9 +124,9 @@ class Player(Peer):
                 return None
             self._shelf.remember(seat.games.index, resigned=True)
             return Ending(False, "You have resigned.")
-        if seat.refusal and (seat.log.me is None or seat.log.me.excluded_by):
-            raise refusal(seat.refusal)
-        if self._stage is Stage.RESIGNING or seat.refusal:
+        if seat.attendance.refusal and (seat.log.me is None or seat.log.me.excluded_by):
+            raise refusal(seat.attendance.refusal)
+        if self._stage is Stage.RESIGNING or seat.attendance.refusal:
             return Ending(True)
         if stays or end is None:
             return None

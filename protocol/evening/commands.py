@@ -131,10 +131,10 @@ def _obey(seat: EveningSeat, wishes: Wishes, command: SeatCommand) -> None:
         case Back():
             _end_break(seat)
         case HandOver():
-            if command.to_bot == seat.has_stand_in:
+            if command.to_bot == seat.memos.has_stand_in:
                 raise IllegalMove(f"{'a' if command.to_bot else 'no'} bot is playing your seat")
             _write(seat, messages.StandIn(command.to_bot))
-            seat.has_stand_in = command.to_bot
+            seat.memos.has_stand_in = command.to_bot
         case CountWin():
             _count(seat, wishes)
         case TurnAway():
@@ -188,20 +188,20 @@ def _answer(seat: EveningSeat, wishes: Wishes, command: BeReady | SitOneOut | Pr
 
 def _take_break(seat: EveningSeat) -> None:
     games = len(seat.evening.tables)
-    if seat.rest:
-        raise IllegalMove(f"the table is already on {seat.rest.asker.name}'s break")
-    if not seat.breaks.may_ask(_me(seat).name, games):
+    if seat.memos.rest:
+        raise IllegalMove(f"the table is already on {seat.memos.rest.asker.name}'s break")
+    if not seat.memos.breaks.may_ask(_me(seat).name, games):
         raise IllegalMove(f"you have had your {BREAKS_EACH} breaks until the next game starts")
     _write(seat, messages.AskBreak(games))
     seat.heed_memos()
 
 
 def _end_break(seat: EveningSeat) -> None:
-    running = seat.breaks.running(len(seat.evening.tables))
+    running = seat.memos.breaks.running(len(seat.evening.tables))
     if not running:
         raise IllegalMove("the table is not on a break")
     for rest in running:
-        if _me(seat).name not in seat.breaks.voters(rest):
+        if _me(seat).name not in seat.memos.breaks.voters(rest):
             _write(seat, rest.end)
     seat.heed_memos()
 

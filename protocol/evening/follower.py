@@ -40,6 +40,7 @@ class GameFollower:
         self._indexes: dict[bytes, int] = {}
         self._archived: tuple[int, ArchivedGame] | None = None
         self._read_at = -inf
+        self._sources: Collection[bytes] = ()
 
     def keys(self, index: int) -> Keys | None:
         table = self._evening.tables[index].table
@@ -60,6 +61,9 @@ class GameFollower:
         self._numbering = Numbering(entrant.link_key for entrant in table.entrants)
         has_rows = saved.keep or saved.scratch
         self.node = self._node_type(table, self.keys(index), now, saved if has_rows else None)
+        self.ask_also(self._sources)
+        if self.node.signer is None:  # those who played it may all have gone
+            self.node.replica.beat(now)
 
     def close(self) -> None:
         self.take(every_row=True)
@@ -67,6 +71,7 @@ class GameFollower:
 
     def ask_also(self, keys: Collection[bytes]) -> None:
         """Peers who did not play this game may have it all the same."""
+        self._sources = keys
         if self.node:
             self.node.replica.sources = {self._numbering.number(key) for key in keys}
 

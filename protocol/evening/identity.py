@@ -1,7 +1,7 @@
 """Who we are for one evening."""
 
-from functools import cached_property
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from protocol.crypto.hashes import derive
 from protocol.table import Entrant, Keys, Table

@@ -52,7 +52,7 @@ class EveningLog:
         self.parted: tuple[int, ...] = ()  # have gone on without us, by a block for this step
         # To join those signers or, if it is empty, to go on ourselves.
         self._consent: tuple[int, ...] | None = None
-        self._key = key
+        self.key = key
         self._finished_game = finished_game
         self._keys = evening.position.keyring.keys
         self._going_on: dict[int, GoOn] = {}
@@ -62,7 +62,7 @@ class EveningLog:
 
     def restore(self, saved: Saved, now: float) -> None:
         restore(self.replica, saved, lambda _: None, [], now)
-        if self._key:
+        if self.key:
             self.replica.life += 1
             self.replica.batch.keep.append(encode(Born()))
 
@@ -197,11 +197,11 @@ class EveningLog:
             if old != new:
                 replica.board.clear(passed_on)
         self._keys = keys
-        self.me = people.with_key(self._key.public) if self._key else None
+        self.me = people.with_key(self.key.public) if self.key else None
         signer = people.signer_of(self.me)
         replica.me = replica.relay.me = self.presence.me = signer
         replica.pen = (
-            None if signer is None or not self._key else Pen(self.evening.id, signer, self._key)
+            None if signer is None or not self.key else Pen(self.evening.id, signer, self.key)
         )
         self.presence.set_grace(self.evening.played.grace)
 

@@ -27,7 +27,8 @@ def restore(
         match row := read_row(data):
             case Block():
                 position = replica.position
-                if (row.step, row.parent) != (position.step, position.parent):
+                # A block without Commits is an evening's going on, which has a parent of its own.
+                if row.step != position.step or (row.commits and row.parent != position.parent):
                     raise Malformed(f"the saved game breaks off at step {position.step}")
                 replica.follow(row, data, now)
             case Chose():

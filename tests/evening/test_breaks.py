@@ -67,7 +67,7 @@ def test_one_player_cannot_stall_the_table_with_breaks_even_with_a_modified_prog
         party.run(0.1)
         party.do(party[0], Back())
     assert "you have had your 3 breaks" in party[0].errors[0]
-    party[0].seat.breaks.may_ask = lambda *_: True
+    party[0].seat.memos.breaks.may_ask = lambda *_: True
     party.do(party[0], TakeBreak())
     party.run(0.1)
     assert left(party[0]) and [each.seconds for each in party[1].seen(Break)] == [600, 0] * 3

@@ -66,7 +66,7 @@ def test_a_taken_name_changes_nothing():
     party = between()
     guest = party.arrive(party[0], "P1")
     party.run(2)
-    assert guest.seat.refusal == "name-taken" and len(party[0].states) == 3
+    assert guest.seat.attendance.refusal == "name-taken" and len(party[0].states) == 3
 
 
 def test_a_full_table_refuses_a_guest_until_a_place_is_free_and_that_place_passes_on():
@@ -74,7 +74,7 @@ def test_a_full_table_refuses_a_guest_until_a_place_is_free_and_that_place_passe
     party.run(0)
     party.run_to_between(1)
     guest = party.arrive(party[3])
-    party.run_until(lambda: guest.seat and guest.seat.refusal == "full")
+    party.run_until(lambda: guest.seat and guest.seat.attendance.refusal == "full")
     party.do(party[5], Say("bye"))
     leave(party, party[5], for_good=True)
     party.run_until(lambda: guest.seen(Queued))
@@ -217,6 +217,8 @@ def test_when_most_have_vanished_the_rest_may_choose_to_go_on_and_the_others_to_
     party.play()
     assert party.deal() == ["p0", "p1"]
     party.run_to_between(2)
+    party.kill(party[0])
+    party.start(party[0])
     assert party.audit(party[0]).went_on == (("p0", "p1"),)
     party.cuts.append({"p2"})
     party.start(party[2])
@@ -254,7 +256,7 @@ def test_it_takes_most_of_the_table_to_turn_someone_away():
     assert "p3" in party[0].states and "p1 would turn p3 away." in notes(party[2])
     party.do(party[2], TurnAway("p3"))
     party.run(2)
-    assert "p3" not in party[0].states and party[3].seat.refusal == "turned-away"
+    assert "p3" not in party[0].states and party[3].seat.attendance.refusal == "turned-away"
     assert party.deal(party[0], party[1], party[2]) == ["p0", "p1", "p2"]
 
 

@@ -1,17 +1,20 @@
-"""The long run: `python -m tests.sim --games 20000`."""
+"""The long runs: `python -m tests.sim --games 20000`, and `--evenings 20000`."""
 
 import argparse
+import gc
 import sys
 import time
 import traceback
 from collections import Counter
+from functools import partial
 from multiprocessing import Pool
 
+from tests.sim.evenings import simulate_evening
 from tests.sim.promises import Broken
 from tests.sim.run import simulate
 
 
-def attempt(seed):
+def attempt(simulate, seed):
     try:
         return simulate(seed)
     except Broken:
@@ -22,19 +25,24 @@ def attempt(seed):
 def main():
     parser = argparse.ArgumentParser(description="Simulates games and checks the promises.")
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--evenings", type=int, help="whole evenings, in place of single games")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, default=None, help="default: one for each core")
     options = parser.parse_args()
-    seeds = range(options.first, options.first + options.games)
+    what, simulation = ("evenings", simulate_evening) if options.evenings else ("games", simulate)
+    seeds = range(options.first, options.first + (options.evenings or options.games))
+    gc.set_threshold(200_000)  # a run makes many small objects, and drops them all at its end
     tally, started = Counter(broken=0), time.monotonic()
     with Pool(options.jobs) as pool:
-        for done, result in enumerate(pool.imap_unordered(attempt, seeds, chunksize=10), 1):
+        for done, result in enumerate(
+            pool.imap_unordered(partial(attempt, simulation), seeds, chunksize=10), 1
+        ):
             tally.update(result)
             if done % 1000 == 0:
-                print(f"{done} games, {tally['broken']} broken", file=sys.stderr, flush=True)
+                print(f"{done} {what}, {tally['broken']} broken", file=sys.stderr, flush=True)
     for name, count in sorted(tally.items()):
         print(f"{count:8} {name}")
-    print(f"{options.games} games in {time.monotonic() - started:.0f} s, {tally['broken']} broken")
+    print(f"{len(seeds)} {what} in {time.monotonic() - started:.0f} s, {tally['broken']} broken")
     return 1 if tally["broken"] else 0
 
 

@@ -78,10 +78,8 @@ class Byzantine(Node):
         is_rare = self.game.referee.phase in ("answer", "verdict") or (
             self.game.referee.phase == "claim" and body.move
         )
-        is_rare = (
-            is_rare
-            or (bool(getattr(self.game.referee, "sealed_turn", 0))
-            and self._rng.random() < 0.25)
+        is_rare = is_rare or (
+            bool(getattr(self.game.referee, "sealed_turn", 0)) and self._rng.random() < 0.25
         )
         tries = self._tries("game", 0.2) or (is_rare and self.mischief.active)
         if self.signer in position.members.players and tries:

@@ -1,6 +1,5 @@
 """Programs that cheat at the evening itself, or forge a cup and vanish."""
 
-from tests.sim.byzantine import Byzantine
 from protocol.encoding import encode
 from protocol.evening import messages as acts
 from protocol.evening.going_on import going_on_block, sign_going_on
@@ -9,6 +8,7 @@ from protocol.evening.state import Phase
 from protocol.games.underground.cheats import ForgingPlayer
 from protocol.log.messages import Body, Secret
 from protocol.seat.node import Node
+from tests.sim.byzantine import Byzantine
 
 
 class CrookedNode(Byzantine):

@@ -105,5 +105,7 @@ def _check_result(world, index, result, verdict):
 def _is_barred(world, result):
     """Two cheats can be a majority, and turn an honest player away."""
     return any(
-        world.laptops[name].seat.refusal for name in result.debtors if world.laptops[name].seat
+        world.laptops[name].seat.attendance.refusal
+        for name in result.debtors
+        if world.laptops[name].seat
     )

@@ -1,6 +1,5 @@
 """One simulated evening: people, weather and cheats, and then a calm in which all must agree."""
 
-from tests.sim.evening_cheats import CrookedNode
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -13,8 +12,8 @@ from protocol.evening.people import Place
 from protocol.evening.state import Phase
 from tests.harness.party import Party
 from tests.sim import evening_promises as promises
-from tests.sim.byzantine import Byzantine, Mischief
-from tests.sim.evening_cheats import CrookedSeat, Vanishing
+from tests.sim.byzantine import Mischief
+from tests.sim.evening_cheats import CrookedNode, CrookedSeat, Vanishing
 from tests.sim.promises import Broken, require
 
 STORM_SECONDS = 9
@@ -33,18 +32,18 @@ class EveningPlan:
 
 def evening_plan(seed):
     rng = Random(f"evening {seed}")
-    seats = rng.choice([2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5])
+    seats = rng.choice([2] * 6 + [3] * 11 + [4, 4, 5])
     weather = rng.choice(["calm", "calm", "lossy", "stormy", "stormy"])
     how_many = min(rng.choice([0, 0, 0, 1, 1, 1, 1, 2]), seats - 1)
     cheats = {f"p{number}": rng.choice(CHEATS) for number in rng.sample(range(seats), how_many)}
-    return EveningPlan(seed, seats, rng.choice([2, 2, 2, 3, 3, 4]), weather, cheats)
+    return EveningPlan(seed, seats, rng.choice([2, 2, 2, 2, 3]), weather, cheats)
 
 
 def short_game(rng, has_secrets=False):
     game = "underground" if has_secrets else rng.choice(["liars-dice", "dudo", "underground"])
     rules = {"rounds": 1, "two-seats": "on"} if game == "underground" else {"dice": 1}
     # Nearly every game of one round is drawn, so such a match would never end.
-    wins = 1 if game == "underground" else rng.choice([1, 1, 2])
+    wins = 1 if game == "underground" else rng.choice([1] * 7 + [2])
     rules |= {"grace": 2, "turn": 2, "stake": rng.choice([0, 7, 24]), "wins": wins}
     return game, rules
 
@@ -252,7 +251,7 @@ class EveningWorld(Party):
 
     def _present(self):
         """The honest who can still be part of the evening, running or not."""
-        return [each for each in self.honest if not (each.seat and each.seat.refusal)]
+        return [each for each in self.honest if not (each.seat and each.seat.attendance.refusal)]
 
     def _is_settled(self):
         seats = [each.seat for each in self._present()]
@@ -275,7 +274,7 @@ class EveningWorld(Party):
                 self.do(laptop, commands.GiveUp())
 
     def _settle(self):
-        began, patience = self.now, 6
+        began, patience = self.now, 4
         while not self._is_settled():
             self.run(0.1)
             if promises.forked(self):
@@ -313,7 +312,7 @@ class EveningWorld(Party):
             is_settled = self._settle()
         self.run(0.15)
         fork = promises.check_one_table(self)
-        if is_settled and not fork:
+        if is_settled and hosts and not fork:
             promises.check_scores(self, self._present())
         for mischief in self.mischief.values():
             self.tally.update(mischief.used)

@@ -49,7 +49,9 @@ def keeping_answers(evening, said, choose=state.Evening._choose):
 
 def cheat(family, weather=None):
     return lambda plan: (
-        list(plan.cheats.values()) == [family] and weather in (None, plan.weather) and plan.seats > 2
+        list(plan.cheats.values()) == [family]
+        and weather in (None, plan.weather)
+        and plan.seats > 2
     )
 
 
@@ -88,7 +90,7 @@ def test_switching_off_a_safety_rule_makes_the_simulator_fail(rule, monkeypatch)
     seeds = islice((seed for seed in count() if can_show(evening_plan(seed))), 100)
     monkeypatch.setattr(owner, name, stand_in)
     with pytest.raises(Broken, match=broken):
-        for seed in seeds:  # noqa: B007
+        for seed in seeds:
             simulate_evening(seed)
     monkeypatch.undo()
     simulate_evening(seed)
