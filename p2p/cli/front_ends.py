@@ -13,6 +13,7 @@ from protocol.errors import UndercupError
 
 if TYPE_CHECKING:
     from p2p.store.database import Store
+    from p2p.ui.line_front_end import LineFrontEnd
 
 
 def chosen_ui(ui: str | None) -> str:
@@ -24,18 +25,24 @@ def chosen_ui(ui: str | None) -> str:
     return ui or ("tui" if capable else "plain")
 
 
-def front_end(ui: str, read_input: bool) -> FrontEnd:
+def front_end(
+    ui: str, read_input: bool, bell: bool = False, is_spectator: bool = False
+) -> FrontEnd:
     if ui == "tui":
         from p2p.ui.screen.table import ScreenFrontEnd
 
-        return ScreenFrontEnd(read_input)
+        return ScreenFrontEnd(read_input, bell=bell)
+    lines: LineFrontEnd
     if ui == "json":
         from p2p.ui.json_lines import JsonFrontEnd
 
-        return JsonFrontEnd(read_input)
-    from p2p.ui.plain import PlainFrontEnd
+        lines = JsonFrontEnd(read_input)
+    else:
+        from p2p.ui.plain import PlainFrontEnd
 
-    return PlainFrontEnd(read_input)
+        lines = PlainFrontEnd(read_input, bell=bell)
+    lines.is_spectator = is_spectator
+    return lines
 
 
 def write_record(store: "Store", file: Path | None, which: int = -1) -> bool:

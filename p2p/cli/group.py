@@ -54,8 +54,6 @@ def undercup(context: click.Context, home: os.PathLike[str] | None) -> None:
 
     With no command, in a terminal, shows a menu. New here? Try `undercup demo`.
     """
-    if home is not None:
-        os.environ["UNDERCUP_HOME"] = os.fspath(home)
     if context.invoked_subcommand is not None:
         return
     if options.in_capable_terminal():

@@ -1,14 +1,11 @@
 """The commands that look at the LAN without taking a seat: watch, tables and doctor."""
 
-import sys
-
 import click
 
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end
 from p2p.cli.status import Status
 from p2p.net.addresses import Bind, parse_address
-from p2p.net.code import parse_code
 from p2p.net.loop import run
 
 
@@ -24,11 +21,8 @@ def watch(code: tuple[str, ...], at: str | None, where: Bind, stay: bool, ui: st
     from p2p.peer.hub import FrontEndHub
     from p2p.peer.spectating import passing_store, spectate
 
-    address = parse_address(at) if at else None
-    table, ui = parse_code(" ".join(code)), chosen_ui(ui)
-    # A spectator has no moves to pipe in, so the end of such input must not end the watching.
-    at_keyboard = ui != "json" and sys.stdin is not None and sys.stdin.isatty()
-    shown = front_end(ui, read_input=at_keyboard)
+    table, address = options.table_named(code, at)
+    shown = front_end(chosen_ui(ui), read_input=True, is_spectator=True)
     shown.stays |= stay
     hub = FrontEndHub(shown)
     with passing_store() as store:
@@ -63,8 +57,8 @@ def doctor(context: click.Context, code: tuple[str, ...], at: str | None, where:
     """
     from p2p.net.doctor import examine
 
-    table = parse_code(" ".join(code)) if code else None
-    findings = run(examine(where, table, parse_address(at) if at else None))
+    named = options.table_named(code, at) if code else (None, parse_address(at) if at else None)
+    findings = run(examine(where, *named))
     for finding in findings:
         click.echo(str(finding))
     context.exit(Status.DONE if all(finding.ok for finding in findings) else Status.UNREACHABLE)

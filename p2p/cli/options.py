@@ -1,24 +1,32 @@
 """The options that several commands share, and how each is checked."""
 
 import codecs
+import contextlib
 import functools
 import glob
 import math
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from p2p.bots import LEVELS
+from p2p.invocation import HOME_VARIABLE
 from p2p.store.files import check_writable
 from protocol.errors import BadSetting, BadText
 from protocol.games import GAMES, game_named, house_rules
 from protocol.limits import MAX_SEATS
 from protocol.options import HouseRules
 from protocol.text import check_name
+
+if TYPE_CHECKING:
+    from p2p.net.addresses import Address
+    from p2p.net.code import Code
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -118,10 +126,54 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
+def _note_home(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    """For the commands that this one runs, or tells the player to run."""
+    if path is not None and (before := os.environ.get(HOME_VARIABLE, "")) != os.fspath(path):
+        os.environ[HOME_VARIABLE] = os.fspath(path)
+        context.call_on_close(lambda: os.environ.update({HOME_VARIABLE: before}))
+    return path
+
+
+def table_named(words: Sequence[str], at: str | None) -> tuple["Code", "Address | None"]:
+    """From CODE and `--at`."""
+    from p2p.net.addresses import parse_address
+    from p2p.net.code import parse_invitation
+
+    table, pasted = parse_invitation(" ".join(words))
+    return table, parse_address(at) if at else pasted
+
+
+class NamedCommand(click.Command):
+    """Says so when the words after `--name` are the rest of a name that was not quoted."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for place, word in enumerate(args):
+            if word == "--name" or word.startswith("--name="):
+                first, *after = (
+                    (word[7:], *args[place + 1 :]) if "=" in word else args[place + 1 :] or [""]
+                )
+                rest = list(takewhile(lambda each: not each.startswith("-"), after))
+                if stray := next(rest[:n] for n in range(len(rest) + 1) if _is_argument(rest[n:])):
+                    whole = " ".join((first, *stray))
+                    raise click.UsageError(
+                        f'a name with a space needs quotes: --name "{whole}"', ctx
+                    )
+        return super().parse_args(ctx, args)
+
+
+def _is_argument(words: Sequence[str]) -> bool:
+    """Whether they are nothing, or could be a GAME or a CODE."""
+    text = " ".join(words)
+    with contextlib.suppress(BadSetting):
+        return bool(game_named(text))
+    return not words or bool(re.match(r"\d+\W*[^\W\d]|undercup\b", text))
+
+
 home = click.option(
     "--home",
     type=UserPath(file_okay=False, path_type=Path),
-    envvar="UNDERCUP_HOME",
+    envvar=HOME_VARIABLE,
+    callback=_note_home,
     show_envvar=True,
     metavar="DIR",
     help="Where keys and games are kept.  [default: your user data folder]",
@@ -150,6 +202,13 @@ ui = click.option(
 )
 stay = click.option(
     "--stay", is_flag=True, help="Stay for the evening, as a seat at a terminal does anyway."
+)
+no_bell = click.option(
+    "--no-bell",
+    is_flag=True,
+    envvar="UNDERCUP_NO_BELL",
+    show_envvar=True,
+    help="Do not ring the terminal's bell on your turn.",
 )
 bot = click.option("--bot", type=_LEVEL, help="A bot plays this seat, and no input is read.")
 level = click.option(

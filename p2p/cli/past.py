@@ -9,6 +9,7 @@ import click
 
 from p2p.cli import options
 from p2p.cli.status import complain
+from p2p.invocation import command, command_at_home, path_argument
 from p2p.phrases import listed
 from p2p.store.database import StoreError
 from p2p.store.files import write_whole
@@ -26,7 +27,9 @@ def _result(past: PastGame) -> str:
     if outcome.result == "tainted":
         return "tainted, so it does not count"
     result = f"won by {listed(outcome.winners)}" if outcome.winners else "a draw"
-    return result + (" (unverified)" if outcome.result == "unverified" else "")
+    if outcome.is_pending:
+        return f"{result}, but pending until a missing secret comes in"
+    return result + " (unverified, and counted by agreement)" * (outcome.result == "unverified")
 
 
 def summary(past: PastGame) -> str:
@@ -46,17 +49,18 @@ def one_of_each(games: Iterable[PastGame]) -> list[PastGame]:
 
 
 def _scores(games: Iterable[PastGame]) -> list[str]:
-    played, won, marked = Counter[str](), Counter[str](), Counter[str]()
+    played, won, pending = Counter[str](), Counter[str](), Counter[str]()
     for past in games:
         outcome = past.game.outcome
         if outcome and outcome.counts:
             played.update(entrant.name for entrant in past.game.signed.table.entrants)
             won.update(outcome.winners)
-            marked.update(outcome.winners if outcome.result == "unverified" else ())
+        elif outcome and outcome.is_pending:
+            pending.update(outcome.winners)
     return [
         f"  {name}: won {won[name]} of {played[name]}"
-        + (f" ({marked[name]} unverified)" if marked[name] else "")
-        for name in sorted(played, key=lambda name: (-won[name], name))
+        + f" (and {pending[name]} pending)" * bool(pending[name])
+        for name in sorted({*played, *pending}, key=lambda name: (-won[name], name))
     ]
 
 
@@ -71,7 +75,7 @@ def games(home: Path | None) -> None:
     for past in reversed(found):
         click.echo(f"{past.table[:SHORT_ID]}  {summary(past)}")
     if not found and not folder.problems:
-        click.echo("No games yet. Try: undercup play")
+        click.echo(f"No games yet. Try: {command_at_home('play')}")
     if scores := _scores(found):
         click.echo("\n".join(("", "Scores:", *scores)))
 
@@ -105,4 +109,5 @@ def export(table: str, file: Path, evening: bool, with_secret: bool, home: Path 
         raise BadSetting(f"cannot write {file}: {error.strerror}") from None
     except StoreError as error:
         raise BadSetting(str(error)) from None
-    complain(f"Wrote {file}. Check it with: undercup audit {'--evening ' * evening}{file}")
+    check = command("audit", *["--evening"] * evening, path_argument(file))
+    complain(f"Wrote {file}. Check it with: {check}")

@@ -12,8 +12,8 @@ from p2p.bots.seat import BotSeat
 from p2p.bots.stand_in import StandInSeat
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
-from p2p.net.addresses import LOOPBACK, Bind, parse_address
-from p2p.net.code import parse_code
+from p2p.invocation import command_at_home
+from p2p.net.addresses import LOOPBACK, Bind
 from p2p.net.errors import NameTaken, TableFull
 from p2p.net.loop import run
 from p2p.peer.bot_processes import bot_names
@@ -39,6 +39,7 @@ class _Setup:
     pace: float | None
     record: Path | None
     stay: bool
+    no_bell: bool
     bot: str | None = None
     name: str | None = None  # if one was given
 
@@ -47,7 +48,7 @@ class _Setup:
         return options.DEFAULT_PACE if self.pace is None else self.pace
 
     def hub(self) -> FrontEndHub:
-        shown = front_end(chosen_ui(self.ui), read_input=self.bot is None)
+        shown = front_end(chosen_ui(self.ui), self.bot is None, bell=not self.no_bell)
         shown.stays |= self.stay
         bot = BotSeat(self.bot, self.bot_pace) if self.bot else StandInSeat("normal", self.bot_pace)
         bot.stays |= self.stay
@@ -66,7 +67,9 @@ class _Setup:
             raise
 
 
-_every_seat = options.together(options.stay, options.ui, options.pace, options.record, options.home)
+_every_seat = options.together(
+    options.stay, options.no_bell, options.ui, options.pace, options.record, options.home
+)
 
 
 def _sit(
@@ -80,7 +83,7 @@ def _sit(
     hub.on_seated = lambda: Home(setup.home).player_name(setup.name)
     try:
         ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind, bool(setup.bot)))))
-        why = ending.why if ending.finished else _how_to_resume(store, ending.why)
+        why = _with_way_back(store, ending, hub.stays)
     except (NameTaken, TableFull):
         is_refused = True
         raise
@@ -97,14 +100,17 @@ def _sit(
     conclude(ending.finished, why, recorded)
 
 
-def _how_to_resume(store: Store, why: str) -> str:
-    if store.seat.closed or not store.games:
-        return why
+def _with_way_back(store: Store, ending: Ending, stays: bool) -> str:
+    seat = store.seat
+    is_kept = (seat.stepped_away and stays) if seat.closed else not ending.finished
+    if not (is_kept and store.games):
+        return ending.why
     table = store.game(store.games[-1]).signed.table.id.hex()[:SHORT_ID]
-    return f"{why or 'The game is saved.'} To take your seat again: undercup resume {table}"
+    why = ending.why or ("You keep your place and scores." if seat.closed else "The game is saved.")
+    return f"{why} To take your seat again: {command_at_home('resume', table)}"
 
 
-@click.command()
+@click.command(cls=options.NamedCommand)
 @click.argument("game", type=options.GAME, default=DEFAULT_GAME, metavar="[GAME]")
 @click.option(
     "--bots",
@@ -129,7 +135,7 @@ def play(game: str, bots: int, level: str, settings: tuple[str, ...], **rest: An
     _sit(setup, hub, store, LOOPBACK, lambda seat: seat.open(rules, bots + 1, private=True))
 
 
-@click.command("open")
+@click.command("open", cls=options.NamedCommand)
 @click.argument("game", type=options.GAME, metavar="GAME")
 @click.option(
     "--seats",
@@ -173,7 +179,7 @@ def open_table(
     _sit(setup, hub, store, where, lambda seat: seat.open(rules, size))
 
 
-@click.command()
+@click.command(cls=options.NamedCommand)
 @options.code
 @options.at
 @options.name
@@ -185,8 +191,7 @@ def join(code: tuple[str, ...], at: str | None, where: Bind, **rest: Any) -> Non
 
     If it has started, you are in the next game. If you hold a seat there, you take it again.
     """
-    setup, address = _Setup(**rest), parse_address(at) if at else None
-    table = parse_code(" ".join(code))
+    setup, (table, address) = _Setup(**rest), options.table_named(code, at)
     hub, home = setup.hub(), Home(setup.home)
     names = [setup.name] if setup.name else numbered_names(home.player_name())
 

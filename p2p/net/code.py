@@ -6,12 +6,19 @@ import secrets
 import unicodedata
 from dataclasses import dataclass, field
 
+from p2p.net.addresses import Address, parse_address
 from p2p.net.errors import WrongCode
 from protocol.errors import BadSetting
 from protocol.words import WORDS
 
 HIGHEST_NUMBER = 999
 _WORD_COUNT = 3
+# A chat program may have made the two hyphens into a dash.
+_DASHES = r"(?:--|[\u2013\u2014]-?)"
+_PASTED_AT = re.compile(rf"{_DASHES}at[=\s]+[\"'`]*([^\s\"'`]*\w)", re.IGNORECASE)
+_PASTED_CODE = re.compile(
+    rf"\b(?:join|watch|doctor)\W+(\d+(?:(?!\s*{_DASHES}at\b)\W+[^\W\d_]+){{1,3}})", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -44,3 +51,10 @@ def parse_code(text: str) -> Code:
             hint = f"; did you mean {near[0]!r}?" if near else ""
             raise WrongCode(f"wrong code: no code has the word {word!r:.30}{hint}")
     return Code(number, words)
+
+
+def parse_invitation(text: str) -> tuple[Code, Address | None]:
+    """A code, or a whole `undercup join CODE --at ADDRESS` as a friend has passed it on."""
+    command, at = _PASTED_CODE.search(text), _PASTED_AT.search(text)
+    code = parse_code(command[1] if command else _PASTED_AT.sub("", text))
+    return code, parse_address(at[1]) if at else None

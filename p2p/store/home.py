@@ -12,6 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
+from p2p.invocation import command_at_home
 from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
 from p2p.store.files import make_private_folder, write_whole
 from p2p.store.saved import SavedGame, SavedSeat
@@ -40,10 +41,11 @@ class PastGame:
         return self.game.signed.table.id.hex()
 
     @property
-    def progress(self) -> tuple[bool, bool]:
+    def progress(self) -> tuple[bool, bool, bool]:
         """Orders the copies of one game."""
         outcome = self.game.outcome
-        return outcome is not None and outcome.reason != "abandoned", not self.game.resigned
+        has_ended = outcome is not None and outcome.reason != "abandoned"
+        return has_ended, bool(outcome and not outcome.is_pending), not self.game.resigned
 
     def record(self, with_secret: bool = False) -> Iterator[bytes]:
         """The chunks of its record file."""
@@ -138,7 +140,8 @@ class Home:
         if not found and self.problems:
             raise self.problems[0]
         if not found:
-            raise BadSetting(f"no saved game has the table {prefix!r:.70}; see `undercup games`")
+            listing = command_at_home("games")
+            raise BadSetting(f"no saved game has the table {prefix!r:.70}; see `{listing}`")
         if len(tables) > 1:
             raise BadSetting(f"{prefix!r} could be the table {' or '.join(tables[:5])}")
         return found

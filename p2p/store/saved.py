@@ -64,9 +64,12 @@ class Outcome(msgspec.Struct, frozen=True):
     excused: bool = False  # the players agreed to count it, though it is unverified
 
     @property
+    def is_pending(self) -> bool:
+        return self.reason != "abandoned" and self.result == "unverified" and not self.excused
+
+    @property
     def counts(self) -> bool:
-        is_sound = self.result == "verified" or (self.result == "unverified" and self.excused)
-        return self.reason != "abandoned" and is_sound
+        return self.reason != "abandoned" and self.result != "tainted" and not self.is_pending
 
 
 class SavedGame(msgspec.Struct, frozen=True):

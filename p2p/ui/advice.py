@@ -2,18 +2,65 @@
 
 from p2p.games import plain_of, wording_of
 from p2p.phrases import dice_words, duration
-from p2p.ui import wording
+from p2p.ui import evening_words, wording
 from p2p.ui.rules_text import explain
 from p2p.ui.typed import Ask
 from p2p.ui.view import TableView
 from protocol.events import Prompt
 
-_ANY_TIME_HELP = (
-    "dice, table, scores, rules: show those. say TEXT: chat with the table.",
-    "quit: leave, and come back with undercup resume. resign: leave for good.",
-    "give up: stop waiting for a paused table. again: a rematch, after the match.",
-    "In the lobby, for the founder: start, and kick NAME.",
+_LOOKING_HELP = "table, scores, rules: show those. repeat, history: hear things again."
+_TALKING_HELP = "say TEXT: chat with the table. bell off: no bell on your turn."
+_LEAVING_HELP = "quit: leave, and keep your place. resign: leave for good."
+_BREAK_HELP = "break: stop every clock, for up to 10 minutes. back: end the break."
+_IN_GAME_HELP = (
+    "dice: show yours. hand over: a bot plays your seat, until you type take back.",
+    "give up: stop waiting for a paused table.",
 )
+_BETWEEN_HELP = (
+    "ready: play the game on offer. sit out: watch it, and keep your place.",
+    "propose GAME RULE=VALUE: offer another game, other rules or both, as in propose stake=10.",
+    "add bot, drop bot: change your bots. kick NAME: vote to turn someone away.",
+    "count: agree to count a pending win. go on: do without players who have vanished.",
+)
+_FOUNDER_HELP = "start: begin with those who are here. kick NAME: turn someone away."
+
+
+def _help(view: TableView) -> list[str]:
+    """Only what can be typed now."""
+    if not view.evening.you:
+        return [_LOOKING_HELP, "quit: stop watching."]
+    if not view.evening.has_begun:
+        is_founder = view.roster is not None and view.roster.founder
+        return [*[_FOUNDER_HELP] * is_founder, _TALKING_HELP, "rules: show them. quit: leave."]
+    if view.playing:
+        now = [*plain_of(view.rules.game).help(view), *_IN_GAME_HELP]
+    elif view.is_under_way:
+        now = ["ready, sit out: answer now for the next game. give up: on a paused table."]
+        now += ["skip: your bots finish the game at once."] * view.has_only_your_bots
+    else:
+        now = list(_BETWEEN_HELP)
+    return [*now, _BREAK_HELP, _LOOKING_HELP, _TALKING_HELP, _LEAVING_HELP]
+
+
+def no_move(view: TableView) -> str:
+    """The hint for a line that means nothing, unless the game has a better one."""
+    if view.playing:
+        return ""
+    if view.evening.between and view.evening.you:
+        return "Between games, type ready, sit out, propose or quit. Type help for more."
+    return "That is no command, and no move is asked of you now. Type help, or say TEXT to chat."
+
+
+def offer_question(view: TableView) -> list[str]:
+    evening = view.evening
+    if evening.is_short and evening.you:
+        is_ready = evening.states.get(evening.you) == "ready"
+        return [f"Type {'ready, ' * (not is_ready)}add bot, propose and a game, or quit."]
+    if not evening.is_asked:
+        return []
+    left = None if evening.rest else evening.seconds_to_answer
+    clock = f" In {duration(left)} you sit out." if left else ""
+    return [f"Type ready, sit out, propose and a game or rules, or quit.{clock}"]
 
 
 def primer(view: TableView) -> list[str]:
@@ -37,6 +84,7 @@ def _table(view: TableView) -> list[str]:
         elif held := view.holding(seat):
             facts.append(held)
         facts += ["choosing"] * (seat in view.on_turn) + ["missed"] * (seat in view.unreachable)
+        facts += ["played by a bot"] * (view.name(seat) in view.evening.stood_in)
         return ", ".join(facts)
 
     lines = [f"Round {view.round}. {'; '.join(map(seat_words, range(len(view.names))))}."]
@@ -47,13 +95,17 @@ def _table(view: TableView) -> list[str]:
 
 
 def answer(ask: Ask, view: TableView) -> list[str]:
-    game = plain_of(view.rules.game)
+    game, evening = plain_of(view.rules.game), view.evening
     if ask.topic == "help":
-        return [*game.help(view), *_ANY_TIME_HELP]
+        return _help(view)
     if ask.topic == "scores":
-        return wording.scores(view.scores) if view.scores else ["No game has ended yet."]
-    if ask.topic == "rules" and (view.start or view.roster):
-        return explain(view.rules.game, view.rules).splitlines()
+        return (
+            evening_words.scores(evening.scores) if evening.scores else ["No game has ended yet."]
+        )
+    if ask.topic == "rules" and (view.start or view.roster or evening.between):
+        return explain(view.current_rules.game, view.current_rules).splitlines()
+    if evening.between:
+        return [evening_words.offer(evening), *evening_words.who_is_ready(evening, evening.states)]
     if view.start is None:
         lobby = wording.describe(view.roster, view) if view.roster else []
         return ["The game has not started.", *lobby]

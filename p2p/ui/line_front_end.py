@@ -16,6 +16,8 @@ class LineFrontEnd(ABC):
     """Hands each line of input to `take`, in order, and leaves the table at the end of input."""
 
     stays = False
+    # A spectator has no moves to pipe in, so the end of such input must not end the watching.
+    is_spectator = False
 
     def __init__(
         self, read_input: bool, stdin: TextIO | None = None, stdout: TextIO | None = None
@@ -83,7 +85,7 @@ class LineFrontEnd(ABC):
         self._reader.start()
         # Piped input is there before the table is. Taken at once, its commands would be lost,
         # and its end would hide why a table could not be joined.
-        await self.until(lambda: self._at_table or self.is_terminal)
+        await self.until(lambda: self._at_table or self.is_terminal or self.is_spectator)
         while (line := await self._reader.next_line()) is not None:
             if line.refusal:
                 self.tell(Error(None, line.refusal))
@@ -91,4 +93,5 @@ class LineFrontEnd(ABC):
                 await self.take(line, submit)
             # The answers to a flood of input must not crowd out what happens at the table.
             await self._writer.drained(MAX_BACKLOG // 2)
-        submit(Leave())
+        if self.is_terminal or not self.is_spectator:
+            submit(Leave())

@@ -118,6 +118,7 @@ class LineWriter:
     def __init__(self, stream: TextIO | None = None, gap: Callable[[str], str] = str) -> None:
         self._stream: TextIO | None = stream or sys.stdout
         self.on_broken: Callable[[], object] = lambda: None  # called on another thread
+        self._is_terminal = self._stream is not None and self._stream.isatty()
         self._spool: Spool | None = None
         if self._stream is not None:
             self._spool = Spool(
@@ -134,6 +135,11 @@ class LineWriter:
         if self._spool is not None:
             encoding = self._spool.encoding
             self._spool.write("".join(f"{printable(line, encoding)}\n" for line in lines))
+
+    def ring(self) -> None:
+        """The bell, which only a terminal is sent."""
+        if self._spool is not None and self._is_terminal:
+            self._spool.write("\a")
 
     async def drained(self, down_to: int = 0) -> None:
         """Waits until no more than this many characters are left to write."""

@@ -3,17 +3,20 @@
 import asyncio
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import TextIO
 
-from p2p.frontend import BeReady, Leave, Play, Resign, Roster, Say, Scores, Submit
+from p2p import frontend
+from p2p.frontend import BeReady, Between, Command, Play, Proposal, Roster, Say, Scores, Submit
 from p2p.games import plain_of
 from p2p.phrases import duration
 from p2p.ui import advice, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
 from p2p.ui.reminders import Reminders
-from p2p.ui.typed import Ask, Call, Situation, Typed, Unreadable, parse
+from p2p.ui.typed import Ask, Bell, Call, Situation, Typed, Unreadable, parse
+from p2p.ui.typed.evening import keeping_the_tables_rules
 from p2p.ui.view import blank_view
 from protocol import events
 from protocol.engine.referee import Move
@@ -25,6 +28,8 @@ FRESH_SECONDS = 1.5
 # Input that is there this soon after the program starts was written without seeing the table.
 SCRIPT_SECONDS = 0.25
 _TICK_SECONDS = 0.5
+_HISTORY_KEPT = 60  # lines
+_ANSWERS = BeReady | frontend.SitOneOut | Proposal
 
 
 class PlainFrontEnd(LineFrontEnd):
@@ -34,6 +39,7 @@ class PlainFrontEnd(LineFrontEnd):
         stdin: TextIO | None = None,
         stdout: TextIO | None = None,
         clock: Callable[[], float] = time.monotonic,
+        bell: bool = True,
     ) -> None:
         super().__init__(read_input, stdin, stdout)
         self.stays = self.is_terminal
@@ -41,7 +47,13 @@ class PlainFrontEnd(LineFrontEnd):
         self._clock = clock
         self._view = blank_view(clock)
         self._reminders = Reminders(clock)
-        self._prompt_at = 0.0
+        self._bell = bell
+        self._history: deque[str] = deque(maxlen=_HISTORY_KEPT)
+        self._last_told: list[str] = []
+        self._games_explained: set[str] = set()
+        self._prompt_at = self._offer_at = 0.0
+        self._sent: Move | None = None
+        self._has_answered_offer = False  # and neither a game nor another offer has come since
         self._answered: int | None = None  # a prompt whose answer is on its way to the table
         self._first_round_at = math.inf
         self._script_until = 0.0
@@ -65,53 +77,108 @@ class PlainFrontEnd(LineFrontEnd):
         self._writer.write(*self._reminders.countdown(self._view))
 
     def tell(self, event: Event) -> None:
-        view = self._view
-        first_game, roster, missed = view.start is None, view.roster, view.waiting
-        view = self._view = view.after(event)
+        old = self._view
+        roster, missed, scores = old.roster, old.waiting, old.evening.scores
+        view = self._view = old.after(event)
+        if isinstance(event, Roster) and event == roster:
+            return
+        if isinstance(event, events.Waiting) and _same_wait(missed, view.waiting):
+            return
+        self._keep_track(event)
+        self._reminders.notice(event)
         lines = wording.describe(event, view)
+        if isinstance(event, events.Waiting):
+            lines = [self._waiting()]
+        elif lines and not isinstance(event, events.Error):
+            self._last_told = lines
+            self._history += lines
+        if self._asks and view.evening.you:
+            is_first = (roster if isinstance(event, Roster) else scores and scores.owing) in (
+                None,
+                (),
+            )
+            lines = [*lines, *self._advice(event, is_first)]
+        self._writer.write(*lines)
+
+    def _keep_track(self, event: Event) -> None:
+        now, evening = self._clock(), self._view.evening
         match event:
-            case events.Waiting():
-                if _same_wait(missed, view.waiting):
-                    return
-                lines = [self._waiting()]
-            case Roster() if event == roster:
-                return
-            case events.Round():
-                self._first_round_at = min(self._first_round_at, self._clock())
-            case _ if not self._asks:
-                pass
+            case events.Round() | frontend.Queued() | Between():
+                self._first_round_at = min(self._first_round_at, now)
             case events.Prompt():
-                self._prompt_at, self._answered = self._clock(), None
-                lines = self._question(is_new=True)
+                self._prompt_at, self._answered = now, None
             case events.Error():
-                self._answered = None
-                lines += self._question() if event.id is not None else []
-            case Roster(founder=True) if roster is None and len(event.players) < event.size:
-                lines.append("Type start to begin with fewer, or kick NAME to turn someone away.")
-            case events.Start() if first_game and view.playing:
-                lines += advice.primer(view)
+                self._answered, self._has_answered_offer = None, False
+            case events.Start():
+                self._has_answered_offer = False
+        if isinstance(event, Between) and evening.is_new_offer and evening.is_asked:
+            self._offer_at, self._has_answered_offer = now, False
+
+    def _advice(self, event: Event, is_first: bool) -> list[str]:
+        """What to type now. `is_first` is whether a roster, or a debt in the scores, is news."""
+        view, evening = self._view, self._view.evening
+        match event:
+            case events.Prompt():
+                return self._ringing(self._question(is_new=True))
+            case events.Closed(why="answered") if self._sent and event.id == self._answered:
+                return list(filter(None, [plain_of(view.rules.game).confirm(self._sent, view)]))
+            case events.Error() if event.id is not None or evening.between:
+                return self._question()
+            case Roster(founder=True) if is_first and len(event.players) < event.size:
+                return ["Type start to begin with fewer, or kick NAME to turn someone away."]
+            case events.Start() if view.playing and event.game not in self._games_explained:
+                self._games_explained.add(event.game)
+                return advice.primer(view)
             case events.Out(seat=view.seat) if (
                 event.reason not in ("resigned", "fault") and len(view.players) > 1
             ):
-                lines.append("Stay to watch and for the next game, or type resign to go home.")
-            case Scores(match_over=True) if self.stays:
-                lines.append("Type again for a rematch, or quit.")
-        self._reminders.notice(event)
-        self._writer.write(*lines)
+                if view.has_only_your_bots:
+                    return ["Watch the rest, or type skip to go to the end."]
+                return ["Stay to watch and for the next game, or type resign to go home."]
+            case Scores() if is_first and self.stays and event.owing and view.seat is not None:
+                return ["Type count to agree to count the game without that."]
+            case Between() if evening.is_new_offer or evening.is_short or self._is_back():
+                return self._ringing(self._question())
+            case frontend.Break() if event.seconds:
+                if event.name == evening.you:
+                    return ["Type back to end it. You may quit, and resume before it ends."]
+                return ["Type back to vote to end it."]
+            case frontend.StoodIn(you=True):
+                return ["Type take back to play again."] if event.playing else self._question()
+            case frontend.Break():
+                return self._question()
+        return []
+
+    def _is_back(self) -> bool:
+        """Whether we are asked anew about an offer that stood while we were away."""
+        evening = self._view.evening
+        was = {each.name: each.state for each in evening.before.players} if evening.before else {}
+        return evening.is_asked and was.get(evening.you) != "choosing"
+
+    def _ringing(self, question: list[str]) -> list[str]:
+        if question and self._bell and self.is_terminal:
+            self._writer.ring()
+        return question
 
     def _waiting(self) -> str:
-        line = wording.waiting(self._view)
-        if self._view.paused and self._asks:
+        view, line = self._view, wording.waiting(self._view)
+        if not (self._asks and view.evening.you and view.waiting) or view.evening.rest:
+            return line
+        if not view.paused:
+            return f"{line} Type break to stop the clock for them."
+        if view.is_under_way or not self.stays:
             return f"{line} Type quit to come back later, or give up to stop waiting."
-        return line
+        return f"{line} Type quit to come back later, or go on to do without them."
 
     def _question(self, is_new: bool = False) -> list[str]:
         view, prompt = self._view, self._view.prompt
-        if prompt is None or not prompt.turn or prompt.id == self._answered:
+        if view.evening.between:
+            return advice.offer_question(view)
+        if not (prompt and prompt.turn) or prompt.id == self._answered or view.evening.has_stand_in:
             return []
         # A new prompt comes before the `Turn` that starts its countdown.
         left = view.rules.turn if is_new else view.seconds_left
-        clock = f" You have {duration(left)}." if left else ""
+        clock = f" You have {duration(left)}." if left and not view.evening.rest else ""
         return [advice.question(prompt, view) + clock]
 
     async def take(self, line: Line, submit: Submit) -> None:
@@ -119,7 +186,11 @@ class PlainFrontEnd(LineFrontEnd):
             self._writer.write("That line is too long to be a move.", *self._question())
         elif not line.text.strip():
             self._writer.write(*(self._question() if self.is_terminal else ()))
-        elif self.is_terminal or line.at >= max(self._first_round_at, self._script_until):
+        elif (
+            self.is_terminal
+            or self.is_spectator
+            or line.at >= max(self._first_round_at, self._script_until)
+        ):
             self._obey(line.text, line.at, submit)
         else:
             await self.until(lambda: self._is_due(line.text or ""))
@@ -129,50 +200,95 @@ class PlainFrontEnd(LineFrontEnd):
         view = self._view
         guests = tuple(guest.name for guest in view.roster.players) if view.roster else ()
         asked = view.prompt.moves if view.prompt else ()
+        names = tuple(view.evening.states) or view.names or guests
         situation = Situation(
-            view.rules.game, view.names or guests, view.dice, asked, self._match_over
+            view.rules.game,
+            names,
+            view.dice,
+            asked,
+            match_over=self._match_over,
+            has_onlookers=self.stays and view.is_under_way,
+            no_move=advice.no_move(view),
         )
         return parse(text, situation)
 
     @property
     def _match_over(self) -> bool:
         view = self._view
-        return view.end is not None and view.scores is not None and view.scores.match_over
+        return bool(view.evening.between or (view.scores and view.scores.match_over))
 
     def _is_due(self, text: str) -> bool:
-        """Whether the game has reached a line of a script that was piped in before it began."""
+        """Whether the table has reached a line of a script that was piped in before it began."""
         view, prompt = self._view, self._view.prompt
+        # The next game may be another one, so until it is dealt a move cannot even be read.
+        awaits_game = self._has_answered_offer or (self.stays and view.start is None)
         try:
             typed: Typed | None = self._parse(text)
         except Unreadable:
-            return True
+            return not awaits_game or not view.evening.has_begun
         except IllegalMove:
             typed = None  # it may be legal with the dice that are to come
-        if isinstance(typed, Say | Resign | Ask):
-            return view.round > 0 or typed in (Ask("help"), Ask("rules"))
-        if not isinstance(typed, Move | Call | None):
+        if isinstance(typed, _ANSWERS) and self.stays:
+            return view.evening.between is not None and not self._has_answered_offer
+        if isinstance(typed, frontend.Leave | frontend.StartNow | frontend.TurnAway | Bell):
             return True
+        if isinstance(typed, Say) and self.stays:
+            return True
+        if not isinstance(typed, Move | Call | None):
+            has_begun = self._first_round_at < math.inf
+            return has_begun or typed in (Ask("help"), Ask("rules"), frontend.GiveUp())
         if prompt is None or prompt.id == self._answered:
-            return view.start is not None and not view.playing
+            return not awaits_game and view.start is not None and not view.playing
         return prompt.turn or isinstance(typed, Call)
 
     def _obey(self, text: str, at: float, submit: Submit) -> None:
         try:
-            typed = self._parse(text)
-            if isinstance(typed, Ask):
-                self._writer.write(*advice.answer(typed, self._view))
-            elif isinstance(typed, Move | Call):
-                play = self._play(typed, at)
-                self._answered = play.prompt_id
-                submit(play)
-            elif isinstance(typed, BeReady) and not self._match_over:
-                raise IllegalMove("a rematch is offered when the match is over")
-            else:
-                submit(Leave() if isinstance(typed, Resign) and self._match_over else typed)
+            match typed := self._parse(text):
+                case Ask("repeat"):
+                    self._writer.write(*self._last_told, *self._question())
+                case Ask("history"):
+                    self._writer.write(*(self._history or ["Nothing has happened yet."]))
+                case Ask():
+                    self._writer.write(*advice.answer(typed, self._view))
+                case Bell():
+                    self._bell = typed.is_on
+                    self._writer.write(f"The bell is {'on' if typed.is_on else 'off'}.")
+                case Move() | Call():
+                    play = self._play(typed, at)
+                    self._answered, self._sent = play.prompt_id, play.move
+                    submit(play)
+                case _:
+                    submit(self._completed(typed, at))
         except Unreadable as hint:
             self._writer.write(str(hint), *self._question())
         except IllegalMove as reason:
             self._writer.write(wording.refusal(str(reason)), *self._question())
+
+    def _completed(self, command: Command, at: float) -> Command:
+        """`command` as it is meant at this table. Says what the table itself will not."""
+        view, evening = self._view, self._view.evening
+        between = evening.between
+        match command:
+            case BeReady() if between:
+                if between.proposer and at < self._offer_at + FRESH_SECONDS * self.is_terminal:
+                    raise IllegalMove("the offer has only just changed; to accept, type it again")
+                command = BeReady(between.offer)
+            case BeReady() | frontend.SitOneOut() if self.stays and view.is_under_way:
+                answer = "are ready for" if isinstance(command, BeReady) else "will sit out"
+                self._writer.write(f"You {answer} the next game.")
+            case Proposal():
+                command = keeping_the_tables_rules(command, view.current_rules)
+            case frontend.Hurry() if view.playing or not view.has_only_your_bots:
+                raise IllegalMove("you can skip to the end once you are out, against your own bots")
+            case frontend.Leave() if evening.rest and view.playing:
+                self._writer.write(f"The break lasts {duration(evening.rest_left)} more, at most.")
+            case frontend.Leave() if view.plays_on_without_you:
+                self._writer.write(
+                    f"The table waits {duration(view.rules.grace)} for you, and may then vote you "
+                    "out of this game. To be away for longer, type break before quit."
+                )
+        self._has_answered_offer |= bool(between) and isinstance(command, _ANSWERS)
+        return command
 
     def _play(self, typed: Move | Call, at: float) -> Play:
         view = self._view
@@ -182,6 +298,8 @@ class PlainFrontEnd(LineFrontEnd):
             raise IllegalMove("the game is over")
         if not view.playing:
             raise IllegalMove("you are watching, not playing")
+        if view.evening.has_stand_in:
+            raise IllegalMove("a bot is playing your seat; type take back first")
         is_fresh = at < self._prompt_at + FRESH_SECONDS * self.is_terminal
         move = plain_of(view.rules.game).aim(typed, view, is_fresh)
         if view.prompt is None:

@@ -1,13 +1,35 @@
 """The rules of a game in words, for `undercup rules` and for the rules key at the table."""
 
 import textwrap
+from collections.abc import Callable, Iterable
 
 from p2p.games import wording_of
 from p2p.games.interface import Section
+from p2p.phrases import counted, duration, listed
 from protocol.games import GAMES, house_rules
 from protocol.options import HouseRules
 
 WIDTH = 76  # leaves room for a border on an 80-column screen
+
+_TABLE_RULE_WORDS: dict[str, Callable[[str], str]] = {
+    "turn": lambda value: f"{duration(int(value))} to choose" if int(value) else "no time limit",
+    "grace": lambda value: f"{duration(int(value))} of grace",
+    "wins": lambda value: f"matches to {counted(int(value), 'win')}",
+    "stake": lambda value: (
+        f"a stake of {counted(int(value), 'chip')}" if int(value) else "no stake"
+    ),
+}
+
+
+def in_words(game: str, settings: Iterable[tuple[str, str]]) -> list[str]:
+    """What each setting means: `ones wild` for `wild=1`."""
+    words = {**_TABLE_RULE_WORDS, **wording_of(game).rule_words}
+    return [words[name](value) if name in words else f"{name} {value}" for name, value in settings]
+
+
+def changes_in_words(rules: HouseRules) -> str:
+    """Follows "with"."""
+    return listed(in_words(rules.game, rules.changed)) if rules.changed else "standard rules"
 
 
 def _house_rules(rules: HouseRules) -> Section:

@@ -1,18 +1,16 @@
 """What one player knows of the table, folded from the events that they were shown."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 
-from p2p.frontend import Lobby, Roster, Scores
+from p2p.frontend import Between, Lobby, Roster, Scores
 from p2p.games import wording_of
+from p2p.ui.evening import EveningView
 from protocol import events
 from protocol.dice import Dice
 from protocol.events import Event
 from protocol.games import DEFAULT_GAME, house_rules
 from protocol.options import HouseRules
-
-CHAT_KEPT = 200
 
 
 class TableView:
@@ -24,8 +22,8 @@ class TableView:
         self._clock = clock
         self.lobby: Lobby | None = None
         self.roster: Roster | None = None
-        self.scores: Scores | None = None
-        self.chat: deque[tuple[str, str]] = deque(maxlen=CHAT_KEPT)  # name and text
+        self.evening = EveningView(clock)
+        self.scores: Scores | None = None  # once this game has ended
         self.start = start
         self.rules = rules
         self.names: tuple[str, ...] = start.seats if start else ()
@@ -37,6 +35,7 @@ class TableView:
         self.on_turn: tuple[int, ...] = ()  # seats that have yet to choose
         self.waiting: events.Waiting | None = None  # None unless someone is missed
         self._deadline: float | None = None
+        self._grace_ends: float | None = None
         self._waiting_since = 0.0
         self._new_round(events.Round(0, ()))
 
@@ -47,13 +46,20 @@ class TableView:
     def after(self, event: Event) -> "TableView":
         """The view with `event` applied: this one, or a new one if the event brings a game."""
         view = self
-        if isinstance(event, events.Start) or (isinstance(event, Roster) and self.start is None):
-            rules = house_rules(event.game, event.rules)
-            start = event if isinstance(event, events.Start) else None
-            view = wording_of(event.game).view(rules, start, self._clock)
-            view.lobby, view.roster = self.lobby, self.roster
-            view.scores, view.chat = self.scores, self.chat
+        match event:
+            case events.Start():
+                view = self._next(house_rules(event.game, event.rules), event)
+            case Roster() | Between() if self.start is None:
+                view = self._next(house_rules(event.game, event.rules), None)
+                view.waiting, view._grace_ends = self.waiting, self._grace_ends
+                view._waiting_since = self._waiting_since
+        view.evening.apply(event)
         view._apply(event)
+        return view
+
+    def _next(self, rules: HouseRules, start: events.Start | None) -> "TableView":
+        view: TableView = wording_of(rules.game).view(rules, start, self._clock)
+        view.lobby, view.roster, view.evening = self.lobby, self.roster, self.evening
         return view
 
     def _apply(self, event: Event) -> None:
@@ -62,7 +68,7 @@ class TableView:
                 self.lobby = event
             case Roster():
                 self.roster = event
-            case Scores():
+            case Scores() if self.end:
                 self.scores = event
             case events.Round():
                 self._new_round(event)
@@ -75,16 +81,15 @@ class TableView:
                 self.prompt = None
             case events.Turn():
                 self.on_turn = event.seats
-                self._deadline = None if event.seconds is None else self._clock() + event.seconds
+                self._deadline = self.evening.deadline(event.seconds)
             case events.Waiting():
                 self.waiting = event if event.seats or event.names else None
                 self._waiting_since = self._clock() - event.waited
+                self._grace_ends = self.evening.deadline(event.seconds)
             case events.Out():
                 self._leave(event)
             case events.Fault():
                 self.faults.append(event)
-            case events.Chat():
-                self.chat.append((self.name(event.seat), event.text))
             case events.End():
                 self.end = event
                 self.prompt, self.waiting, self.on_turn = None, None, ()
@@ -132,9 +137,35 @@ class TableView:
     @property
     def seconds_left(self) -> float | None:
         """The countdown of the seats on turn, if they have one."""
-        if self._deadline is None or not self.on_turn:
-            return None
-        return max(self._deadline - self._clock(), 0.0)
+        return self.evening.left_until(self._deadline) if self.on_turn else None
+
+    @property
+    def grace_left(self) -> float | None:
+        """Until the table goes on without someone whom it misses, if that clock is running."""
+        return self.evening.left_until(self._grace_ends) if self.waiting else None
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.start is not None and self.end is None
+
+    @property
+    def has_only_your_bots(self) -> bool:
+        """Whether everyone else in this game is a bot that runs on your machine."""
+        if self.start is None or self.seat is None:
+            return False
+        return self.start.run_by.count(self.name(self.seat)) == len(self.names) - 1
+
+    @property
+    def plays_on_without_you(self) -> bool:
+        """Your own bots stop with you, and one other seat alone can vote nobody out."""
+        if self.start is None or self.seat is None or not self.playing or self.paused:
+            return False
+        return sum(owner != self.name(self.seat) for owner in self.start.run_by) > 2
+
+    @property
+    def current_rules(self) -> HouseRules:
+        """Between games those on offer, and otherwise the game's."""
+        return self.evening.on_offer or self.rules
 
 
 def blank_view(clock: Callable[[], float] = time.monotonic) -> TableView:

@@ -13,6 +13,8 @@ from p2p.phrases import (
     listed,
     sentence,
 )
+from p2p.ui import evening_words
+from p2p.ui.rules_text import changes_in_words
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
@@ -32,6 +34,8 @@ def describe(event: Event, view: TableView) -> list[str]:
 
     There are none for `Prompt`, `Turn` and `Step`: each front end has its own way to show those.
     """
+    if isinstance(event, evening_words.EveningEvent):
+        return evening_words.describe(event, view.evening)
     match event:
         case Lobby():
             return _lobby(event)
@@ -40,7 +44,8 @@ def describe(event: Event, view: TableView) -> list[str]:
         case Note():
             return [sentence(event.message)]
         case Scores():
-            return scores(event) + ["The next game starts by itself."] * (not event.match_over)
+            goes_on = not (event.match_over or view.is_under_way or view.evening.between)
+            return evening_words.scores(event) + ["The next game starts by itself."] * goes_on
         case Cheat():
             return [f"{view.name(event.seat)} will cheat: {event.kind}."]
         case events.Start():
@@ -96,7 +101,7 @@ def does(view: TableView, seat: int, verb: str, third_person: str = "") -> str:
 
 
 def changed_rules(rules: HouseRules) -> str:
-    """The house rules that are not at their defaults."""
+    """The house rules that are not at their defaults, as `--rule` takes them."""
     changed = [f"{name}={value}" for name, value in rules.changed]
     return f"house rules {', '.join(changed)}" if changed else "standard rules"
 
@@ -120,7 +125,7 @@ def _roster(event: Roster, view: TableView) -> list[str]:
         for guest in event.players
     )
     return [
-        f"{GAMES[event.game].title}, {changed_rules(view.rules)}. "
+        f"{GAMES[event.game].title}, with {changes_in_words(view.rules)}. "
         f"{len(event.players)} of {event.size} seats taken: {players}."
     ]
 
@@ -130,10 +135,13 @@ def _start(event: events.Start, view: TableView) -> list[str]:
         f"{name} (you)" if seat == event.seat else _player(name, run_by)
         for seat, (name, run_by) in enumerate(zip(event.seats, event.run_by, strict=True))
     )
+    fingerprint = f"Table fingerprint, the same on every screen: {event.fingerprint}."
+    is_left_out = event.seat is None and bool(view.evening.you)
     return [
-        f"A game of {GAMES[event.game].title}, with {changed_rules(view.rules)}.",
+        f"A game of {GAMES[event.game].title}, with {changes_in_words(view.rules)}.",
         f"In play order: {seats}.",
-        f"Table fingerprint, the same on every screen: {event.fingerprint}.",
+        *[fingerprint] * (not view.has_only_your_bots),
+        *["You are watching this one."] * is_left_out,
     ]
 
 
@@ -156,20 +164,27 @@ def waiting(view: TableView) -> str:
         return "The wait is over."
     names = listed(view.waiting.names or map(view.name, view.waiting.seats))
     so_far = f" ({duration(view.waited)} so far)" if view.waited >= 1 else ""
+    is_between = view.evening.has_begun and not view.is_under_way
     if view.waiting.paused:
+        need = "agree on the next game" if is_between else "vote anyone out"
         return (
-            f"Paused, waiting for {names}{so_far}. Too few players can be reached to vote "
-            "anyone out. Play goes on by itself when they are back."
+            f"Paused, waiting for {names}{so_far}. Too few players can be reached to {need}. "
+            "Play goes on by itself when they are back."
         )
-    return (
-        f"Waiting for {names}{so_far}. "
-        f"A player who is missed for {duration(view.rules.grace)} is voted out."
-    )
+    if view.evening.rest:
+        then = "Nobody is voted out during a break."
+    elif (left := view.grace_left) is None:
+        then = f"A player who is missed for {duration(view.rules.grace)} is voted out."
+    elif is_between:
+        then = f"In {duration(left)} the table goes on without them."
+    else:
+        then = f"In {duration(left)} they are voted out."
+    return f"Waiting for {names}{so_far}. {then}"
 
 
 def outcome(event: events.End, view: TableView) -> str:
     if event.reason == "abandoned":
-        return "You gave up on the paused table. The game is unfinished."
+        return "The game was given up, and is unfinished."
     if not event.winners:
         return draw(view.rules, event.reason)
     if len(event.winners) == 1:
@@ -177,9 +192,9 @@ def outcome(event: events.End, view: TableView) -> str:
     else:
         names = ("You" if seat == view.seat else view.name(seat) for seat in event.winners)
         winners = f"{listed(sorted(names, key=lambda name: name != 'You'))} share the win"
-    if event.reason == "last-seat":
-        return f"{winners}, {LAST_LEFT}."
-    return f"{winners}, {wording_of(view.rules.game).ending(view.rules, event.reason)}."
+    ending = wording_of(view.rules.game).ending
+    how = LAST_LEFT if event.reason == "last-seat" else ending(view.rules, event.reason)
+    return f"{winners}, {how}{' (pending)' * (event.result == 'unverified')}."
 
 
 def draw(rules: HouseRules, reason: str) -> str:
@@ -195,26 +210,9 @@ def result(event: events.End, view: TableView) -> list[str]:
     if event.result == "tainted":
         return ["Tainted: a player used dice that they did not hold, so this game does not count."]
     if event.result == "unverified":
-        names = listed(map(view.name, event.unverified))
-        return [f"Unverified: the dice of {names} could not be checked without their secret."]
+        debtors = evening_words.owing(map(view.name, event.owing or event.unverified))
+        return [
+            f"Unverified: {debtors}, so the game is pending. It counts when that comes in, or "
+            "if all the other players agree."
+        ]
     return [f"Verified: {wording_of(view.rules.game).checked} checks out."]
-
-
-def _tally(names: Iterable[str], wins: Iterable[int], marked: Iterable[int]) -> str:
-    rows = sorted(zip(names, wins, marked, strict=True), key=lambda row: -row[1])
-    return ", ".join(
-        f"{name} {won}" + (f" ({unverified} unverified)" if unverified else "")
-        for name, won, unverified in rows
-    )
-
-
-def scores(event: Scores) -> list[str]:
-    lines = []
-    if event.needed > 1:
-        tally = _tally(event.names, event.wins, [0] * len(event.names))
-        lines.append(f"Match, first to {event.needed} wins: {tally}.")
-        if event.champions:
-            verb = "takes" if len(event.champions) == 1 else "share"
-            lines.append(f"{listed(event.champions)} {verb} the match.")
-    lines.append(f"Games won so far: {_tally(event.names, event.evening, event.unverified)}.")
-    return lines

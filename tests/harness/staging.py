@@ -6,8 +6,9 @@ import io
 import os
 import time
 
-from p2p.frontend import Say
+from p2p.frontend import Between, Say
 from protocol import events
+from protocol.evening.events import Standing
 from protocol.games import house_rules
 from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 
@@ -18,6 +19,17 @@ def start(game="liars-dice", seat=0, names=NAMES, **rules):
     settings = dict(house_rules(game, {k: str(v) for k, v in rules.items()}).settings)
     run_by = ("",) * len(names)
     return events.Start("ab" * 32, game, seat, names, "oak fig elm yew", settings, run_by)
+
+
+def between(*states, game="liars-dice", names=NAMES, you="Ann", offer=1, proposer="", **rules):
+    """Whoever is given no state is choosing. Pip is a bot of Ann's."""
+    states += ("choosing",) * (len(names) - len(states))
+    pairs = zip(names, states, strict=True)
+    players = tuple(Standing(name, state, "Ann" * (name == "Pip")) for name, state in pairs)
+    seconds = (
+        120.0 if any(each.name == you and each.state == "choosing" for each in players) else None
+    )
+    return Between(game, start(game, **rules).rules, players, you, offer, proposer, seconds)
 
 
 def dealt(dice=(1, 4, 4, 5, 6), counts=(5, 5, 5), opener=1):

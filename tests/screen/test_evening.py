@@ -1,4 +1,4 @@
-"""Around the game: the lobby, waiting, chat, quitting, results and rematches."""
+"""Around the game: the lobby, waiting, chat, quitting and results."""
 
 import pytest
 
@@ -20,6 +20,7 @@ from p2p.ui.screen.state import CARDS_KEPT, LOG_KEPT, TableState
 from protocol import events
 from protocol.games.liars_dice.events import BiddingRound, Showdown
 from tests.harness.sitting import NAMES, bid, bidding, in_a_loop, sitting, start
+from tests.harness.staging import between
 
 LOBBY = Lobby("7-amber-otter-lamp", "192.168.1.4:4000", ("192.168.1.4:4000", "10.0.0.7:4000"))
 GUESTS = (Guest("Ann", ""), Guest("Bob", "Ann"), Guest("Cleo", ""))
@@ -40,7 +41,7 @@ async def test_the_founder_sees_how_to_join_turns_a_guest_away_and_starts_early(
             "undercup join 7-amber-otter-lamp",
             "--at 192.168.1.4:4000",
             "10.0.0.7:4000",
-            "house rules wild=1",
+            "With ones wild",
             "Bob, a bot run by Ann",
             "3 of 5 seats taken",
             "Someone tried a wrong code.",
@@ -108,7 +109,7 @@ async def test_keys_typed_into_chat_make_no_move():
         await table.press("enter")
         assert "may not hold control characters" in table.text
         await table.press("escape")
-        assert table.commands == [Say("bq s")] and "hide dice" in table.text
+        assert table.commands == [Say("bq s")] and "scores" in table.text
 
 
 @in_a_loop
@@ -123,7 +124,7 @@ async def test_the_log_scrolls_back():
 
 
 @in_a_loop
-async def test_the_result_shows_faults_and_scores_and_offers_a_rematch():
+async def test_the_result_shows_faults_and_scores_and_offers_another_game():
     async with sitting() as table:
         await table.begin(*bidding())
         await table.show(events.Fault(2, "false-dice", 9, "opened other dice than it rolled"))
@@ -133,8 +134,11 @@ async def test_the_result_shows_faults_and_scores_and_offers_a_rematch():
         assert "Bob wins the game" in sheet and "Verified" in sheet
         assert "Cleo opened other dice" in sheet
         assert "★ Bob 1 Ann 2 Cleo 0" in sheet
-        await table.press("enter", "r", "r")
-        assert table.commands == [BeReady()] and "Waiting for the others" in table.text
+        await table.show(between(names=NAMES[:3]))
+        assert "Bob wins the game" in table.panel("sheet")
+        await table.press("r")
+        await table.show(between("ready", names=NAMES[:3]))
+        assert table.commands == [BeReady(1)] and "Waiting for Bob and Cleo" in table.text
         await table.show(*bidding())
         assert "No bid yet" in table.text
 

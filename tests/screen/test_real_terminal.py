@@ -32,7 +32,7 @@ def test_enter_enter_starts_a_game_that_can_be_left_for_later(tmp_path):
             program = processes.start(env=env, stdin=theirs, stdout=theirs, stderr=theirs)
             after("Play against bots", b"\r")
             after("House rules", b"\r")
-            after("fingerprint", b"q")
+            after("round 1", b"q")
             after("Come back later", b"l")
             after("Press Enter for the menu", b"\r")
             after("1 unfinished game", b"q")

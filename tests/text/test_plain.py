@@ -12,7 +12,7 @@ from protocol.games.liars_dice.events import BidMade
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
-from tests.harness.staging import Clock, bid_prompt, dealt, in_loop, staged, start
+from tests.harness.staging import Clock, between, bid_prompt, dealt, in_loop, staged, start
 
 
 @contextlib.asynccontextmanager
@@ -93,7 +93,6 @@ async def test_a_move_that_nothing_asks_for_is_refused_with_the_reason():
         assert await stage.type("bluff") == ([], "Refused: there is no bid to call yet.")
         stage.show(BidMade(1, 0, 3, 4))
         assert await stage.type("bluff") == ([], "Refused: you cannot call your own bid.")
-        assert "when the match is over" in (await stage.type("again"))[1]
         stage.show(events.Out(0, "no-dice-left"))
         assert await stage.type("3 4") == ([], "Refused: you are watching, not playing.")
 
@@ -157,13 +156,15 @@ async def test_the_founder_runs_the_lobby():
     guests = (Guest("Ann", ""), Guest("Bob Lee", ""), Guest("Tin", "Ann"))
     async with seated(terminal=True) as stage:
         roster, hint = stage.show(Roster("underground", {"dice": "6"}, 5, guests, "Ann", True))
-        assert "dice=6" in roster and "3 of 5" in roster and "Tin (a bot run by Ann)" in roster
+        assert (
+            "6 alike to win" in roster and "3 of 5" in roster and "Tin (a bot run by Ann)" in roster
+        )
         assert "start" in hint
         assert (await stage.type("kick bob lee\nstart"))[0] == [TurnAway("Bob Lee"), StartNow()]
 
 
 @in_loop
-async def test_a_rematch_is_offered_in_a_terminal_only():
+async def test_another_game_is_offered_in_a_terminal_only():
     end = events.End((1,), "last-seat", "verified", "00")
     scores = Scores(("Ann", "Bob"), (0, 1), (0, 1), (0, 0), 1, ("Bob",), True)
     async with seated(start(), dealt(), end) as stage:
@@ -171,8 +172,8 @@ async def test_a_rematch_is_offered_in_a_terminal_only():
         assert stage.show(scores) == ["Games won so far: Bob 1, Ann 0."]
     async with seated(start(), dealt(), end, terminal=True) as stage:
         assert stage.front.stays
-        assert stage.show(scores)[-1] == "Type again for a rematch, or quit."
-        assert (await stage.type("again"))[0] == [BeReady()]
+        assert stage.show(scores, between())[-1].startswith("Type ready, sit out, propose")
+        assert (await stage.type("again"))[0] == [BeReady(1)]
 
 
 def test_a_seat_that_a_bot_plays_is_asked_nothing():

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from p2p.frontend import StoodIn
 from p2p.ui.rules_text import explain
 from p2p.ui.view import blank_view
 from p2p.ui.wording import describe
@@ -76,9 +77,11 @@ def test_the_hand_follows_the_cups_and_the_ring_closes():
     assert (view.dice, view.left, view.right) == ((3, 3, 3, 6), 2, 3)
 
 
-def test_a_new_game_forgets_the_last_but_keeps_its_chat():
-    view = after(start(), dealt(), events.Chat(1, "hi"), events.Out(2, "resigned"), start(seat=2))
-    assert (view.out, view.dice, view.seat, list(view.chat)) == ({}, (), 2, [("Bob", "hi")])
+def test_a_new_game_forgets_the_last_but_not_the_evening():
+    view = after(
+        start(), dealt(), StoodIn(1, "Bob", True), events.Out(2, "resigned"), start(seat=2)
+    )
+    assert (view.out, view.dice, view.seat, view.evening.stood_in) == ({}, (), 2, {"Bob"})
 
 
 @pytest.mark.parametrize(
@@ -88,7 +91,7 @@ def test_a_new_game_forgets_the_last_but_keeps_its_chat():
         (events.End((1, 2), "rolled", "verified", ""), "Bob and Cy share the win"),
         (events.End((), "round-limit", "verified", ""), "A draw: nobody won in 20 rounds."),
         (events.End((), "last-seat", "verified", ""), "A draw: nobody is left."),
-        (events.End((1,), "received", "unverified", "", (2,)), "Unverified: the dice of Cy"),
+        (events.End((1,), "received", "unverified", "", (2,)), "Cy owes their secret"),
         (events.End((1,), "received", "tainted", ""), "does not count"),
         (events.End((), "abandoned", "unverified", ""), "unfinished"),
     ],

@@ -3,17 +3,23 @@
 An action is a key's name, or for a click a word and a value, such as `die 3`.
 """
 
+from collections.abc import Callable
+
+from p2p import frontend
 from p2p.frontend import BeReady, GiveUp, Leave, Play, Resign, StartNow, Submit, TurnAway
-from p2p.ui.screen.state import TableState
+from p2p.ui.screen.state import Sheet, TableState
+from p2p.ui.typed import LAYOUT_HINT
 from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 
 _SCROLLS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
 _QUIT_KEYS = ("q", "ctrl+c")
+_SHEETS: dict[str, Sheet] = {"?": "rules", "w": "scores", "m": "keys"}
 
 
 class Actions:
-    def __init__(self, state: TableState, submit: Submit) -> None:
+    def __init__(self, state: TableState, submit: Submit, propose: Callable[[], None]) -> None:
+        self._propose = propose
         self._state = state
         self._submit = submit
 
@@ -21,31 +27,91 @@ class Actions:
     def _view(self) -> TableView:
         return self._state.view
 
+    @property
+    def _shows_result(self) -> bool:
+        return self._view.end is not None and self._view.evening.between is None
+
     def do(self, action: str, at: float) -> None:
         """`at` is when the player did it, which may be before the latest events."""
         state = self._state
         state.notice = ""
-        if state.quitting:
+        if len(action) == 1 and action.isalpha() and not action.isascii():
+            state.notice = LAYOUT_HINT
+        elif state.quitting:
             self._answer_quit(action)
-        elif action in _QUIT_KEYS or (action == "g" and self._view.paused and state.has_seat):
+        elif action in _QUIT_KEYS:
             self._quit()
-        elif self._change_display(action):
+        elif action == "g" and state.may_give_up:
+            state.quitting = True
+        elif self._change_display(action) or self._at_any_time(action):
             return
         elif state.card:
-            if action in ("enter", "space", "escape", *state.game.call_keys):
-                state.dismiss_card(at)
-        elif self._view.start is None:
+            self._on_card(action, at)
+        elif state.sheet and not self._view.playing:
+            return
+        elif self._view.evening.between:
+            self._between_games(action, at)
+        elif not self._view.evening.has_begun:
             self._in_lobby(action)
-        elif action == "r" and state.may_rematch:
-            state.wants_rematch = True
-            self._submit(BeReady())
+        elif state.only_watches and action in ("r", "s"):
+            state.next_answer = action
+            self._submit(BeReady() if action == "r" else frontend.SitOneOut())
         elif action in state.game.call_keys:
             self._call(state.game.call_keys[action], at)
-        elif not state.rules_shown:
+        elif not state.sheet:
             self._draft(action, at)
 
+    def _on_card(self, action: str, at: float) -> None:
+        state = self._state
+        if action == "r" and state.may_play_again:
+            self._between_games(action, at)
+        elif action in ("enter", "space", "escape", *state.game.call_keys):
+            state.dismiss_card(at)
+
+    def _at_any_time(self, action: str) -> bool:
+        state, evening = self._state, self._view.evening
+        if not (state.has_seat and evening.has_begun):
+            return False
+        if action == "p":
+            self._submit(frontend.TakeBreak())
+        elif action == "u":
+            self._submit(frontend.Back())
+        elif action == "k" and (self._view.playing or evening.has_stand_in):
+            self._submit(frontend.HandOver(not evening.has_stand_in))
+        elif action == "f" and state.may_skip:
+            state.is_skipping = True
+            state.clear_cards()
+            self._submit(frontend.Hurry())
+        else:
+            return False
+        state.sheet = "" if state.sheet == "keys" else state.sheet
+        return True
+
+    def _between_games(self, action: str, at: float) -> None:
+        state, evening = self._state, self._view.evening
+        if evening.between is None or not state.has_seat:
+            return
+        if action == "r" and evening.between.proposer and not state.was_steady(at):
+            state.notice = "The offer has just changed. Look, then press r again."
+        elif action == "r":
+            state.clear_cards()
+            self._submit(BeReady(evening.between.offer))
+        elif action == "s":
+            self._submit(frontend.SitOneOut())
+        elif action == "n":
+            self._propose()
+        elif action in ("+", "="):
+            self._submit(frontend.AddBot())
+        elif action == "-":
+            self._submit(frontend.DropBot((state.has_chosen_own_bot and state.chosen_guest) or ""))
+        elif action == "c":
+            self._submit(frontend.CountWin())
+        else:
+            self._choose_guest(action, [name for name in evening.states if name != evening.you])
+
     def _quit(self) -> None:
-        if self._state.has_seat and self._view.end is None and not self._state.resigned:
+        is_in = self._view.seat is not None and self._view.is_under_way
+        if is_in and self._state.has_seat and not self._state.resigned:
             self._state.quitting = True
         else:
             self._submit(Leave())
@@ -53,10 +119,13 @@ class Actions:
     def _answer_quit(self, action: str) -> None:
         if action in ("l", "ctrl+c"):
             self._submit(Leave())
+        elif action == "p" and self._view.plays_on_without_you and not self._view.evening.rest:
+            self._state.leaves_on_break = True
+            self._submit(frontend.TakeBreak())
         elif action == "r":
             self._state.resigned = True
             self._submit(Resign())
-        elif action == "g" and self._view.paused:
+        elif action == "g" and self._state.may_give_up:
             self._submit(GiveUp())
         elif action not in ("escape", "esc"):
             return
@@ -69,11 +138,16 @@ class Actions:
             state.dice_hidden = not state.dice_hidden
         elif action == "o":
             state.odds_shown = not state.odds_shown
-        elif action == "?" or (state.rules_shown and action in ("escape", "esc", "enter")):
-            state.rules_shown, state.sheet_scroll = not state.rules_shown, 0
+        elif action == "j":
+            state.has_bell = not state.has_bell
+            state.notice = f"The bell is {'on' if state.has_bell else 'off'}."
+        elif action in _SHEETS or (state.sheet and action in ("escape", "esc", "enter")):
+            wanted: Sheet = _SHEETS.get(action, "")
+            state.sheet, state.sheet_scroll = "" if wanted == state.sheet else wanted, 0
         elif action == "v" and state.last_call and not state.card:
+            state.sheet = ""
             state.show_card(state.last_call)
-        elif action in _SCROLLS and (state.rules_shown or state.card or self._view.end):
+        elif action in _SCROLLS and (state.sheet or state.card or self._shows_result):
             state.sheet_scroll += _SCROLLS[action]
         elif action in ("pageup", "pagedown"):
             state.log_scroll -= _SCROLLS[action]
@@ -87,15 +161,19 @@ class Actions:
         state, roster = self._state, self._view.roster
         if roster is None or not roster.founder or not state.read_input:
             return
-        guests = [guest.name for guest in roster.players[1:]]
         if action == "s":
             self._submit(StartNow())
-        elif action == "x" and state.chosen_guest in guests:
+        else:
+            self._choose_guest(action, [guest.name for guest in roster.players[1:]])
+
+    def _choose_guest(self, action: str, guests: list[str]) -> None:
+        state = self._state
+        if action == "x" and state.chosen_guest in guests:
             self._submit(TurnAway(state.chosen_guest))
             state.chosen_guest = None
         elif action == "x":
             state.notice = "First choose whom to turn away, with ↑↓ or a click."
-        elif action.startswith("guest "):
+        elif action.startswith("guest ") and action.removeprefix("guest ") in guests:
             state.chosen_guest = action.removeprefix("guest ")
         elif action in ("up", "down"):
             choices = [None, *guests]

@@ -10,12 +10,15 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Input
 
-from p2p.frontend import Say, Submit
+from p2p.frontend import Hold, Leave, Proposal, Say, Submit
 from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
-from p2p.ui.screen.bars import draw_keys, draw_notice, draw_status, draw_title
+from p2p.ui.screen.bars import draw_notice, draw_status, draw_title
 from p2p.ui.screen.controls import draw_controls
+from p2p.ui.screen.fields import Entry, one_line
+from p2p.ui.screen.forms import ProposalForm
 from p2p.ui.screen.hand import draw_hand
+from p2p.ui.screen.keys import draw_keys
 from p2p.ui.screen.log import draw_log
 from p2p.ui.screen.look import UndercupApp
 from p2p.ui.screen.panel import Acted, Panel
@@ -23,7 +26,6 @@ from p2p.ui.screen.ring import draw_ring
 from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
 from p2p.ui.screen.state import TableState
 from protocol.errors import BadText
-from protocol.limits import MAX_CHAT_LENGTH
 from protocol.text import check_chat
 
 
@@ -32,7 +34,7 @@ class Changed(Message):
 
 
 class TableApp(UndercupApp[None]):
-    CSS_PATH = "table.tcss"
+    CSS_PATH = ["table.tcss", "forms.tcss"]  # noqa: RUF012
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (10, "-short"), (18, "-tall")]  # noqa: RUF012
@@ -42,7 +44,8 @@ class TableApp(UndercupApp[None]):
         super().__init__()
         self._state = state
         self._submit = submit
-        self._actions = Actions(state, submit)
+        self._actions = Actions(state, submit, self._open_form)
+        self._is_holding = False
         self._finished = False
         self._redraw_due = False
         self._changes_drawn = -1
@@ -68,9 +71,8 @@ class TableApp(UndercupApp[None]):
             yield Panel(state, draw_controls, "controls")
             yield Panel(state, draw_notice, "notice")
             yield Panel(state, draw_keys, "keys")
-            yield Input(
+            yield Entry(
                 placeholder="Say something. Enter sends it, Esc goes back.",
-                max_length=MAX_CHAT_LENGTH,
                 compact=True,
                 select_on_focus=False,
                 disabled=True,
@@ -108,10 +110,11 @@ class TableApp(UndercupApp[None]):
             self._redraw()
         else:
             self._panels["status"].redraw()
-            if self._state.view.waiting:
+            if self._state.view.waiting or self._state.quitting:
                 self._panels["controls"].redraw()
 
     def _redraw(self) -> None:
+        self._follow_state()
         state, covered = self._state, covers_table(self._state)
         self._table.display = not covered
         self._panels["sheet"].display = covered
@@ -126,7 +129,48 @@ class TableApp(UndercupApp[None]):
             self._changes_drawn = state.changes
             self.call_after_refresh(state.drawn, state.changes)
 
+    def _follow_state(self) -> None:
+        """What the state calls for, besides drawing."""
+        state, evening = self._state, self._state.view.evening
+        if state.bell_is_due and state.has_bell:
+            self.bell()
+        state.bell_is_due = False
+        if state.holds_the_game != self._is_holding:
+            self._is_holding = state.holds_the_game
+            evening.hold(self._is_holding)
+            self._submit(Hold(self._is_holding))
+        if state.leaves_on_break and evening.rest:
+            state.leaves_on_break = False
+            self._submit(Leave())
+        if evening.between is None:
+            self._close_form()
+
+    @property
+    def _is_in_form(self) -> bool:
+        return len(self.screen_stack) > 1
+
+    def _open_form(self) -> None:
+        def send(proposal: Proposal | None) -> None:
+            if proposal:
+                self._submit(proposal)
+            self._state.unsettle()
+            self.state_changed()
+
+        self.push_screen(ProposalForm(self._state.view.current_rules), send)
+
+    def _close_form(self) -> None:
+        if self._is_in_form:
+            self.pop_screen()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Pasted text can only be meant for the chat line."""
+        if self._state.may_talk and not self._is_in_form:
+            self._act("t", event)
+            self._chat.insert_text_at_cursor(one_line(event.text))
+
     def on_key(self, event: events.Key) -> None:
+        if self._is_in_form:
+            return
         if self._chat.disabled:
             printable = event.character if event.is_printable and event.key != "space" else None
             self._act((printable or event.key).lower(), event)
@@ -142,6 +186,7 @@ class TableApp(UndercupApp[None]):
         self._act(event.action, event)
 
     def action_interrupt(self) -> None:
+        self._close_form()
         self._close_chat()
         self._act("ctrl+c", Message())
 

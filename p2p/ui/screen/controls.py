@@ -2,72 +2,99 @@
 
 from textual.content import Content
 
-from p2p.phrases import counted
-from p2p.ui import wording
+from p2p.phrases import counted, duration
+from p2p.ui import evening_words, wording
+from p2p.ui.screen.between import draw_choices
 from p2p.ui.screen.lines import (
     BLANK,
     button,
+    buttons,
     note,
     text,
     wrapped,
 )
 from p2p.ui.screen.look import STRONG
 from p2p.ui.screen.state import TableState
-from p2p.ui.view import TableView
 from protocol import events
+from protocol.evening.breaks import BREAK_SECONDS
+
+_LINES = 4
 
 
 def draw_controls(state: TableState, width: int, height: int) -> list[Content]:
     view, draft = state.view, state.open_draft
     if state.quitting:
-        return _quit_question(view)
-    if state.card and not state.rules_shown:
+        return _quit_question(state)
+    if state.sheet:
+        calls = [] if state.card else state.game.calls(view, state)
+        return [button("Esc", f"Close the {state.sheet}"), *calls]
+    if state.card:
         first = isinstance(state.card.event, events.Start)
-        return [BLANK, button("Enter", "Play" if first else "Go on", STRONG)]
-    if state.rules_shown:
-        return [
-            button("Esc", "Close the rules"),
-            *([] if state.card else state.game.calls(view, state)),
-        ]
-    if view.start is None:
+        again = [button("r", "Ready for the same again", "bold")] * state.may_play_again
+        return [BLANK, buttons(button("Enter", "Play" if first else "Go on", STRONG), *again)]
+    if not view.evening.has_begun:
         return [*_waiting(state, width), *_founder(state)]
-    if view.end:
-        return _after_game(state)
+    if view.evening.between:
+        choices, held_up = draw_choices(state), _held_up(state, width)
+        return [*choices[: _LINES - len(held_up)], *held_up]
+    if not view.is_under_way:
+        return _held_up(state, width) or [BLANK, button("q", "Leave the table", "bold")]
     if draft and draft.picks_for and state.dice_hidden:
         return [BLANK, button("h", "Show your dice, to make your move", STRONG)]
     if draft:
         return state.game.controls(view, state, width)
-    return [*state.game.calls(view, state), *_waiting(state, width)]
+    own = [*state.game.calls(view, state), *_onlooker(state)]
+    return [*own, *_held_up(state, width)]
 
 
-def _quit_question(view: TableView) -> list[Content]:
-    later = "with undercup resume"
-    if _plays_on_without_you(view):
-        later += f"; after {view.rules.grace} s you may be voted out"
-    lines = [
-        button("l", "Come back later", "bold", note(later)),
-        button("r", "Resign" if view.playing else "Go home", "bold", note("and leave for good")),
-    ]
-    if view.paused:
-        lines.append(button("g", "Give up waiting", "bold", note("and leave the game unfinished")))
+def _onlooker(state: TableState) -> list[Content]:
+    if state.has_seat and state.view.evening.has_stand_in:
+        return [button("k", "Take your seat back", STRONG, note("from the bot that is playing it"))]
+    if state.may_skip:
+        return [button("f", "Skip to the end", "bold")]
+    if not state.only_watches:
+        return []
+    answers = (("r", "Ready for the next game"), ("s", "Sit it out"))
+    marked = (button(key, f"{'✓ ' * (key == state.next_answer)}{label}") for key, label in answers)
+    return [buttons(*marked)]
+
+
+def _quit_question(state: TableState) -> list[Content]:
+    view, rest = state.view, state.view.evening.rest
+    later = "your place is kept"
+    if rest and view.playing:
+        later = f"the break lasts up to {duration(view.evening.rest_left)} more"
+    elif view.plays_on_without_you:
+        later = f"the table waits {duration(view.rules.grace)}, then votes you out"
+    lines = [button("l", "Come back later:", "bold", note(later))]
+    if view.plays_on_without_you and not rest:
+        waits = note(f"the table waits up to {duration(BREAK_SECONDS)}")
+        lines.append(button("p", "Take a break, and come back:", "bold", waits))
+    lines.append(button("r", "Resign" if view.playing else "Go home", "bold", note("for good")))
+    if state.may_give_up and view.is_under_way:
+        lines.append(button("g", "Give up this game", "bold", note("and go on with those here")))
+    elif state.may_give_up:
+        lines.append(button("g", "Go on without them", "bold", note("with those who are here")))
     return [*lines, button("Esc", "Stay", "bold")]
 
 
-def _plays_on_without_you(view: TableView) -> bool:
-    """Your own bots stop with you, and one other seat alone can vote nobody out."""
-    if view.start is None or view.seat is None or not view.playing or view.paused:
-        return False
-    you = view.name(view.seat)
-    return sum(owner != you for owner in view.start.run_by) > 2
-
-
 def _waiting(state: TableState, width: int) -> list[Content]:
-    view = state.view
-    if view.waiting is None:
-        return []
-    lines = wrapped(text(wording.waiting(view)), width)
-    if view.paused and state.has_seat:
-        return [*lines[:2], button("g", "Give up waiting…")]
+    return wrapped(text(wording.waiting(state.view)), width) if state.view.waiting else []
+
+
+def _held_up(state: TableState, width: int) -> list[Content]:
+    """Why the table stands still, and the key for that."""
+    view, evening = state.view, state.view.evening
+    if evening.rest:
+        whose = evening_words.whose_break(evening.rest, evening)
+        end = "End your break" if evening.rest.name == evening.you else f"Vote to end {whose}"
+        return [button("u", end, "bold")] * state.has_seat
+    lines = _waiting(state, width)[:2]
+    if lines and state.has_seat:
+        give_up = "Give up waiting…" if view.is_under_way else "Go on without them…"
+        lines.append(
+            button("g", give_up) if view.paused else button("p", "Take a break for them", STRONG)
+        )
     return lines
 
 
@@ -84,9 +111,3 @@ def _founder(state: TableState) -> list[Content]:
         if any(guest.name == chosen for guest in roster.players[1:])
         else button("x", "Turn someone away", "bold", note("choose them with ↑↓ or a click")),
     ]
-
-
-def _after_game(state: TableState) -> list[Content]:
-    if state.may_rematch:
-        return [BLANK, button("r", "Rematch", STRONG), button("q", "Leave the table", "bold")]
-    return [BLANK, button("q", "Leave the table", "bold")]

@@ -1,82 +1,47 @@
-"""The menu's forms. Each turns what was filled in into command-line arguments."""
+"""The forms: the menu's, which give command-line arguments, and the table's, for a proposal."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.content import Content
-from textual.reactive import reactive
 from textual.screen import Screen
-from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
 from p2p.bots import LEVELS
+from p2p.frontend import Proposal
 from p2p.games import wording_of
 from p2p.net.addresses import parse_address
-from p2p.net.code import parse_code
+from p2p.net.code import parse_invitation
 from p2p.phrases import sentence
-from p2p.ui.screen.lines import clickable, row, text
-from p2p.ui.screen.look import CHOSEN, QUIET
+from p2p.ui.screen.fields import Choice, Entry, Number, field
+from p2p.ui.screen.lines import text
 from protocol.errors import UndercupError
 from protocol.games import DEFAULT_GAME, GAMES, house_rules
 from protocol.limits import MAX_SEATS
-from protocol.options import HouseRules, Option
+from protocol.options import EVERY_TABLE, HouseRules, Option
 from protocol.text import check_name
+
+Result = TypeVar("Result")
 
 _GAMES = {game.title: game.name for game in GAMES.values()}
 
 
-class Choice(Widget, can_focus=True):
-    """One of a few words, all in sight."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [("left", "step(-1)"), ("right,space", "step(1)")]
-    value: reactive[str] = reactive("")
-
-    def __init__(self, values: Sequence[str], value: str, id: str) -> None:
-        super().__init__(id=id)
-        self._values = values
-        self.set_reactive(Choice.value, value)
-
-    def render(self) -> Content:
-        return row(
-            *(
-                clickable(text(f" {value} ", CHOSEN if value == self.value else QUIET), value)
-                for value in self._values
-            )
-        )
-
-    def action_step(self, step: int) -> None:
-        self.value = self._values[(self._values.index(self.value) + step) % len(self._values)]
-
-    def on_click(self, event: events.Click) -> None:
-        self.value = event.style.meta.get("action", self.value)
+def _entry(id: str, value: str = "") -> Entry:
+    return Entry(value, id=id, compact=True)
 
 
-def _field(label: str, control: Widget, hint: str = "") -> Horizontal:
-    return Horizontal(
-        Label(text(label), classes="label"),
-        control,
-        Label(text(hint), classes="hint"),
-        classes="field",
-    )
-
-
-def _entry(id: str, value: str = "", classes: str = "") -> Input:
-    return Input(value, id=id, classes=classes, compact=True)
-
-
-def _rule_field(game: str, option: Option) -> Horizontal:
-    id = f"{game}-{option.name}"
+def _rule_field(owner: str, option: Option, value: str) -> Horizontal:
+    id, label = f"{owner}-{option.name}", option.name.replace("-", " ").capitalize()
     if isinstance(option.values, range):
-        return _field(option.name, _entry(id, option.default, "number"), option.meaning)
-    return _field(option.name, Choice(option.values, option.default, id), option.meaning)
+        return field(label, Number(option.values, value, id), option.meaning)
+    return field(label, Choice(option.values, value, id), option.meaning)
 
 
-class Form(Screen[list[str] | None]):
+class Form(Screen[Result | None]):
     """Enter sends it from any field, so the defaults are one key away."""
 
     AUTO_FOCUS = "Choice, Input"
@@ -89,7 +54,7 @@ class Form(Screen[list[str] | None]):
     heading: ClassVar[str]
     verb: ClassVar[str]
 
-    def __init__(self, player: str) -> None:
+    def __init__(self, player: str = "") -> None:
         super().__init__()
         self._player = player
 
@@ -97,7 +62,7 @@ class Form(Screen[list[str] | None]):
     def fields(self) -> ComposeResult: ...
 
     @abstractmethod
-    def arguments(self) -> list[str]:
+    def arguments(self) -> Result:
         """Raises `UndercupError`, with the cursor on the field to mend."""
 
     def compose(self) -> ComposeResult:
@@ -112,16 +77,16 @@ class Form(Screen[list[str] | None]):
 
     def read(self, id: str) -> str:
         """A field's value. The cursor follows, and so stays on the first field that is refused."""
-        field = self.query_one(f"#{id}")
-        assert isinstance(field, Choice | Input)
-        self._last_read = field
-        return field.value.strip()
+        control = self.query_one(f"#{id}")
+        assert isinstance(control, Choice | Input)
+        self._last_read = control
+        return control.value.strip()
 
     def read_number(self, id: str, values: range) -> int:
         return int(Option(id, "", values, "").tidy(self.read(id)))
 
     def name_field(self) -> Horizontal:
-        return _field("Your name", _entry("name", self._player))
+        return field("Your name", _entry("name", self._player))
 
     def name_argument(self) -> str:
         name = self.read("name")
@@ -130,10 +95,11 @@ class Form(Screen[list[str] | None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         # With :focus-within in the style sheet, the mark stays on the first field.
-        for field in self.query(".field"):
-            field.set_class(field is event.widget.parent, "current")
+        for each in self.query(".field"):
+            each.set_class(each is event.widget.parent, "current")
 
-    def on_input_submitted(self) -> None:
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
         self.action_send()
 
     def action_send(self) -> None:
@@ -150,20 +116,26 @@ class _Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
     """Scrolls to follow the cursor, and leaves the arrow keys to the form."""
 
 
-class _GameForm(Form):
-    @abstractmethod
-    def seat_fields(self) -> ComposeResult: ...
+class _GameForm(Form[Result]):
+    """The rules that every table has are asked once, and so outlast a change of game."""
 
-    def fields(self) -> ComposeResult:
-        yield _field("Game", Choice(tuple(_GAMES), GAMES[DEFAULT_GAME].title, "game"))
+    _from = house_rules(DEFAULT_GAME)
+
+    def game_fields(self) -> ComposeResult:
+        yield field("Game", Choice(tuple(_GAMES), self._from.title, "game"))
         yield Label(id="pitch")
-        yield from self.seat_fields()
-        yield _field("Bots' level", Choice(LEVELS, "normal", "level"))
-        yield self.name_field()
+
+    def table_rules(self, options: Iterable[Option] = EVERY_TABLE) -> ComposeResult:
+        for option in options:
+            yield _rule_field("table", option, dict(self._from.settings)[option.name])
+
+    def own_rules(self) -> ComposeResult:
         yield Label("House rules", classes="section")
         yield Label(id="tip")
-        for game, options in ((each.name, each.options) for each in GAMES.values()):
-            yield Vertical(*(_rule_field(game, option) for option in options), id=game)
+        for name, game in GAMES.items():
+            values = dict((self._from if name == self._from.game else game.rules()).settings)
+            own = (_rule_field(name, option, values[option.name]) for option in game.own_options)
+            yield Vertical(*own, id=name)
 
     def on_mount(self) -> None:
         self.watch(self.query_one("#game", Choice), "value", self._show_game)
@@ -177,59 +149,100 @@ class _GameForm(Form):
         for game in GAMES:
             self.query_one(f"#{game}").display = game == chosen
 
-    def read_rules(self) -> tuple[HouseRules, list[str]]:
-        """The rules, and the arguments for those that were changed."""
-        game = _GAMES[self.read("game")]
-        changed = {}
+    def read_rules(self) -> HouseRules:
+        game, chosen = _GAMES[self.read("game")], {}
         for option in GAMES[game].options:
-            value = option.tidy(self.read(f"{game}-{option.name}"))
-            if value != option.default:
-                changed[option.name] = value
-        return house_rules(game, changed), [f"--rule={k}={v}" for k, v in changed.items()]
+            owner = "table" if option in EVERY_TABLE else game
+            chosen[option.name] = option.tidy(self.read(f"{owner}-{option.name}"))
+        return house_rules(game, chosen)
 
 
-class PlayForm(_GameForm):
+class ProposalForm(_GameForm[Proposal]):
+    heading = "Propose the next game"
+    verb = "propose"
+
+    def __init__(self, on_offer: HouseRules) -> None:
+        super().__init__()
+        self._from = on_offer
+
+    def fields(self) -> ComposeResult:
+        yield from self.game_fields()
+        yield from self.table_rules(reversed(EVERY_TABLE))  # the stake first
+        yield from self.own_rules()
+
+    def arguments(self) -> Proposal:
+        rules = self.read_rules()
+        return Proposal(rules.game, dict(rules.changed))
+
+
+class _SeatsForm(_GameForm[list[str]]):
+    @abstractmethod
+    def seat_fields(self) -> ComposeResult: ...
+
+    def fields(self) -> ComposeResult:
+        yield from self.game_fields()
+        yield from self.seat_fields()
+        yield field("Bots' level", Choice(LEVELS, "normal", "level"))
+        yield self.name_field()
+        yield from self.own_rules()
+        yield from self.table_rules()
+
+
+def _flags(rules: HouseRules) -> list[str]:
+    return [f"--rule={name}={value}" for name, value in rules.changed]
+
+
+class PlayForm(_SeatsForm):
     heading = "Play against bots"
     verb = "play"
 
     def seat_fields(self) -> ComposeResult:
-        yield _field("Bots", _entry("bots", "2", "number"), "how many play against you")
+        yield field("Bots", Number(range(1, MAX_SEATS), "2", "bots"), "how many play against you")
 
     def arguments(self) -> list[str]:
-        rules, changed = self.read_rules()
+        rules = self.read_rules()
         bots = self.read_number("bots", range(rules.fewest_seats - 1, MAX_SEATS))
         level = f"--level={self.read('level')}"
-        return ["play", rules.game, f"--bots={bots}", level, self.name_argument(), *changed]
+        return ["play", rules.game, f"--bots={bots}", level, self.name_argument(), *_flags(rules)]
 
 
-class OpenForm(_GameForm):
+class OpenForm(_SeatsForm):
     heading = "Open a table"
     verb = "open"
 
     def seat_fields(self) -> ComposeResult:
-        yield _field("Seats", _entry("seats", "3", "number"), "you and any bots included")
-        yield _field("Bots", _entry("bots", "0", "number"), "they run on this machine")
+        yield field(
+            "Seats", Number(range(2, MAX_SEATS + 1), "3", "seats"), "you and any bots included"
+        )
+        yield field("Bots", Number(range(MAX_SEATS), "0", "bots"), "they run on this machine")
 
     def arguments(self) -> list[str]:
-        rules, changed = self.read_rules()
+        rules = self.read_rules()
         seats = self.read_number("seats", range(rules.fewest_seats, MAX_SEATS + 1))
         bots = self.read_number("bots", range(seats))
         with_bots = [f"--bots={bots}", f"--level={self.read('level')}"] if bots else []
-        return ["open", rules.game, f"--seats={seats}", *with_bots, self.name_argument(), *changed]
+        return [
+            "open",
+            rules.game,
+            f"--seats={seats}",
+            *with_bots,
+            self.name_argument(),
+            *_flags(rules),
+        ]
 
 
-class WatchForm(Form):
+class WatchForm(Form[list[str]]):
     heading = "Watch a table"
     verb = "watch"
 
     def fields(self) -> ComposeResult:
-        yield _field("Code", _entry("code"), "such as 7-amber-otter-lamp")
-        yield _field("Address", _entry("address"), "only if the code finds nothing")
+        yield field("Code", _entry("code"), "such as 7-amber-otter-lamp")
+        yield field("Address", _entry("address"), "only if the code finds nothing")
 
     def table_arguments(self) -> list[str]:
-        code = str(parse_code(self.read("code")))
-        address = self.read("address")
-        return [code, f"--at={parse_address(address)}"] if address else [code]
+        code, pasted = parse_invitation(self.read("code"))
+        address = parse_address(typed) if (typed := self.read("address")) else pasted
+        return [str(code), f"--at={address}"] if address else [str(code)]
 
     def arguments(self) -> list[str]:
         return ["watch", *self.table_arguments()]

@@ -18,6 +18,8 @@ def draw_hand(state: TableState, width: int, height: int) -> list[Content]:
 
 def _hand(state: TableState, width: int, height: int) -> list[Content]:
     view = state.view
+    if state.only_watches:
+        return [text("You are watching this game, and can play the next.", QUIET)]
     if view.seat is None:
         return [text("You are watching, and see nobody's dice.", QUIET)]
     if view.seat in view.out:

@@ -77,3 +77,7 @@ def button(key: str, label: str, style: str = "", note: Content = BLANK) -> Cont
     """Shows a key and what it does. Clicking either is the same as pressing the key."""
     face = row(text(f" {key} ", KEY), " ", text(label, style))
     return row(clickable(face, key.lower()), " " if note else "", note)
+
+
+def buttons(*each: Content) -> Content:
+    return Content("   ").join(each)

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from p2p.frontend import Guest, Lobby, Roster
-from p2p.ui import wording
+from p2p.frontend import Guest, Lobby, Roster, TableTalk
+from p2p.ui.rules_text import changes_in_words, in_words
 from p2p.ui.screen.lines import (
     BLANK,
     beside,
@@ -15,33 +15,42 @@ from p2p.ui.screen.lines import (
     shortened,
     text,
 )
-from p2p.ui.screen.look import CHOSEN, QUIET, STRONG
+from p2p.ui.screen.look import CHAT, CHOSEN, QUIET, STRONG
 from p2p.ui.screen.state import TableState
 
 _ROWS = 8
+_CHAT_ROWS = 3
 
 
 def draw_lobby(state: TableState, width: int, height: int) -> list[Content]:
     view = state.view
-    if view.roster is None and view.lobby is None:
+    if view.evening.has_begun or (view.roster is None and view.lobby is None):
         news = state.log[-1].words if state.log else "Finding the table…"
         return middle(paragraphs([text(news, "bold")], width), width, height)
     lines = _invitation(view.lobby) if view.lobby else [BLANK]
     if view.roster is None:
-        return paragraphs(lines, width)
-    rules = " ".join(f"{name}={value}" for name, value in view.rules.settings)
-    lines.append(row(text(f" With {wording.changed_rules(view.rules)}", "bold")))
-    lines += [text(f" {rules}", QUIET), BLANK]
-    return [*paragraphs(lines, width), *_seats(view.roster, state.chosen_guest, width)]
+        return [line.pad_left(1) for line in paragraphs(lines, width - 1)]
+    rules = view.rules
+    usual = [each for each in rules.settings if each not in rules.changed]
+    lines.append(text(f"With {changes_in_words(rules)}", "bold"))
+    seats = [BLANK, *_seats(view.roster, state.chosen_guest, width)]
+    said = [text(each.words, CHAT) for each in state.log if isinstance(each.event, TableTalk)]
+    head, talk = paragraphs(lines, width - 1), paragraphs(said[-height:], width - 1)
+    rest = paragraphs([text(", ".join(in_words(rules.game, usual)), QUIET)], width - 1)
+    if len(head) + len(rest) + len(seats) + min(len(talk), _CHAT_ROWS) <= height:
+        head += rest
+    room = max(height - len(head) - len(seats), 1)
+    above, below = ([line.pad_left(1) for line in part] for part in (head, [BLANK, *talk][-room:]))
+    return [*above, *seats, *(below if talk else ())]
 
 
 def _invitation(lobby: Lobby) -> list[Content]:
     others = ", ".join(address for address in lobby.addresses if address != lobby.address)
     return [
         BLANK,
-        row(" The others run:         undercup join ", text(lobby.code, STRONG)),
-        row(" If that finds nothing, add: ", text(f"--at {lobby.address}", "bold")),
-        text(f" This machine also listens on {others}" if others else "", QUIET),
+        row("The others run:         undercup join ", text(lobby.code, STRONG)),
+        row("If that finds nothing, add: ", text(f"--at {lobby.address}", "bold")),
+        text(f"This machine also listens on {others}" if others else "", QUIET),
     ]
 
 

@@ -2,14 +2,15 @@
 
 from textual.content import Content
 
+from p2p.frontend import TableTalk
 from p2p.ui.screen.lines import text, wrapped
-from p2p.ui.screen.look import ACCENT, BAD, FELT, GOOD, QUIET
+from p2p.ui.screen.look import ACCENT, BAD, CHAT, FELT, GOOD, QUIET
 from p2p.ui.screen.state import LogEntry, TableState
 from protocol import events
 
 _STYLES = (  # the first that fits
     (events.Start, "bold"),
-    (events.Chat, "italic $primary"),
+    (events.Chat | TableTalk, CHAT),
     (events.Settled, ACCENT),
     (events.Lapsed, QUIET),
     (events.RoundEvent, ""),

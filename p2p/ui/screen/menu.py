@@ -19,7 +19,7 @@ from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.lines import beside, row, text
 from p2p.ui.screen.look import UndercupApp
 
-_FORMS: dict[str, Callable[[str], Form]] = {
+_FORMS: dict[str, Callable[[str], Form[list[str]]]] = {
     "play": PlayForm,
     "open": OpenForm,
     "join": JoinForm,
@@ -68,7 +68,7 @@ class GameList(Screen[list[str] | None]):
 
 
 class MenuApp(UndercupApp[list[str]]):
-    CSS_PATH = "menu.tcss"
+    CSS_PATH = ["menu.tcss", "forms.tcss"]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         ("q,escape", "quit_from_home"),

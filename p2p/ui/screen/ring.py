@@ -64,6 +64,8 @@ def _column(state: TableState, seats: list[int], width: int, height: int) -> lis
 def _seat(state: TableState, seat: int, width: int) -> list[Content]:
     view = state.view
     suffix = " (you)" if seat == view.seat and width > 14 else ""
+    if view.name(seat) in view.evening.stood_in:
+        suffix = " (bot)"
     name = shortened(view.name(seat), width - 2 - len(suffix)) + suffix
     if seat in view.out:
         return [text(name, f"strike {QUIET}"), text("out", QUIET)]

@@ -1,25 +1,27 @@
-"""What covers the table: the lobby, the rules, a settled call and the result."""
+"""What covers the table: the lobby, a sheet that was asked for, a card, or the next offer."""
 
 from textual.content import Content
 
 from p2p.games import screen_of, wording_of
 from p2p.phrases import dice_words, listed
 from p2p.ui import wording
-from p2p.ui.rules_text import explain
+from p2p.ui.rules_text import changes_in_words, explain
+from p2p.ui.screen.between import draw_between
 from p2p.ui.screen.dice import dice_that_fit, solid_die
+from p2p.ui.screen.keys import draw_all_keys
 from p2p.ui.screen.lines import (
     BLANK,
     beside,
     card,
     centred,
     clickable,
-    fitted,
     paragraphs,
     row,
     text,
 )
 from p2p.ui.screen.lobby import draw_lobby
 from p2p.ui.screen.look import ACCENT, BAD, GOOD, QUIET, STRONG
+from p2p.ui.screen.scores import PENDING_LEGEND, Column, draw_scores, grid, ranked, score_columns
 from p2p.ui.screen.state import Card, TableState
 from p2p.ui.view import TableView
 from protocol import events
@@ -27,14 +29,14 @@ from protocol.games import GAMES
 
 
 def covers_table(state: TableState) -> bool:
-    return bool(state.rules_shown or state.card or state.view.end or not state.view.start)
+    return bool(state.sheet or state.card or not state.view.is_under_way)
 
 
 def covers_log(state: TableState) -> bool:
     event = state.card.event if state.card else None
     wide_call = isinstance(event, events.Settled) and state.game.card_covers_log
     wide_card = wide_call or isinstance(event, events.Start)
-    return state.rules_shown or wide_card or not state.view.start
+    return bool(state.sheet) or wide_card or not state.view.evening.has_begun
 
 
 def draw_sheet(state: TableState, width: int, height: int) -> list[Content]:
@@ -49,8 +51,14 @@ def draw_sheet(state: TableState, width: int, height: int) -> list[Content]:
 
 def _sheet(state: TableState, width: int, height: int) -> list[Content]:
     view = state.view
-    if state.rules_shown:
-        rules = explain(view.rules.game, view.rules, max(width - 2, 10))
+    if state.sheet == "scores":
+        return draw_scores(view.evening.scores, view.evening.you, width, height)
+    if state.sheet == "keys":
+        return draw_all_keys(state)
+    if view.evening.between and not (state.card or state.sheet):
+        return draw_between(state, width, height)
+    if state.sheet == "rules":
+        rules = explain(view.current_rules.game, view.current_rules, max(width - 2, 10))
         return [text(f" {line}", "" if line[:1] in "- " else STRONG) for line in rules.splitlines()]
     match state.card or (Card(view.end, view) if view.end else None):
         case Card(events.Settled() as call, then):
@@ -65,14 +73,17 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
 
 
 def _welcome(start: events.Start, view: TableView) -> list[Content]:
-    return [
-        text(GAMES[start.game].title, STRONG),
-        text(f"with {wording.changed_rules(view.rules)}", QUIET),
-        BLANK,
-        *map(text, wording_of(start.game).primer(view.rules)),
+    fingerprint = [
         BLANK,
         row("This table's fingerprint: ", text(start.fingerprint, "bold")),
         text("Read it aloud. It must be the same on every screen.", QUIET),
+    ]
+    return [
+        text(GAMES[start.game].title, STRONG),
+        text(f"with {changes_in_words(view.rules)}", QUIET),
+        BLANK,
+        *map(text, wording_of(start.game).primer(view.rules)),
+        *([] if view.has_only_your_bots else fingerprint),
     ]
 
 
@@ -98,28 +109,11 @@ def _standings(end: events.End, view: TableView, width: int) -> list[Content]:
         return []
     hands = dict(zip(view.names, end.hands, strict=False))
     winners = {view.name(seat) for seat in end.winners}
-    table = [["", f"of {scores.needed}" * (scores.needed > 1), "won", "last hand" * bool(hands)]]
-    for name, wins, evening, unverified in sorted(
-        zip(scores.names, scores.wins, scores.evening, scores.unverified, strict=True),
-        key=lambda score: (-score[1], -score[2]),
-    ):
-        table.append(
-            [
-                f"{'★' if name in winners else ' '} {name}",
-                str(wins) * (scores.needed > 1),
-                f"{evening}{'?' * bool(unverified)}",
-                dice_words(hands[name]) if hands.get(name) else "",
-            ]
+    columns: list[Column] = [("", lambda name: f"{'★' if name in winners else ' '} {name}")]
+    columns += score_columns(scores)
+    if hands:
+        columns.append(
+            ("last hand", lambda name: dice_words(hands[name]) if hands.get(name) else "")
         )
-    widths = [
-        min(max(text(cell).cell_length for cell in column), 22)
-        for column in zip(*table, strict=True)
-    ]
-    lines = [
-        Content("  ").join(
-            fitted(text(cell), each) for cell, each in zip(cells, widths, strict=True) if each
-        )
-        for cells in table
-    ]
-    legend = [text("? includes unverified games", QUIET)] if any(scores.unverified) else []
-    return [line.truncate(width) for line in (lines[0].stylize(QUIET), *lines[1:], *legend)]
+    legend = [text(PENDING_LEGEND, QUIET)] * any(scores.unverified)
+    return [line.truncate(width) for line in (*grid(ranked(scores), columns, width), *legend)]

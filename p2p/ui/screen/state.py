@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from p2p.frontend import Lobby, Note, Roster
+from p2p.frontend import Between, Break, Lobby, Note, Queued, Roster, Scores, StoodIn
 from p2p.games import screen_of
 from p2p.games.interface import GameScreen
 from p2p.phrases import listed
-from p2p.ui import wording
+from p2p.ui import evening_words, wording
 from p2p.ui.screen.draft import Draft
 from p2p.ui.view import TableView, blank_view
 from protocol import events
@@ -24,6 +24,8 @@ FIRST_READING_SECONDS = 30.0
 HURRIED_SECONDS = 5.0  # when another card is waiting
 LOG_KEPT = 300
 CARDS_KEPT = 3
+
+Sheet: TypeAlias = Literal["", "rules", "scores", "keys"]
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,10 @@ class LogEntry:
 
 
 class TableState:
-    def __init__(self, read_input: bool, clock: Callable[[], float]) -> None:
+    def __init__(self, read_input: bool, clock: Callable[[], float], bell: bool = True) -> None:
         self.read_input = read_input
+        self.has_bell = bell
+        self.bell_is_due = False
         self.clock = clock
         self.view = blank_view(clock)
         self.log: deque[LogEntry] = deque(maxlen=LOG_KEPT)
@@ -59,12 +63,17 @@ class TableState:
         self.draft_touched = False
 
         self._notice, self._notice_until = "", 0.0
+        self.is_news = False  # whether the notice only tells, and refuses nothing
         self.dice_hidden = False
         self.odds_shown = False
-        self.rules_shown = False
+        self.sheet: Sheet = ""  # opened by the player
         self.quitting = False
         self.resigned = False
-        self.wants_rematch = False
+        self.leaves_on_break = False  # once the break that we have asked for has begun
+        self.is_skipping = False
+        self.next_answer = ""  # given during a game that we only watch
+        self._games_explained: set[str] = set()
+        self._result_is_shown = False
         self.chosen_guest: str | None = None
         self.sheet_scroll = 0  # lines from the top
         self.log_scroll = 0  # lines from the bottom
@@ -72,37 +81,57 @@ class TableState:
     def apply(self, event: Event) -> None:
         if isinstance(event, events.Start):
             self._leave_game()
-        first_game = self.view.start is None
+        was_asked = self.view.evening.is_asked
         self.view = self.view.after(event)
+        evening = self.view.evening
         self._log(event)
         match event:
-            case events.Start() if first_game and self.view.playing and self.read_input:
-                self.show_card(Card(event, copy(self.view)))
+            case events.Start() if self.view.playing and self.read_input:
+                if event.game not in self._games_explained:
+                    self.show_card(Card(event, copy(self.view)))
+                self._games_explained.add(event.game)
+            case Between():
+                self._show_result()
+                self.bell_is_due |= evening.is_asked and not was_asked and self.has_seat
+                if evening.is_new_offer:
+                    self.unsettle()
+            case StoodIn(you=True):
+                self.unsettle()
+            case Queued() | Break() | StoodIn() | Note():
+                self.notice = " ".join(wording.describe(event, self.view))
+                self.is_news = True
             case events.Recap():
-                self._clear_cards()
+                self.clear_cards()
             case events.Round() if event.round > 1 and self._is_welcoming:
                 self._next_card()  # a resumed game, or one that has moved on
             case events.Settled():
                 self.last_call, self.notice = Card(event, copy(self.view)), ""
-                self.show_card(self.last_call)
+                if not self.is_skipping:
+                    self.show_card(self.last_call)
             case events.Prompt():
                 self.draft, self._answered = self.game.new_draft(event, self.view), None
+                self.bell_is_due |= event.turn and self.prompt is not None
                 self.unsettle()
             case events.RoundEvent() | events.Round():
                 self.unsettle()
-            case events.Closed(why="timed-out") | Note() | events.Fault() | events.Error():
+            case events.Closed(why="timed-out") | events.Fault() | events.Error():
                 self.notice = " ".join(wording.describe(event, self.view))
                 if isinstance(event, events.Error):
-                    self._answered, self.wants_rematch = None, False
+                    self._answered, self.leaves_on_break, self.next_answer = None, False, ""
             case events.End():
                 self.quitting, self.notice, self.sheet_scroll = False, "", 0
 
+    def _show_result(self) -> None:
+        """Once something else takes its place, the result becomes a card."""
+        if self.view.end and not self._result_is_shown:
+            self._result_is_shown = True
+            self.show_card(Card(self.view.end, copy(self.view)))
+
     def _leave_game(self) -> None:
-        view = self.view
-        if view.end and not self.wants_rematch:
-            self.show_card(Card(view.end, copy(view)))
-        view.scores = self.last_call = None
-        self.wants_rematch, self.notice = False, ""
+        self._show_result()
+        self.last_call = self.chosen_guest = None
+        self._result_is_shown = self.is_skipping = False
+        self.notice = self.next_answer = ""
 
     def _log(self, event: Event) -> None:
         match event:
@@ -110,8 +139,12 @@ class TableState:
                 for earlier in event.events:
                     self._log(earlier)
                 return
-            case Lobby() | Roster():
+            case Lobby() | Roster() | Scores():
                 return
+            case Between():
+                evening = self.view.evening
+                is_news = event.proposer and evening.is_new_offer
+                lines = [evening_words.offer(evening)] if is_news else []
             case events.Round():
                 self.log.append(LogEntry(event, f"Round {event.round}", is_heading=True))
                 lines = wording.describe(event, self.view)[1:]
@@ -145,12 +178,14 @@ class TableState:
     @notice.setter
     def notice(self, words: str) -> None:
         self._notice, self._notice_until = words, self.clock() + READING_SECONDS
+        self.is_news = False
 
     @property
     def prompt(self) -> events.Prompt | None:
         """The prompt that the player can still answer."""
         prompt = self.view.prompt
-        return prompt if prompt and self.read_input and prompt.id != self._answered else None
+        is_ours = self.read_input and not self.view.evening.has_stand_in
+        return prompt if prompt and is_ours and prompt.id != self._answered else None
 
     @property
     def open_draft(self) -> Draft | None:
@@ -159,13 +194,44 @@ class TableState:
     @property
     def has_seat(self) -> bool:
         """Whether the person at this screen decides for a seat, even one that is out."""
-        return self.read_input and self.view.seat is not None
+        return self.read_input and bool(self.view.evening.you)
 
     @property
-    def may_rematch(self) -> bool:
-        scores = self.view.scores
-        over = scores is not None and scores.match_over
-        return over and self.has_seat and not self.wants_rematch
+    def only_watches(self) -> bool:
+        """Whether the player has a place at the table, but not in the game that is on."""
+        return self.has_seat and self.view.is_under_way and self.view.seat is None
+
+    @property
+    def may_play_again(self) -> bool:
+        """Whether the result on show is all that one needs to see, to accept the offer."""
+        evening = self.view.evening
+        is_same = evening.between is not None and not evening.between.proposer
+        is_result = self.card is not None and isinstance(self.card.event, events.End)
+        return is_same and is_result and evening.is_asked and self.has_seat
+
+    @property
+    def may_skip(self) -> bool:
+        view = self.view
+        is_out = view.is_under_way and not view.playing and view.has_only_your_bots
+        return is_out and self.has_seat and not self.is_skipping
+
+    @property
+    def may_give_up(self) -> bool:
+        return self.has_seat and (self.view.paused or self.only_watches)
+
+    @property
+    def has_chosen_own_bot(self) -> bool:
+        evening = self.view.evening
+        players = evening.between.players if evening.between else ()
+        return any(
+            each.name == self.chosen_guest and each.run_by == evening.you for each in players
+        )
+
+    @property
+    def holds_the_game(self) -> bool:
+        """Against your own bots alone, nobody minds how long you read."""
+        is_reading = self._is_welcoming or self.sheet == "rules"
+        return is_reading and self.has_seat and self.view.playing and self.view.has_only_your_bots
 
     @property
     def may_talk(self) -> bool:
@@ -198,6 +264,8 @@ class TableState:
             self._next_card()
 
     def expire_card(self) -> None:
+        if self._is_welcoming and self.holds_the_game:
+            return
         if self.card and self.clock() >= self._card_since + self._reading_time():
             self._next_card()
 
@@ -207,7 +275,8 @@ class TableState:
         else:
             seconds = HURRIED_SECONDS if self._next_cards else READING_SECONDS
         # Reading must leave most of a short turn for the move.
-        if self.prompt and self.prompt.turn and self.view.rules.turn:
+        is_asked = (self.prompt and self.prompt.turn) or self.view.evening.is_asked
+        if is_asked and self.view.rules.turn:
             return min(seconds, self.view.rules.turn / 3)
         return seconds
 
@@ -216,6 +285,6 @@ class TableState:
         self._card_since, self.sheet_scroll = self.clock(), 0
         self.unsettle()
 
-    def _clear_cards(self) -> None:
+    def clear_cards(self) -> None:
         self._next_cards.clear()
         self._next_card()

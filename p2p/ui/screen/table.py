@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from p2p.frontend import Submit
+from p2p.invocation import command_at_home
 from p2p.ui import wording
 from p2p.ui.lines import LineWriter
 from p2p.ui.screen.app import TableApp
@@ -16,14 +17,16 @@ class ScreenFailed(UndercupError):
     def __init__(self, reason: str) -> None:
         super().__init__(
             f"the full-screen table failed ({reason}). An unfinished game is saved: "
-            "`undercup resume --ui plain` takes your seat again"
+            f"`{command_at_home('resume', '--ui', 'plain')}` takes your seat again"
         )
 
 
 class ScreenFrontEnd:
-    def __init__(self, read_input: bool, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, read_input: bool, clock: Callable[[], float] = time.monotonic, bell: bool = True
+    ) -> None:
         self.stays = read_input
-        self.state = TableState(read_input, clock)
+        self.state = TableState(read_input, clock, bell)
         self.app: TableApp | None = None
         self._closed = False
         self._failure: Exception | None = None
@@ -59,7 +62,7 @@ class ScreenFrontEnd:
     async def _print_result(self) -> None:
         """The full screen vanishes with the program, and a bot's seat leaves at once."""
         view, writer = self.state.view, LineWriter()
-        for event in (view.end, view.scores):
+        for event in (view.end, view.evening.scores):
             for line in wording.describe(event, view) if event else ():
                 writer.write(line)
         await writer.drained()

@@ -6,22 +6,25 @@ they are, for the rules to refuse.
 """
 
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, StartNow, TurnAway
+from p2p import frontend
+from p2p.frontend import BeReady, Command, Leave, Say
 from p2p.games import plain_of
-from p2p.ui.typed.names import matching, which_player
+from p2p.ui.typed.evening import read_naming
 from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
 from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.errors import BadText
 from protocol.text import check_chat, is_control
 
-__all__ = ["Ask", "Call", "Situation", "Typed", "Unreadable", "parse"]
+__all__ = ["Ask", "Bell", "Call", "Situation", "Typed", "Unreadable", "parse"]
 
 LONGEST_LINE = 400
+LAYOUT_HINT = "Commands are in Latin letters: switch your keyboard layout to English."
 
 
 @dataclass(frozen=True)
@@ -32,14 +35,16 @@ class Situation:
     names: tuple[str, ...] = ()  # in play order, or as the lobby lists them
     dice: Dice = ()
     asked: tuple[str, ...] = ()  # the moves of the open prompt
-    match_over: bool = False  # whether `yes` and `no` answer the offer of a rematch
+    match_over: bool = False  # whether `yes` and `no` answer the offer of another game
+    has_onlookers: bool = False  # whether there may be people who are not in `names`
+    no_move: str = ""  # while no game is asking for moves, the hint in place of the game's own
 
 
 @dataclass(frozen=True)
 class Ask:
     """A question for the player's own program. The table hears nothing of it."""
 
-    topic: Literal["help", "rules", "odds", "dice", "table", "scores"]
+    topic: Literal["help", "rules", "odds", "dice", "table", "scores", "repeat", "history"]
     about: Move | None = None  # for `odds`
 
 
@@ -51,7 +56,12 @@ class Call:
     on: Move | None = None
 
 
-Typed: TypeAlias = Move | Call | Ask | Say | Resign | GiveUp | Leave | BeReady | StartNow | TurnAway
+@dataclass(frozen=True)
+class Bell:
+    is_on: bool
+
+
+Typed: TypeAlias = Move | Call | Ask | Bell | Command
 
 # Each is written without spaces, because spacing does not matter.
 _PHRASES: dict[Typed, str] = {
@@ -60,16 +70,26 @@ _PHRASES: dict[Typed, str] = {
     Ask("odds"): "odds chances showodds",
     Ask("dice"): "dice mydice hand myhand showdice showmydice",
     Ask("table"): "table status players seats who bids look",
-    Ask("scores"): "scores score",
-    Resign(): "resign forfeit",
-    GiveUp(): "giveup",
+    Ask("scores"): "scores score chips settleup",
+    Ask("repeat"): "repeat sayagain what",
+    Ask("history"): "history log",
+    Bell(True): "bell bellon",
+    Bell(False): "belloff nobell mute",
+    frontend.Resign(): "resign forfeit gohome",
+    frontend.GiveUp(): "giveup goon goonwithoutthem",
     Leave(): "quit exit leave",
-    BeReady(): "again playagain rematch",
-    StartNow(): "start startnow begin",
+    frontend.StartNow(): "start startnow begin",
+    BeReady(): "ready amready again playagain rematch dealmein",
+    frontend.SitOneOut(): "sitout sitoneout sitthisoneout dealmeout",
+    frontend.TakeBreak(): "break takeabreak pause brb",
+    frontend.Back(): "back amback endbreak endthebreak unpause",
+    frontend.HandOver(True): "handover handovermyseat letabotplay",
+    frontend.HandOver(False): "takeback takeitback takebackmyseat takemyseatback",
+    frontend.CountWin(): "count countit countwin countthewin",
+    frontend.Hurry(): "skip skiptotheend",
 }
 _AFTER_MATCH: dict[Typed, str] = {BeReady(): "yes y", Leave(): "no n q"}
 _SAY = re.compile(r"\W*(?:say|chat)(?:\s*:|,|\s|$)(.*)", re.IGNORECASE | re.DOTALL)
-_KICK = re.compile(r"\W*(?:kick|turn\W*away)\b(.*)")
 
 
 def _say(text: str) -> Say:
@@ -89,11 +109,8 @@ def parse(line: str, situation: Situation) -> Typed:
     if any(is_control(character) for character in folded):
         # What is left of an arrow key could pass for digits.
         raise Unreadable("That line holds a control key, such as an arrow. Type it again.")
-    if kicked := _KICK.fullmatch(folded):
-        found = matching(kicked[1], situation.names)
-        if len(found) != 1:
-            raise which_player(situation.names)
-        return TurnAway(situation.names[found.pop()])
+    if naming := read_naming(folded, situation.names, not situation.has_onlookers):
+        return naming
     if set(folded) == {"?"}:
         return Ask("help")
     answers = _AFTER_MATCH if situation.match_over else {}
@@ -102,4 +119,10 @@ def parse(line: str, situation: Situation) -> Typed:
         for typed, phrases in (*_PHRASES.items(), *answers.items()):
             if phrase in phrases.split():
                 return typed
-    return plain_of(situation.game).read(line, situation)
+    try:
+        return plain_of(situation.game).read(line, situation)
+    except Unreadable as hint:
+        letters = [unicodedata.name(each, "") for each in folded if each.isalpha()]
+        if letters and not any(name.startswith("LATIN") for name in letters):
+            raise Unreadable(LAYOUT_HINT) from None
+        raise Unreadable(situation.no_move or str(hint)) from None

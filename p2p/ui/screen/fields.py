@@ -1,0 +1,75 @@
+"""The widgets that a form is filled in with, and the chat line."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Input, Label
+
+from p2p.ui.screen.lines import clickable, row, text
+from p2p.ui.screen.look import CHOSEN, QUIET
+
+
+class Choice(Widget, can_focus=True):
+    """One of a few words, all in sight."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("left", "step(-1)"), ("right,space", "step(1)")]
+    value: reactive[str] = reactive("")
+
+    def __init__(self, values: Sequence[str], value: str, id: str) -> None:
+        super().__init__(id=id)
+        self._values = values
+        self.set_reactive(Choice.value, value)
+
+    def render(self) -> Content:
+        return row(
+            *(
+                clickable(text(f" {value} ", CHOSEN if value == self.value else QUIET), value)
+                for value in self._values
+            )
+        )
+
+    def action_step(self, step: int) -> None:
+        self.value = self._values[(self._values.index(self.value) + step) % len(self._values)]
+
+    def on_click(self, event: events.Click) -> None:
+        self.value = event.style.meta.get("action", self.value)
+
+
+def one_line(pasted: str) -> str:
+    return " ".join(filter(None, map(str.strip, pasted.expandtabs(1).splitlines())))
+
+
+class Entry(Input):
+    """Takes all of a paste, where Textual's own keeps only the first line."""
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = one_line(event.text) if len(event.text.splitlines()) > 1 else event.text
+
+
+class Number(Entry):
+    BINDINGS: ClassVar[list[BindingType]] = [("left", "step(-1)"), ("right", "step(1)")]
+
+    def __init__(self, values: range, value: str, id: str) -> None:
+        super().__init__(value, id=id, compact=True)
+        self._values = values
+
+    def action_step(self, step: int) -> None:
+        typed = self.value.strip()
+        number = int(typed) + step if typed.isdecimal() and len(typed) < 10 else 0
+        self.value = str(min(max(number, self._values[0]), self._values[-1]))
+        self.select_all()
+
+
+def field(label: str, control: Widget, hint: str = "") -> Horizontal:
+    return Horizontal(
+        Label(text(label), classes="label"),
+        control,
+        Label(text(hint), classes="hint"),
+        classes="field",
+    )
