@@ -139,11 +139,12 @@ class Node:
         return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
 
     def take(self, every_row: bool = False) -> Batch:
-        """Rows wait for the next thing to be sent or shown, since each save has a cost."""
+        """Each save has a cost, so rows wait until something is sent, or a block is shown."""
         if not (every_row or self._events or self.replica.relay.has_mail):
             return Batch()
         must_sync = self.replica.has_said or self.game.is_over
-        batch = self.replica.take()
+        is_due = every_row or must_sync or self.replica.relay.has_mail or self.replica.batch.keep
+        batch = self.replica.take() if is_due else Batch()
         batch.must_sync = must_sync
         self._syncing.note(batch, self.game.position.step)
         batch.events, self._events = self._events, []

@@ -1,4 +1,4 @@
-"""Writes the test vectors again: python -m tests.audit.make_vectors"""
+"""Writes the vectors again, but not those of 0.1.0: python -m tests.audit.make_vectors"""
 
 import json
 from pathlib import Path
@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from protocol.encoding import encode
 from protocol.log.chain import statements_in
 from protocol.log.messages import FaultProof, Secret, read_block
-from protocol.words import WORDS
-from tests.audit import samples
+from protocol.table import SignedTable
+from tests.audit import points, samples
 from tests.audit.script import framed, judged, payloads_of
 
 FOLDER = Path(__file__).with_name("vectors")
 
 
-def _sound():
-    """Each case's name, records, verdict and kinds of fault."""
+def _released_cases():
+    """Each case's name, records, verdict and kinds of fault, as the top folder has them."""
     walked_out, left_behind = samples.walked_out()
     theirs = walked_out.record(secrets=[0, 1])
     waiting = samples.called(samples.bidding(2, seed=21, dice=1))
@@ -65,6 +65,16 @@ def _damaged():
     yield "deep-nesting", third(b"\x91" * 200), 3, "cannot be read"
     yield "padded-integer", third(first[:2] + b"\xcc" + first[2:]), 3, "one valid encoding"
     yield "unsigned-table", framed([version, unsigned, first]), 2, "not signed by everyone"
+    for name, changes, words in (
+        ("newer-version", {"version": 3}, "upgrade Undercup"),
+        ("unknown-game", {"game": "poker"}, "upgrade Undercup"),
+        ("unknown-rule", {"settings": (("jokers", "on"),)}, "upgrade Undercup"),
+        ("unknown-value", {"settings": (("dice", "12"),)}, "upgrade Undercup"),
+        ("unsorted-rules", {"settings": (("wild", "1"), ("dice", "1"))}, "one valid form"),
+    ):
+        other = replace(signed.table, **changes)
+        resigned = SignedTable(other, tuple(keys.sign_table(other) for keys in script.keys))
+        yield name, framed([version, encode(resigned)]), 2, words
     yield "missing-block", third(second), 3, "does not follow"
     yield "missing-commit", first_block(commits=(commit,)), 3, "too few Commits"
     yield "missing-entry", first_block(entries=(entry,)), 3, "certificate is missing"
@@ -75,9 +85,10 @@ def _damaged():
     yield "more-after-the-end", record + b"\0", 5 + len(rest), "more after its end"
 
 
-def main():
-    FOLDER.mkdir(exist_ok=True)
-    for old in FOLDER.glob("*.rec"):
+def _write(version, sound, damaged):
+    folder = FOLDER / f"version-{version}"
+    folder.mkdir(exist_ok=True)
+    for old in folder.glob("*.rec"):
         old.unlink()
     written, cases = {}, []
 
@@ -85,23 +96,25 @@ def main():
         for number, record in enumerate(records, 1):
             if record not in written:
                 written[record] = f"{name}-{number}.rec" if len(records) > 1 else f"{name}.rec"
-                (FOLDER / written[record]).write_bytes(record)
+                (folder / written[record]).write_bytes(record)
         return [written[record] for record in records]
 
-    for name, records, verdict, kinds in _sound():
+    for name, records, verdict, kinds in sound:
         found = judged(*records).to_json()
-        assert (found["verdict"], [fault["kind"] for fault in found["faults"]]) == (verdict, kinds)
+        came = (found["verdict"], [fault["kind"] for fault in found.get("faults", ())])
+        assert came == (verdict, kinds), (version, name, found)
         found["faults"] = [{k: f[k] for k in ("seat", "kind", "step")} for f in found["faults"]]
         cases.append({"name": name, "files": files(name, records), "expect": found})
-    damaged = {"expect": {"verdict": "damaged"}}
-    for name, record, frame, words in _damaged():
-        failure = {"failure": name, "frame": frame, "message": words}
-        cases.append({"name": name, "files": files(name, [record]), **damaged, **failure})
-    mixed = {"name": "different-games", "files": ["smallest.rec", "absent.rec"], **damaged}
-    cases.append({**mixed, "failure": "different-games", "message": "different games"})
+    for name, record, frame, words in damaged:
+        failure = {"expect": {"verdict": "damaged"}, "failure": name, "frame": frame}
+        cases.append({"name": name, "files": files(name, [record]), **failure, "message": words})
     lines = ",\n".join(json.dumps(case) for case in cases)
-    manifest = f'{{"words": {json.dumps(WORDS)},\n"cases": [\n{lines}\n]}}\n'
-    (FOLDER / "manifest.json").write_text(manifest, "utf-8")
+    (folder / "manifest.json").write_text(f'{{"cases": [\n{lines}\n]}}\n', "utf-8")
+
+
+def main():
+    _write(1, points.cases(1), points.damaged(1))
+    _write(2, [*_released_cases(), *points.cases(2)], [*_damaged(), *points.damaged(2)])
 
 
 if __name__ == "__main__":

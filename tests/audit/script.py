@@ -18,6 +18,7 @@ from protocol.log.chain import block_hash, entry_statement, signatures_of
 from protocol.log.messages import NO_BALLOT, Block, Body, Certificate, ChatLine, Kind, Secret
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.record import RECORD_VERSION, Close, Unfinished, frames
+from protocol.table import SignedTable
 from tests.harness.room import make_keys, make_table, random_move
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", *(f"Guest {number}" for number in range(5, 17)))
@@ -45,12 +46,17 @@ def framed(payloads):
 class Script:
     """Everything is by seat. A seat that is told nothing plays honestly, and makes safe moves."""
 
-    def __init__(self, game, seats, *, seed=0, names=NAMES, version=PROTOCOL_VERSION, **rules):
+    def __init__(
+        self, game, seats, *, seed=0, names=NAMES, version=PROTOCOL_VERSION, altered=None, **rules
+    ):
         self.rng = random.Random(seed)
         chosen = {name.replace("_", "-"): str(value) for name, value in rules.items()}
         self.rules = house_rules(game, chosen)
         self.keys = [make_keys(self.rng) for _ in range(seats)]
         self.signed = make_table(self.rules, self.keys, names, version)
+        if altered:
+            table = altered(self.signed.table)
+            self.signed = SignedTable(table, tuple(each.sign_table(table) for each in self.keys))
         self.game = game_at(self.signed.table)
         table = self.game.position.table
         self.pens = [Pen(table, n, SigningKey(k.signing_seed)) for n, k in enumerate(self.keys)]
@@ -93,7 +99,7 @@ class Script:
             move = Body(move if isinstance(move, bytes) else self.honest_move(seat, move), ())
         return self.game.position.post(self.pen(seat), encode(move))
 
-    def step(self, moves=None, *, entries=None, voters=None):
+    def step(self, moves=None, *, entries=None, voters=None, ballot=None):
         """Makes one block final: in ballot 1 if there are `voters`, or if a seat is `ABSENT`."""
         moves, entries = moves or {}, entries or {}
         present = [seat for seat in self.members if moves.get(seat) is not ABSENT]
@@ -103,13 +109,13 @@ class Script:
             position.step, position.parent, tuple(sorted(made, key=lambda e: e.signer)), (), ()
         )
         subject = block_hash(position.table, block)
-        ballot = int(bool(voters) or present != self.members)
+        ballot = ballot or int(bool(voters) or present != self.members)
 
         def signatures(kind):
             pens = map(self.pen, voters or self.members)
             return signatures_of(position.statement(pen, kind, ballot, subject) for pen in pens)
 
-        votes = (Certificate(1, NO_BALLOT, signatures(Kind.VOTE)),) if ballot else ()
+        votes = (Certificate(ballot, NO_BALLOT, signatures(Kind.VOTE)),) if ballot else ()
         self._apply(replace(block, certificates=votes, commits=signatures(Kind.COMMIT)))
         return self
 
@@ -165,9 +171,9 @@ class Script:
         self.rows.append(encode(self.pen(seat).sign(line)))
         return self
 
-    def leave_will(self, seat, secret=None):
+    def leave_will(self, seat, secret=None, **changes):
         will = write_will(self.game, self.game.signers[seat], secret or self.secret(seat))
-        self.rows.append(encode(self.pen(seat).sign(will)))
+        self.rows.append(encode(self.pen(seat).sign(replace(will, **changes))))
         return self
 
     def record(self, secrets=None, posted=()):

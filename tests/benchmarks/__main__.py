@@ -5,7 +5,17 @@ import importlib
 import os
 import platform
 
-NAMES = ("bids", "parts", "auditing", "growth", "startup", "resources", "sizes")
+NAMES = (
+    "bids",
+    "slow_links",
+    "parts",
+    "records",
+    "auditing",
+    "growth",
+    "startup",
+    "resources",
+    "sizes",
+)
 NAMES += ("recovery", "join", "junk", "bidders", "endgames", "learner", "collectors", "house_rules")
 
 

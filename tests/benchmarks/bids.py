@@ -1,13 +1,14 @@
 """A bid, from the command to every peer's event, against four bare signed exchanges."""
 
 import json
+import os
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.benchmarks.driver import SETTLE_SECONDS, BiddingTable, Group
+from tests.benchmarks.driver import SETTLE_SECONDS, BiddingTable, Group, best_of
 
 SAMPLES = 300
 WARM_UP = 10
@@ -31,9 +32,22 @@ def bare(seats, count):
     return seconds[WARM_UP:]
 
 
-def real(seats):
-    with tempfile.TemporaryDirectory() as folder, BiddingTable(Path(folder), seats) as table:
+def real(seats, *rules):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        BiddingTable(Path(folder), seats, rules=rules) as table,
+    ):
         return table.bids(WARM_UP + SAMPLES)[WARM_UP:]
+
+
+def one_sync():
+    """The median, for a page that is written over in the journals' folder."""
+    seconds = []
+    with tempfile.TemporaryFile(buffering=0) as file:
+        for _ in range(100):
+            os.pwrite(file.fileno(), os.urandom(4096), 0)
+            seconds.append(best_of(1, lambda: os.fsync(file.fileno())))
+    return median(seconds)
 
 
 def p99(seconds):
@@ -41,12 +55,15 @@ def p99(seconds):
 
 
 def measure(sizes=(4, 8, 16)):
-    lines = []
     for seats in sizes:
-        before, ours, after = bare(seats, SAMPLES // 2), real(seats), bare(seats, SAMPLES // 2)
-        lines += [
-            f"{seats:2} seats, {name:6}: {of(ours) * 1000:6.1f} ms against "
-            f"{of(before + after) * 1000:6.1f} ms = {of(ours) / of(before + after):.2f}x"
-            for name, of in (("median", median), ("p99", p99))
-        ]
-    return [*lines, "target: a median of 2.0x at most; aim for 1.25x"]
+        before = bare(seats, SAMPLES // 2)
+        sealed, sync, clear = real(seats), one_sync(), real(seats, "out-of-turn=off")
+        yardstick = before + bare(seats, SAMPLES // 2)
+        rows = (("median", median, sealed), ("p99", p99, sealed), ("unsealed", median, clear))
+        for name, of, ours in rows:
+            yield (
+                f"{seats:2} seats, {name:8}: {of(ours) * 1000:6.1f} ms against "
+                f"{of(yardstick) * 1000:6.1f} ms = {of(ours) / of(yardstick):.2f}x"
+            )
+        yield f"{seats:2} seats, one sync: {sync * 1000:6.2f} ms"
+    yield "target: a median of 1.25x at most; the goal beyond is 0.6x"

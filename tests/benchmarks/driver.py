@@ -59,19 +59,20 @@ class Group(ExitStack):
         return heard
 
 
-class BiddingTable(Group):
-    """Real seats at Liar's Dice with ten dice each, and a journal on disk."""
+class Table(Group):
+    """Real seats with ten dice each, and a journal on disk. `source` holds the packages."""
 
-    def __init__(self, folder, seats, program=PROGRAM):
+    def __init__(self, folder, game, seats, program=PROGRAM, source=ROOT, rules=()):
         super().__init__()
         self.folder = folder
+        self._opening = (game, "--seats", seats, *rule_options("dice=10", "turn=0", *rules))
         self._seats = seats
         self._program = program
-        self._on_turn = None
+        self._source = source
 
     def __enter__(self):
         super().__enter__()
-        self._seat("open", "liars-dice", "--seats", self._seats, *rule_options("dice=10", "turn=0"))
+        self._seat("open", *self._opening)
         lobby = json.loads(self.lines()[0][1])
         for _ in range(self._seats - 1):
             self._seat("join", lobby["code"], "--at", lobby["address"])
@@ -79,8 +80,15 @@ class BiddingTable(Group):
 
     def _seat(self, *arguments):
         name = NAMES[len(self.processes)]
-        options = ("--name", name, "--ui", "json")
-        self.start(*self._program, *arguments, *options, env=environment(self.folder / name))
+        env = environment(self.folder / name) | {"PYTHONPATH": str(self._source)}
+        self.start(*self._program, *arguments, "--name", name, "--ui", "json", env=env)
+
+
+class BiddingTable(Table):
+    def __init__(self, folder, seats, *arguments, **options):
+        super().__init__(folder, "liars-dice", seats, *arguments, **options)
+        self.settle = SETTLE_SECONDS * seats
+        self._on_turn = None
 
     def notice(self, lines):
         for process, line in lines:
@@ -91,7 +99,7 @@ class BiddingTable(Group):
         while not self._on_turn:
             self.notice(self.lines())
         turn, self._on_turn = self._on_turn, None
-        time.sleep(SETTLE_SECONDS * self._seats)
+        time.sleep(self.settle)
         return turn
 
     def bids(self, count, in_a_round=30):

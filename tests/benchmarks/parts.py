@@ -18,7 +18,7 @@ def timed_peer():
     from p2p.net.mesh import Mesh
     from p2p.net.sockets import Sockets
     from p2p.peer.peer import Peer
-    from p2p.store.database import Store
+    from p2p.store.evenings import EveningShelf
     from protocol.crypto import signatures
 
     spent = Counter()
@@ -41,7 +41,7 @@ def timed_peer():
 
     timed("signatures", signatures, "verify")
     timed("signatures", signatures.SigningKey, "sign")
-    timed("journal", Store, "save")
+    timed("journal", EveningShelf, "save")
     timed("send", Mesh, "send")
     timed("read", Sockets, "_read")
     timed("turn", Peer, "_turn")

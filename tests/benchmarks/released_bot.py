@@ -1,22 +1,15 @@
 """Release 0.1.0's strong bidder, taken from the git history, as a player at today's table."""
 
 import importlib
-import io
-import subprocess
 import sys
-import tarfile
-import tempfile
 from functools import cache
-from pathlib import Path
 
 import msgspec
 
 from p2p.bots.strategy import Strategy
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-
-RELEASE = "6124ba3"
-PACKAGES = ("p2p", "protocol")
+from tests.benchmarks.release import PACKAGES, unpacked_release
 
 
 def _unload():
@@ -27,10 +20,8 @@ def _unload():
 @cache
 def _released_modules():
     """Its packages have the same names as today's, which step aside while it is imported."""
-    root = Path(__file__).parents[2]
-    archive = subprocess.check_output(["git", "archive", RELEASE, *PACKAGES], cwd=root)
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder, filter="data")
+    with unpacked_release() as release:
+        folder = str(release)
         todays = _unload()
         sys.path.insert(0, folder)
         try:

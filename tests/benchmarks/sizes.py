@@ -5,7 +5,7 @@ from statistics import median
 from protocol import events
 from protocol.games import GAMES
 from protocol.games.liars_dice.events import BidMade, Showdown
-from protocol.games.liars_dice.options import LIARS_DICE
+from protocol.games.underground.options import UNDERGROUND
 from tests.benchmarks.games import BotRoom
 from tests.sim.run import remembering
 
@@ -15,7 +15,7 @@ def played(game, seats, seed):
         room = BotRoom(game, seats, seed)
         room.finish()
     peer = room.peers[0]
-    kinds = BidMade | Showdown if game == LIARS_DICE else events.Round
+    kinds = BidMade | Showdown if game != UNDERGROUND else events.Round
     moves, record = len(peer.seen(kinds)), len(room.record(peer))
     return moves, room.bytes_sent / moves / seats, record / moves, record
 
@@ -23,9 +23,9 @@ def played(game, seats, seed):
 def measure():
     lines = []
     for game in GAMES:
-        unit = "move" if game == LIARS_DICE else "round"
+        unit = "move" if game != UNDERGROUND else "round"
         for seats in (3, 4, 8, 16):
-            seeds = range(1 if (game, seats) == (LIARS_DICE, 16) else 3)
+            seeds = range(1 if game != UNDERGROUND and seats == 16 else 3)
             games = zip(*(played(game, seats, seed) for seed in seeds), strict=True)
             moves, sent, kept, record = (median(figures) for figures in games)
             lines.append(

@@ -91,7 +91,7 @@ class LiarsDicePlayer(Player[LiarsDiceReferee]):
             return encode(Opening(key))
         is_bid = True
         with suppress(Deviation):  # the table, and not this seat, is the judge of what it sealed
-            is_bid = isinstance((referee.previewed or referee.open_move(key)).move, Bid)
+            is_bid = isinstance(referee.open_move(key).move, Bid)
         return steps.following(key, NOTHING if is_bid else self._show_dice())
 
     def _share(self) -> bytes:

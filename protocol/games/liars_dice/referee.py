@@ -7,6 +7,7 @@ deal is sealed during the one before and opened in the showdown.
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from protocol.crypto import rolls
@@ -32,22 +33,25 @@ from protocol.games.liars_dice.options import LiarsDiceRules
 from protocol.games.liars_dice.rules import Bidding, new_round
 
 
-class SealedTurn(NamedTuple):
-    step: int
-    sealed: Sealed
-    bidding: Bidding  # as it stood then
-
-
 class Made(NamedTuple):
     """A legal move by the seat on turn."""
 
     move: Bid | Bluff | SpotOn
+    after: Bidding | None = None  # if it is a bid
     key: bytes | None = None  # which opened it, if it was sealed
     then: Any = None  # what the Entry with that key did about it
 
     @property
     def published(self) -> bytes | None:
         return getattr(self.then, "published", self.key)
+
+
+@dataclass
+class SealedTurn:
+    step: int
+    sealed: Sealed
+    bidding: Bidding  # as it stood then
+    opened: Made | None = None  # kept, because several Entries give the same key
 
 
 class _Yielded(NamedTuple):
@@ -126,8 +130,8 @@ class LiarsDiceReferee(Referee):
         if self._awaits_opening:
             with suppress(Deviation):
                 self.previewed = made = self._read_following(seat, move)
-                self.phase = "turn" if isinstance(made.move, Bid) else "showdown"
-                return [self._raise_to(made.move)] if isinstance(made.move, Bid) else []
+                self.phase = "turn" if made.after else "showdown"
+                return [self._raise_to(made.after)] if made.after else []
         return None
 
     def forget_preview(self) -> None:
@@ -146,7 +150,7 @@ class LiarsDiceReferee(Referee):
             case "roll-open":
                 return self._read_share(seat, move)
             case "turn" if on_turn and self.is_in_the_clear:
-                return Made(self._legal(decode_move(steps.read_clear, move).packed))
+                return self._legal(decode_move(steps.read_clear, move).packed, None)
             case "turn" if on_turn:
                 return self._read_turn(move, open_entry)
             case "turn":
@@ -202,9 +206,8 @@ class LiarsDiceReferee(Referee):
         """Whoever acts on a move gives its key, so no Entry rests on another in the same block."""
         following = decode_move(steps.read_following, move)
         made, then = self.open_move(following.key), following.then
-        if not isinstance(made.move, Bid):
+        if (bidding := made.after) is None:
             return made._replace(then=self._read_dice(seat, then))
-        bidding = self.bidding.after_bid(made.move)
         if seat != bidding.turn:
             return made._replace(then=self._read_interruption(bidding, seat, then))
         sealed = decode_move(steps.read_sealed, then).sealed
@@ -212,17 +215,20 @@ class LiarsDiceReferee(Referee):
         return made._replace(then=sealed)
 
     def open_move(self, key: bytes) -> Made:
-        assert self.sealed_turn, "only a sealed move is opened"
-        step, sealed, bidding = self.sealed_turn
-        return Made(self._legal(self.opened(sealed, key, "move", bidding.turn, step)), key)
+        turn = self.sealed_turn
+        assert turn, "only a sealed move is opened"
+        if not (turn.opened and turn.opened.key == key):
+            packed = self.opened(turn.sealed, key, "move", turn.bidding.turn, turn.step)
+            turn.opened = self._legal(packed, key)
+        return turn.opened
 
-    def _legal(self, packed: bytes) -> Bid | Bluff | SpotOn:
+    def _legal(self, packed: bytes, key: bytes | None) -> Made:
         move = steps.unpack_move(packed)
         try:
             self.bidding.check(self.bidding.turn, move)
         except IllegalMove as error:
             raise Deviation("illegal-move", f"made an illegal move ({error})") from None
-        return move
+        return Made(move, self.bidding.after_bid(move) if isinstance(move, Bid) else None, key)
 
     def play(self, played: Played) -> None:
         if len(self.players) <= 1:
@@ -284,26 +290,26 @@ class LiarsDiceReferee(Referee):
         made = next(iter(opened.values()))
         self._make(step, made)
         then = {seat: each.then for seat, each in opened.items()}
-        if self.overlaps and isinstance(made.move, Bid):
+        if self.overlaps and made.after:
             self._take_turn(then, played)
         elif self.overlaps:
             self._show_down(then)
 
     def _make(self, step: int, made: Made) -> None:
-        if not isinstance(made.move, Bid):
+        if not made.after:
             return self._call(step, self.bidding.turn, made)
         if self.overlaps or not self._somebody_left():
-            event = self._raise_to(made.move)
+            event = self._raise_to(made.after)
             self.deals[-1].bids.append((step, event))
             self.events.insert(0, event)  # before any departure, as those who saw it early had it
         self.phase = "turn"
         if self._somebody_left():
             self._roll_again()
 
-    def _raise_to(self, bid: Bid) -> BidMade:
-        event = BidMade(len(self.deals), self.bidding.turn, bid.amount, bid.face)
-        self.bidding = self.bidding.after_bid(bid)
-        return event
+    def _raise_to(self, after: Bidding) -> BidMade:
+        assert after.standing and after.bidder is not None
+        self.bidding = after
+        return BidMade(len(self.deals), after.bidder, after.standing.amount, after.standing.face)
 
     def _somebody_left(self) -> bool:
         return self.players != self.bidding.players

@@ -1,0 +1,237 @@
+"""The page's sections on the table, the log, wills and the verdict. Damage fails an assertion."""
+
+from functools import reduce
+
+import msgpack
+
+from tests.audit.verifier.game import Seating
+from tests.audit.verifier.liars_dice import LiarsDice
+from tests.audit.verifier.underground import Underground
+from tests.audit.verifier.values import (
+    KDF,
+    H,
+    Invalid,
+    L,
+    decode,
+    decrypt,
+    frames,
+    is_signed,
+    need,
+    public,
+    xor,
+)
+
+
+def _rules(text):
+    return dict(each.split("=") for each in f"{text} turn=120 grace=30 wins=1 stake=0".split())
+
+
+_BIDDING = "dice=5 lower-face=on spot-on=on"
+DEFAULTS = {
+    "liars-dice": _rules(
+        f"{_BIDDING} wild=none out-of-turn=on half-wilds=off wild-opening=on opener=winner "
+        "calza=off palifico=off"
+    ),
+    "dudo": _rules(
+        f"{_BIDDING} wild=1 out-of-turn=off half-wilds=on wild-opening=off opener=loser "
+        "calza=on palifico=on"
+    ),
+    "underground": _rules("dice=5 pass-limit=first-round rounds=20 two-seats=off"),
+}
+
+
+class Log:
+    def __init__(self, data):
+        form, (table, signatures), *self.items, close = frames(data)
+        self.version, self.name, listed, self.entrants, *_ = table
+        assert (form, close) == (1, [31]) and self.version in (1, 2)
+        assert self.version == 1 or listed == sorted(listed)
+        assert self.name in DEFAULTS and dict(listed).keys() <= DEFAULTS[self.name].keys()
+        self.rules = DEFAULTS[self.name] | dict(listed)
+        self.id = H("table", msgpack.packb(table))
+        self.signers = list(range(len(self.entrants)))  # by seat
+        assert all(self.signed(signer, signatures[signer], "join") for signer in self.signers)
+        self.parents, self.members = [self.id], set(self.signers)
+        self.game = self.seating = Seating(self, "seating-seal")
+        for tag, *fields in self.items:
+            if tag == 4:
+                self.check_block(*fields)
+            elif tag in (7, 8):
+                label = "chat" if tag == 7 else "will"
+                assert self.signed(fields[0], fields[-1], label, *fields[:-1])
+            elif tag == 2:
+                assert self.is_proof(*fields)
+            elif tag == 9:
+                assert self.is_secret(*fields)
+            else:
+                assert tag == 30 and all(map(self.is_authentic, fields[0] + fields[1]))
+
+    @property
+    def step(self):
+        return len(self.parents) - 1
+
+    def signed(self, signer, signature, label, *parts):
+        return is_signed(self.entrants[signer][2], signature, L(label, self.id, *parts))
+
+    def is_secret(self, signer, secret):
+        return self.entrants[signer][5] == H("game-secret", self.entrants[signer][2], secret)
+
+    def is_authentic(self, statement):
+        _, *said, signature = statement
+        return said[4] <= 1000 and self.signed(said[3], signature, "statement", *said)
+
+    def says(self, kind, signer, signature, ballot, subject, cites=-1):
+        place = (self.step, self.parents[-1])
+        return self.is_authentic([1, kind, *place, signer, ballot, subject, cites, signature])
+
+    def is_entry(self, signer, body, signature):
+        return self.says(0, signer, signature, 0, H("entry", body))
+
+    def is_proof(self, first, second):
+        one, other = sorted((first, second))
+        is_twin = (one[1], one[5]) == (other[1], other[5]) and one[6:8] != other[6:8]
+        unlocks = (one[1], other[1]) == (1, 2) and other[7] < one[5] < other[5]
+        is_authentic = self.is_authentic(one) and self.is_authentic(other)
+        return one[3:5] == other[3:5] and (is_twin or unlocks) and is_authentic
+
+    def step_of_proof(self, first, otherwise):
+        step, parent = first[2:4]
+        return step if self.version == 1 or self.parents[step : step + 1] == [parent] else otherwise
+
+    def is_quorum(self, signed):
+        players = {self.signers[seat] for seat in self.game.players}
+        margins = [
+            2 * sum(signer in group for signer, _ in signed) - len(group)
+            for group in (players, self.members - players)
+        ]
+        return margins > [0, 0]
+
+    def check_block(self, step, parent, entries, certificates, commits):
+        assert (step, parent) == (self.step, self.parents[-1]) and not self.game.outcome
+        for signed in (entries, commits, *(votes for *_, votes in certificates)):
+            signers = [each[0] for each in signed]
+            assert signers == sorted(self.members.intersection(signers))
+        head = H("block", self.id, parent, [[each[0], H("entry", each[1])] for each in entries])
+        ballot = cited = certificates[0][0] if certificates else 0
+        assert self.is_quorum(commits) and (ballot or len(commits) == len(self.members))
+        assert all(self.says(1, *signed, ballot, head) for signed in commits)
+        for voted, cites, votes in certificates:
+            assert voted == cited and self.is_quorum(votes)
+            assert all(self.says(2, *signed, voted, head, cites) for signed in votes)
+            cited = cites
+        assert cited == -1 or (cited == 0 and len(entries) == len(self.members))
+        assert all(self.is_entry(*entry) for entry in entries)
+        self.bodies = {signer: body for signer, body, _ in entries}
+        self.play()
+        self.parents.append(head)
+
+    def body(self, data):
+        move, notices = decode(data, [bytes, list], [None, list])
+        for notice in notices:
+            if notice[0] == 2:
+                need(self.is_proof(*notice[1:]) and notice[1][4] in self.members)
+            else:
+                need(notice[1:4] == [4, 0, self.id] and notice[4] in self.members)
+                need(self.is_authentic(notice))
+        return move, notices
+
+    def play(self):
+        game, moves, proofs, resigned, invalid = self.game, {}, {}, set(), {}
+        for signer, body in self.bodies.items():
+            seat = self.signers.index(signer)
+            try:
+                move, notices = self.body(body)
+                resigned |= {notice[4] for notice in notices if notice[0] == 1}
+                for _, first, _ in (notice for notice in notices if notice[0] == 2):
+                    proofs.setdefault(first[4], first)
+                if move is None:
+                    need(notices and game.phase in game.SEALING)
+                elif seat in game.players:
+                    moves[seat] = game.read(seat, move)
+                else:
+                    need(move == b"")
+            except Invalid as fault:
+                invalid[signer] = fault.args[0]
+        removed = {*proofs, *invalid, *resigned, *self.members - self.bodies.keys()}
+        for signer in removed:
+            seat = self.signers.index(signer)
+            if signer in proofs:
+                game.blame(seat, "double-sign", self.step_of_proof(proofs[signer], self.step))
+            if signer in invalid:
+                game.blame(seat, invalid[signer])
+            game.remove(seat, "resigned" if signer in resigned else "absent")
+        game.play(moves, bool(removed))
+        self.members -= removed | {self.signers[seat] for _, seat, _ in game.faults}
+        if game is self.seating and game.signers:
+            self.sit_down()
+        if self.game is not self.seating and len(self.game.players) <= 1:
+            self.game.outcome = self.game.outcome or (sorted(self.game.players), "last-seat")
+
+    def sit_down(self):
+        before, self.signers = self.seating, self.seating.signers
+        self.game = (Underground if self.name == "underground" else LiarsDice)(self, before.opener)
+        seat_of = self.signers.index
+        self.game.faults = [(step, seat_of(signer), kind) for step, signer, kind in before.faults]
+        self.game.gone = {seat_of(signer): how for signer, how in before.gone.items()}
+        self.game.players -= self.game.gone.keys()
+
+    def secrets(self, faults):
+        """By signer, those that are known. Adds the faults that they show."""
+        known = {item[1]: item[2] for item in self.items if item[0] == 9} | self.game.claimed
+        wills = {item[1]: item[2:4] for item in self.items if item[0] == 8}
+
+        def is_false_key(signer):
+            return public(KDF(known[signer], "will-key")) != self.entrants[signer][4]
+
+        def false_will(signer, step):
+            seat = self.signers.index(signer)
+            went_out = self.game.gone.get(seat, [self.step - 1])[0]
+            faults.add((step if self.version == 1 else went_out, seat, "false-will"))
+
+        for signer, (step, pieces) in list(wills.items()):
+            holders = [holder for holder, _ in pieces]
+            if self.version == 2 and not (holders and holders == sorted({*holders} - {signer})):
+                false_will(signer, step)
+                del wills[signer]
+        while ready := [s for s, will in wills.items() if dict(will[1]).keys() <= known.keys()]:
+            step, pieces = wills.pop(signer := ready[0])
+            binding = (self.id, "will", signer, step)
+            parts = [decrypt(piece, KDF(known[h], "will-key"), binding) for h, piece in pieces]
+            if all(parts) and self.is_secret(signer, secret := reduce(xor, parts, bytes(32))):
+                known[signer] = secret
+            elif not any(is_false_key(holder) for holder, _ in pieces):
+                false_will(signer, step)
+        faults |= {(0, self.signers.index(s), "false-key") for s in known if is_false_key(s)}
+        return known
+
+    def verdict(self, words):
+        game, unknown, is_forged = self.game, [], False
+        faults = set(game.faults)
+        for _, first, _ in (item for item in self.items if item[0] == 2):
+            seat = self.signers.index(first[4])
+            if not any(fault[1:] == (seat, "double-sign") for fault in faults):
+                faults.add((self.step_of_proof(first, max(0, self.step - 1)), seat, "double-sign"))
+        if isinstance(game, Underground):
+            known = self.secrets(faults)
+            hands = [game.replay(self.signers.index(s), secret) for s, secret in known.items()]
+            faults |= {fault for hand in hands for fault in hand.faults}
+            is_forged = any(hand.forged for hand in hands)
+            unknown = [seat for seat, signer in enumerate(self.signers) if signer not in known]
+        verdicts = {"faults": faults, "unfinished": not game.outcome, "unverified": unknown}
+        result = "tainted" if is_forged else "unverified" if unknown else "verified"
+        winners, reason = game.outcome or ([], None)
+        absent = {seat for seat, (_, why) in game.gone.items() if why == "absent"}
+        fingerprint = self.seating.signers and [words[byte] for byte in self.seating.fingerprint]
+        return {
+            "verdict": next((name for name, applies in verdicts.items() if applies), "clean"),
+            "table": self.id.hex(),
+            "head": self.parents[-1].hex(),
+            "seats": [self.entrants[signer][0] for signer in self.signers],
+            "fingerprint": fingerprint and " ".join(fingerprint),
+            "winners": winners,
+            "reason": reason,
+            "result": result if game.outcome else None,
+            "faults": [{"step": f[0], "seat": f[1], "kind": f[2]} for f in sorted(faults)],
+            "absent": sorted(absent - {seat for _, seat, _ in faults}),
+            "unverified": unknown if game.outcome else [],
+        }
