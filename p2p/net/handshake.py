@@ -23,12 +23,16 @@ def greeting() -> bytes:
     return MAGIC + PROTOCOL_VERSION.to_bytes(2)
 
 
+def version_in(opening: bytes) -> int:
+    return int.from_bytes(opening.removeprefix(MAGIC))
+
+
 async def read_banner(channel: Channel) -> Banner:
     channel.writer.write(greeting())
     answer = await channel.read(len(greeting()))
     if not answer.startswith(MAGIC):
         raise Unreachable(f"what answers at {channel.address} is not an Undercup table")
-    version = int.from_bytes(answer.removeprefix(MAGIC))
+    version = version_in(answer)
     if version != PROTOCOL_VERSION:
         behind = "you need" if version > PROTOCOL_VERSION else "its founder needs"
         raise OtherVersion(

@@ -4,6 +4,7 @@ It is plain TCP because a CURVE client must know the server's key beforehand, an
 cannot bound a message of many frames. So only admitted keys ever get to send ZeroMQ one.
 """
 
+from protocol.limits import PROTOCOL_VERSION
 import asyncio
 import contextlib
 import errno
@@ -51,6 +52,7 @@ class JoinListener:
         self._turns: dict[str, asyncio.Lock] = {}
         self._serving_penalty = 0
         self._wrong_codes = 0
+        self._other_versions: set[str] = set()
 
     async def open(self, bind: Bind, old_port: int = 0) -> int:
         """Returns the port: the one in `bind`, or else `old_port` if it is free, or else any."""
@@ -101,7 +103,9 @@ class JoinListener:
                     await forward(channel, opening, Address(self._link_host, contact.link_port))
             elif opening.startswith(handshake.MAGIC):
                 channel.writer.write(handshake.greeting())
-                if opening == handshake.greeting() and await self._challenge(channel):
+                if opening != handshake.greeting():
+                    self._report_version(channel.address, handshake.version_in(opening))
+                elif await self._challenge(channel):
                     await self._serve(channel)
 
     async def _challenge(self, channel: Channel) -> bool:
@@ -135,6 +139,18 @@ class JoinListener:
             await asyncio.sleep(PENALTY_SECONDS * self._serving_penalty)
         finally:
             self._serving_penalty -= 1
+
+    def _report_version(self, address: Address, version: int) -> None:
+        """Once for each machine, and for few: anyone can say this, without the code."""
+        if address.host not in self._other_versions and len(self._other_versions) < 5:
+            self._other_versions.add(address.host)
+            behind = "they need" if version < PROTOCOL_VERSION else "you need"
+            self._show(
+                Note(
+                    f"Someone at {address.host} called with protocol version {version}, and this "
+                    f"program uses {PROTOCOL_VERSION}; {behind} to upgrade Undercup."
+                )
+            )
 
     def _report_wrong_code(self, address: Address) -> None:
         self._wrong_codes += 1
