@@ -4,7 +4,6 @@ It is plain TCP because a CURVE client must know the server's key beforehand, an
 cannot bound a message of many frames. So only admitted keys ever get to send ZeroMQ one.
 """
 
-from protocol.limits import PROTOCOL_VERSION
 import asyncio
 import contextlib
 import errno
@@ -21,6 +20,7 @@ from p2p.net.forwarding import forward
 from p2p.net.loop import stop
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Banner, Pake, Vacancy
+from protocol.limits import PROTOCOL_VERSION
 
 PENALTY_SECONDS = 1.0
 MAX_CALLERS = 96  # connections at once; all but the proved ones are short-lived

@@ -124,7 +124,7 @@ class Player(Peer):
                 return None
             self._shelf.remember(seat.games.index, resigned=True)
             return Ending(False, "You have resigned.")
-        if seat.attendance.refusal and (seat.log.me is None or seat.log.me.excluded_by):
+        if seat.attendance.refusal and (seat.log.me is None or not seat.log.me.is_at_fault):
             raise refusal(seat.attendance.refusal)
         if self._stage is Stage.RESIGNING or seat.attendance.refusal:
             return Ending(True)

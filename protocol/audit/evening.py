@@ -169,7 +169,8 @@ class _Auditor:
             f"{name} (table {table.hex()[:8]}) is no game of this evening"
             for name, table in foreign.items()
         )
-        at_fault = tuple(sorted(self._at_fault | self._evening.at_fault))
+        people = self._evening.people.by_name.values()
+        at_fault = tuple(sorted(self._at_fault | {p.name for p in people if p.is_at_fault}))
         verdicts = {*self._verdicts, "faults" if at_fault else "clean"}
         verdicts |= {
             "damaged" if self._problems else "clean",

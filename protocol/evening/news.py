@@ -63,7 +63,7 @@ class News:
                     person is not me
                 )
             elif was is not person.place and person is not me:
-                cheated = person.place is Place.BARRED and not person.excluded_by
+                cheated = person.is_at_fault
                 told = "broke the protocol, and plays no more." if cheated else _MOVED[person.place]
                 lines.append(f"{name} {told}")
             self._places[name] = person.place

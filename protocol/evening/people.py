@@ -27,6 +27,7 @@ class Person:
     entrant: Entrant
     place: Place = Place.MEMBER
     since: int = 0  # the step from which they have been in that place
+    is_at_fault: bool = False
     answer: Ready | Literal["choosing", "sitting-out"] = "choosing"
     overdue_by: set[str] = field(default_factory=set)
     excluded_by: set[str] = field(default_factory=set)

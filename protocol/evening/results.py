@@ -65,13 +65,13 @@ class Results:
                 lacking.proven.update([proof.signer] if isinstance(proof, FaultProof) else [])
         old, conclusion = self.games[index], lacking.secrets.conclude()
         new = GameResult.of(lacking.game, conclusion, lacking.proven, old.match)
-        self._correct(index, replace(new, is_excused=old.is_excused))
+        self._correct(index, replace(new, is_excused=old.is_excused and new.result == "unverified"))
         if not conclusion.unverified:
             del self.open[index]
 
     def undecided(self, index: int, voice: Callable[[str], str]) -> set[str]:
         """Who has yet to agree to count this game. Those who have gone home never will."""
-        if index not in self.open or (result := self.games[index]).is_excused:
+        if index not in self.open or not (result := self.games[index]).is_pending:
             return set()
         others = set(result.players) - {*result.owing, *result.at_fault}
         return set(map(voice, others)) - self.open[index].excused_by

@@ -83,7 +83,6 @@ class Evening:
         self.saw_the_end: dict[str, tuple[Proof, ...]] = {}
         self.gave_up: set[str] = set()
         self.next_table: Table | None = None  # while it is being signed
-        self.at_fault: set[str] = set()  # in this log, rather than in a game
         self.unknown_offers: list[str] = []  # who proposed what we cannot read; the caller takes it
         self._move_to(0, self.id)
 
@@ -169,6 +168,10 @@ class Evening:
     def _remove(self, person: Person, place: Place) -> None:
         self.people.remove(person, place, self.position.step + 1)
 
+    def _bar_for_a_fault(self, person: Person) -> None:
+        person.is_at_fault = True
+        self._remove(person, Place.BARRED)
+
     def _read(self, block: Block) -> _Said:
         said, signers, guilty = _Said(), self.people.signers, set[int]()
         # The first proposal in a block stands, so the first place goes round.
@@ -180,8 +183,7 @@ class Evening:
             except (Deviation, Malformed):
                 guilty.add(entry.signer)
         for signer in sorted(guilty):
-            self.at_fault.add(signers[signer].name)
-            self._remove(signers[signer], Place.BARRED)
+            self._bar_for_a_fault(signers[signer])
         said.acts = [(person, act) for person, act in said.acts if person.place is Place.MEMBER]
         return said
 
@@ -236,8 +238,7 @@ class Evening:
     def _heed_results(self) -> None:
         for index in self.results.changed:
             for name in self.results.games[index].at_fault:
-                if self.people.by_name[name].place is not Place.BARRED:
-                    self._remove(self.people.by_name[name], Place.BARRED)
+                self._bar_for_a_fault(self.people.by_name[name])
         if self.phase is Phase.CHOOSING and self.in_match and self.results.ledger.match_over:
             self.in_match = False  # a pending win has come good, and taken the match
             self._ask()

@@ -66,6 +66,15 @@ def measure():
             sizes.append(max(psutil.Process(p.pid).memory_info().rss for p in group.processes))
             starts.append(seconds_to_start(group))
     first, last = median(starts[:SAMPLED]), median(starts[-SAMPLED:])
-    yield f"last ready to start at {SEATS} seats: median {median(starts) * 1000:.0f} ms, worst {max(starts) * 1000:.0f} ms (target 1 s)"
-    yield f"after {GAMES} games: {last * 1000:.0f} ms against {first * 1000:.0f} ms, {last / first:.2f}× (target 1.2×)"
-    yield f"memory: {sizes[-1] / 1e6:.1f} MB against {sizes[0] / 1e6:.1f} MB, {sizes[-1] / sizes[0]:.2f}× (target 1.2×)"
+    yield (
+        f"last ready to start at {SEATS} seats: median {median(starts) * 1000:.0f} ms, "
+        f"worst {max(starts) * 1000:.0f} ms (target 1 s)"
+    )
+    yield (
+        f"after {GAMES} games: {last * 1000:.0f} ms against {first * 1000:.0f} ms, "
+        f"{last / first:.2f}× (target 1.2×)"
+    )
+    yield (
+        f"memory: {sizes[-1] / 1e6:.1f} MB against {sizes[0] / 1e6:.1f} MB, "
+        f"{sizes[-1] / sizes[0]:.2f}× (target 1.2×)"
+    )

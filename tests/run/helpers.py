@@ -52,6 +52,21 @@ def on_turn(seats):
     return wait_until(found, lambda: "\n".join(seat.describe() for seat in seats))[0]
 
 
+def until_between(seats, games):
+    """Every seat has been asked what comes after so many games."""
+    for seat in seats:
+
+        def is_asked(seat=seat):
+            kinds = [
+                event["event"]
+                for event in list(seat.events)
+                if event["event"] in ("end", "between")
+            ]
+            return kinds[-1:] == ["between"] and kinds.count("end") >= games
+
+        seat.until(is_asked, f"the choice after game {games}")
+
+
 def finish(processes, seats):
     """Plays to the end, checks that all agree, and returns the audit of their records together."""
     for seat in seats:

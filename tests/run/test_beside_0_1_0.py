@@ -48,7 +48,9 @@ def test_its_saved_match_is_listed_exported_and_played_out(processes, old, game,
     first, second = (start["table"] for start in seats[0].all("start"))
     for seat in seats:
         seat.kill()
-    assert processes.run("games", home="Ann").lines == processes.run("games", home="Ann", **old).lines
+    assert (
+        processes.run("games", home="Ann").lines == processes.run("games", home="Ann", **old).lines
+    )
     processes.run("export", first, "first", home="Ann")
     assert audited(processes.folder / "first")["verdict"] == "clean"
     resumed = [processes.resume(name_of(seat)) for seat in seats]

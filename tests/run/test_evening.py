@@ -4,8 +4,10 @@ import json
 import shutil
 import signal
 
+from p2p.net.contacts import read_address_book
+from p2p.store.database import StoredSeat
 from tests.harness.processes import BOT, legal_move
-from tests.run.helpers import audited, children_of, name_of, on_turn, wait_until_gone
+from tests.run.helpers import audited, children_of, name_of, on_turn, until_between, wait_until_gone
 
 STAY = ("--stay",)
 
@@ -19,25 +21,7 @@ def until_states(seat, **wanted):
     seat.until(lambda: states(seat) == wanted, f"the states {wanted}")
 
 
-def until_between(seats, games):
-    """Every seat has been asked what comes after so many games."""
-    for seat in seats:
-
-        def is_asked(seat=seat):
-            kinds = [
-                event["event"]
-                for event in list(seat.events)
-                if event["event"] in ("end", "between")
-            ]
-            return kinds[-1:] == ["between"] and kinds.count("end") >= games
-
-        seat.until(is_asked, f"the choice after game {games}")
-
-
 def door_of(processes, name):
-    from p2p.net.contacts import read_address_book
-    from p2p.store.database import StoredSeat
-
     (folder,) = (processes.folder / name / "seats").iterdir()
     with StoredSeat(folder) as stored:
         return str(read_address_book(stored.seat.address_book).own.doors[0])
@@ -175,12 +159,12 @@ def test_seats_that_do_not_stay_leave_the_rest_a_quorum_and_the_lobby_has_chat(p
 
 
 def test_your_own_bots_wait_while_you_are_stopped(processes):
-    seat = processes.seat("Ann", "play", "--pace=0", "--rule=dice=1", "--rule=grace=1")
+    seat = processes.seat("Ann", "play", "--pace=0", "--rule=dice=1", "--rule=grace=3")
     on_turn([seat])
     bots = children_of(seat, 2)
     seat.signal(signal.SIGSTOP)
     # Another table, begun later, shows by voting a seat out that enough time has gone by.
-    others = processes.table("liars-dice", 3, "grace=2", each=(), home="other")
+    others = processes.table("liars-dice", 3, "grace=5", each=(), home="other")
     others[0].expect("round")
     others[2].kill()
     others[0].autoplay(), others[1].autoplay()

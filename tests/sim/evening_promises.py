@@ -3,7 +3,6 @@
 from itertools import combinations
 
 from protocol.evening.events import Scores
-from protocol.evening.people import Place
 from protocol.evening.shelf import EVENING
 from protocol.journal import read_row
 from protocol.log.chain import block_hash
@@ -55,7 +54,7 @@ def check_one_table(world):
     for laptop in world.honest:
         people = laptop.evening.people.by_name if laptop.seat else {}
         for person in people.values():
-            is_blamed = person.place is Place.BARRED and not person.excluded_by
+            is_blamed = person.is_at_fault
             require(person.name in plan.cheats or not is_blamed, "P5", f"{person.name} is blamed")
     if not forked(world):
         return False
@@ -96,7 +95,8 @@ def _check_result(world, index, result, verdict):
         return  # it was out before it could forge, and its secret shows that
     chips = result.chips()
     require(not result.counts, "forging", f"a forger's game counts: {result}")
-    for forger in forgers if len(forgers) < len(result.players) else ():
+    # With a second cheat at the table, a friend may gain what that one pays.
+    for forger in forgers if len({*result.debtors, *result.at_fault}) == 1 else ():
         gains = [chips[forger] + chips[name] for name in result.players if name != forger]
         require(max(gains) <= 0, "forging", f"a forger and its friend gained: {result}")
     world.tally["forged games that did not count"] += 1

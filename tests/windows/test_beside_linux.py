@@ -7,7 +7,7 @@ import pytest
 
 from protocol.games import DEFAULT_GAME, GAMES
 from tests.harness.processes import BOT, NAMES, rule_options
-from tests.run.helpers import finish, name_of, on_turn
+from tests.run.helpers import finish, name_of, on_turn, until_between
 
 PATIENT = rule_options("grace=600", "turn=0")
 every_game = pytest.mark.parametrize("game", GAMES)
@@ -93,3 +93,23 @@ def test_a_folder_is_removed_though_its_last_user_lets_go_late(processes, window
     """
     processes.run(**windows | {"program": ("-c", program)})
     assert list(processes.folder.glob("*bots")) == []
+
+
+def test_it_stays_for_an_evening_of_every_game_and_audits_it(processes, windows, linux):
+    first, *later = GAMES
+    seats = mixed_table(processes, first, [linux, linux, windows], "--stay")
+    for seat in seats:
+        seat.autoplay()
+    for played, game in enumerate(later, 1):
+        until_between(seats, played)
+        seats[2].send({"move": "propose", "game": game, "rules": {"stake": "6", "grace": "600"}})
+        for seat in seats[:2]:
+            seat.expect("between", game=game)
+            seat.send({"move": "ready"})
+    until_between(seats, len(GAMES))
+    scores, table = seats[0].all("scores")[-1], seats[2].expect("start")["table"]
+    assert seats[2].all("scores")[-1] == scores
+    processes.run("export", table, "night", "--evening", home=NAMES[2], **windows)
+    found = json.loads(processes.run("audit", "--evening", "night", "--json", **windows).stdout)
+    assert found["chips"] == dict(zip(scores["names"], scores["chips"], strict=True))
+    assert found == json.loads(processes.run("audit", "--evening", "night", "--json").stdout)

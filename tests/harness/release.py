@@ -1,0 +1,22 @@
+"""Release 0.1.0, taken from the git history."""
+
+import io
+import subprocess
+import tarfile
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.harness.processes import ROOT
+
+RELEASE = "6124ba3"
+PACKAGES = ("p2p", "protocol")
+
+
+@contextmanager
+def unpacked_release():
+    """A folder that holds its packages."""
+    archive = subprocess.check_output(["git", "archive", RELEASE, *PACKAGES], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+        yield Path(folder)
