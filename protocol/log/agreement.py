@@ -202,6 +202,8 @@ class Agreement:
         Timeout is considered, which spares the common path that work.
         """
         ballot, me = self.ballot, pen.signer
+        if not (ballot or is_late or self.certified):
+            return None
         # Whatever a proven cheat leads may have been led differently for somebody else.
         can_follow = not (ballot and is_proven(self._leader(ballot)))
         held = self.certified.get(ballot)

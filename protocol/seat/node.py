@@ -136,7 +136,8 @@ class Node:
 
     @property
     def _wants_to_resign(self) -> bool:
-        return self.signer is not None and bool(self.replica.board.count(Statement, self.signer))
+        board, me = self.replica.board, self.signer
+        return me in board.notices and me is not None and bool(board.count(Statement, me))
 
     def take(self, every_row: bool = False) -> Batch:
         """Each save has a cost, so rows wait until something is sent, or a block is shown."""
@@ -301,7 +302,7 @@ class Node:
 
     def _sign_entry(self, now: float) -> bool:
         replica, deadlines, members = self.replica, self._deadlines, self.replica.members
-        named = members.intersection(replica.board.notices)
+        named = members.intersection(replica.board.notices) if replica.board.notices else ()
         if named:
             deadlines.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
@@ -317,7 +318,7 @@ class Node:
             move = self._player.move(self._pending.choice, deadlines.urging)
         self._pending.is_signed = self._pending.choice is not None
         if named and self._is_forced and self._syncing.may_have_signed(self.game.position.step):
-            named = frozenset()
+            named = ()
         notices = tuple(replica.board.notices[signer] for signer in sorted(named))
         return self.post(Body(move, notices), now)
 

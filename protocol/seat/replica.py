@@ -118,7 +118,7 @@ class Replica:
             return
         if packet.table != self.position.table or sender == self.me:
             return
-        if sender in self._signers:
+        if is_signer := sender in self._signers:
             self.presence.hear(sender, now, directly=True)
         was_behind, status = False, None
         for item_data in filterfalse(self.relay.is_repeat, packet.items):
@@ -128,7 +128,7 @@ class Replica:
                 continue
             if isinstance(item, Status):
                 status = item
-            elif sender in self._signers or sender in self.sources:
+            elif is_signer or sender in self.sources:
                 step = self.position.step
                 self._take(item, item_data, sender, now)
                 was_behind |= isinstance(item, Block) and self.position.step > step
@@ -173,7 +173,8 @@ class Replica:
                 early[data] = item
         elif anchor.step == position.step:
             if self._accept(item, data, now, trusted=False) and not isinstance(item, Certified):
-                author = _statements(position.table, item)[0].signer
+                said = item.vote if isinstance(item, Proposal) else item
+                author = said.entry.signer if isinstance(said, Posted) else said.signer
                 self.relay.forward(position.members.everyone, data, author, sender)
             self._settle(now)
 

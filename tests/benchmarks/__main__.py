@@ -12,6 +12,7 @@ NAMES = (
     "records",
     "auditing",
     "growth",
+    "evenings",
     "startup",
     "resources",
     "sizes",

@@ -9,8 +9,8 @@ from itertools import count
 
 from protocol.games.liars_dice.events import BidMade
 from protocol.games.liars_dice.moves import Bid, Bluff
-from tests.benchmarks.release import unpacked_release
 from tests.harness.processes import ROOT
+from tests.harness.release import unpacked_release
 from tests.harness.room import Room
 from tests.sim.run import remembering
 

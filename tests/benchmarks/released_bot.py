@@ -9,7 +9,7 @@ import msgspec
 from p2p.bots.strategy import Strategy
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
-from tests.benchmarks.release import PACKAGES, unpacked_release
+from tests.harness.release import PACKAGES, unpacked_release
 
 
 def _unload():

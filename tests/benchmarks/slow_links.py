@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.driver import BiddingTable, Group, Table
-from tests.benchmarks.release import unpacked_release
 from tests.harness.processes import ROOT
+from tests.harness.release import unpacked_release
 
 DELAY = SYNC = 0.02
 SEATS, BIDS, ROUNDS = 4, 30, 9

@@ -39,7 +39,11 @@ def main():
         ):
             tally.update(result)
             if done % 1000 == 0:
-                print(f"{done} {what}, {tally['broken']} broken", file=sys.stderr, flush=True)
+                print(
+                    f"{done} {what} so far: {dict(sorted(tally.items()))}",
+                    file=sys.stderr,
+                    flush=True,
+                )
     for name, count in sorted(tally.items()):
         print(f"{count:8} {name}")
     print(f"{len(seeds)} {what} in {time.monotonic() - started:.0f} s, {tally['broken']} broken")

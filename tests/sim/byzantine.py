@@ -209,8 +209,8 @@ class Byzantine(Node):
             self._tell(everyone, replace(forged, entry=in_other_name))
         self.replica.relay.send(everyone, self._rng.randbytes(self._rng.randrange(60)))
 
-    def take(self):
-        batch = super().take()
+    def take(self, every_row=False):
+        batch = super().take(every_row)
         if batch.send and self._overheard and self._tries("noise", 0.1):
             receiver, old = batch.send[0][0], self._rng.choice(self._overheard)
             foreign = encode(Packet(self._rng.randbytes(32), (b"\x90",)))

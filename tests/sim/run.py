@@ -4,11 +4,18 @@ from contextlib import ExitStack
 from functools import lru_cache
 from unittest.mock import patch
 
-from protocol.crypto import signatures
+from protocol.crypto import hashes, private, sealing, signatures
+from protocol.log import chain, signing
 from protocol.seat import replica
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.world import World
+
+_PURE = (
+    *((replica, "read_item"), (replica, "read_packet"), (chain, "body_hash"), (chain, "read_body")),
+    *((signing, "signed_bytes"), (sealing, "_commit"), (sealing, "_mask"), (hashes, "derive")),
+    *((private, "public_key"), (private, "decrypt"), (private, "is_weak")),
+)
 
 
 def remembering():
@@ -20,16 +27,16 @@ def remembering():
     made = set()
     sign, verify = signatures.SigningKey.sign, signatures.verify
 
-    def signing(key, message):
+    def noting(key, message):
         signature = sign(key, message)
         made.add((key.public, signature, message))
         return signature
 
     stack = ExitStack()
-    stack.enter_context(patch.object(signatures.SigningKey, "sign", signing))
+    stack.enter_context(patch.object(signatures.SigningKey, "sign", noting))
     stack.enter_context(patch.object(signatures, "verify", lambda *of: of in made or verify(*of)))
-    for name in ("read_item", "read_packet"):
-        stack.enter_context(patch.object(replica, name, lru_cache(512)(getattr(replica, name))))
+    for module, name in _PURE:
+        stack.enter_context(patch.object(module, name, lru_cache(512)(getattr(module, name))))
     return stack
 
 
