@@ -208,7 +208,11 @@ class EveningLog:
     def on_block(self, block: Block, now: float) -> Position:
         if not is_going_on(block) and any(e.signer == self.replica.me for e in block.entries):
             self.landed += self._signed
+        before = self.replica.members
         self.evening.apply(block)
+        # A knock is a sign of life, and the links to a newcomer take a moment.
+        for signer in self.evening.position.members.everyone - before:
+            self.presence.hear(signer, now, directly=False)
         if self.evening.phase is Phase.SCORING:
             self._score()
         self._signed, self._hurried, self._consent, self.parted = (), inf, None, ()

@@ -59,6 +59,7 @@ def test_a_guest_who_comes_after_several_games_checks_them_all_and_is_shown_none
     guest = party.arrive(party[1])
     party.run_until(lambda: guest.seen(Between))
     assert guest.scores == party[0].scores and not guest.seen(events.Start)
+    assert not party[0].seen(events.Waiting)
     assert party.audit(guest).verdict == "clean" and len(party.audit(guest).games) == 3
 
 
