@@ -25,7 +25,6 @@ from protocol.log.messages import (
     BoardItem,
     Body,
     ChatLine,
-    Elapsed,
     Entry,
     FaultProof,
     Posted,
@@ -35,6 +34,7 @@ from protocol.log.messages import (
 )
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
+from protocol.seat.countdown import SharedCountdown
 from protocol.seat.deadlines import StepDeadlines
 from protocol.seat.parting import Parting
 from protocol.seat.prompt import PendingPrompt
@@ -43,10 +43,6 @@ from protocol.seat.restoring import restore
 from protocol.seat.syncing import Syncing
 from protocol.table import Keys, Table
 from protocol.text import check_chat
-
-# A seat that was away trusts the others' clocks, but never so far that it has no time to move.
-_LEAST_SECONDS_LEFT = 5.0
-_DRIFT_SECONDS = 1.0  # below which two countdowns count as the same
 
 
 class Stage(enum.Enum):
@@ -89,7 +85,7 @@ class Node:
         self._replay_faults: tuple[events.Fault, ...] = ()
         self._parting = Parting(self.replica, now)
         self._secrets_due = self._now = now
-        self._missed_step: int | None = None  # one of which our own clock has missed a part
+        self._countdown = SharedCountdown(self.replica, self._deadlines, self._pending, rules.turn)
         self._previewed: Entry | None = None  # which has moved this step on ahead of its block
         self._syncing = Syncing()
         if saved:
@@ -140,14 +136,9 @@ class Node:
         return me in board.notices and me is not None and bool(board.count(Statement, me))
 
     def take(self, every_row: bool = False) -> Batch:
-        """Each save has a cost, so rows wait until something is sent, or a block is shown."""
         if not (every_row or self._events or self.replica.relay.has_mail):
             return Batch()
-        must_sync = self.replica.has_said or self.game.is_over
-        is_due = every_row or must_sync or self.replica.relay.has_mail or self.replica.batch.keep
-        batch = self.replica.take() if is_due else Batch()
-        batch.must_sync = must_sync
-        self._syncing.note(batch, self.game.position.step)
+        batch = self._syncing.take(self.replica, every_row, self.game.is_over)
         batch.events, self._events = self._events, []
         return batch
 
@@ -159,13 +150,14 @@ class Node:
 
     def tick(self, now: float) -> None:
         self._advance(now)
-        self._adopt_countdown(now)
+        self._countdown.adopt(now)
         if now >= self._pending.deadline:
             self._make_safe_move()
         self._act(now, is_tick=True)
         if now >= self.replica.next_beat:
             self.replica.beat(now)
-            self._tell_countdown(now)
+            self._syncing.is_save_due = True
+            self._countdown.tell(now)
             if not self.end:
                 was_paused = self.is_paused
                 self._events += self._deadlines.waiting(self.replica.agreement.entries, now)
@@ -232,7 +224,7 @@ class Node:
 
     def note_sleep(self) -> None:
         """Time has passed for the others that `now` leaves out."""
-        self._missed_step = self.game.position.step
+        self._countdown.note_sleep()
 
     def _keep(self, row: Born | Chose | Over | Saw) -> None:
         self.replica.batch.keep.append(encode(row))
@@ -248,32 +240,8 @@ class Node:
             presence.restart(now)
             self._secrets_due += now - self._now
         if deadlines.is_stopped or deadlines.is_paused:
-            self._delay_countdown(now - self._now)
+            self._countdown.delay(now - self._now)
         self._now = now
-
-    def _delay_countdown(self, seconds: float) -> None:
-        self._deadlines.started += seconds
-        self._pending.deadline += seconds
-
-    def _tell_countdown(self, now: float) -> None:
-        gone = now - self._deadlines.started
-        if (
-            self._deadlines.is_timed
-            and gone >= _DRIFT_SECONDS
-            and self.signer in self.replica.members
-        ):
-            told = Elapsed(self.game.position.step, int(10 * gone))
-            self.replica.relay.send(self.replica.members, encode(told))
-
-    def _adopt_countdown(self, now: float) -> None:
-        """Takes the account that leaves most time, so that a rival cannot hurry us by lying."""
-        starts = self.replica.turn_starts.values()
-        if starts and self._missed_step == self.game.position.step:
-            ours = self._deadlines.started
-            earliest = min(ours, now + _LEAST_SECONDS_LEFT - self.game.rules.turn)
-            if abs(drift := max(earliest, *starts) - ours) >= _DRIFT_SECONDS:
-                self._delay_countdown(drift)
-                self._deadlines.show_turn_again()
 
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
         if prompt := self._pending.open_prompt:
@@ -415,6 +383,7 @@ class Node:
         else:
             closing, opening = self._pending.clear(), []
         self._events += [*closing, *told, *opening]
+        self._syncing.is_save_due |= bool(told or opening)  # or a restart would tell it twice
         self._deadlines.start_step(now)
 
     def preview(self, signer: int, move: bytes | None, now: float) -> bool:
@@ -451,6 +420,7 @@ class Node:
 
     def on_posted(self, item: BoardItem) -> None:
         self._secrets.add(item)
+        self._syncing.is_save_due = True
         if isinstance(item, ChatLine):
             self._events.append(events.Chat(self.game.seat_of[item.signer], item.text))
 

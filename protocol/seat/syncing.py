@@ -1,20 +1,29 @@
-"""Which Entries may be sent before they are on the disk.
+"""When rows are saved, and which Entries may be sent before they are on the disk.
 
 A forced Entry, which has one possible move, would be signed alike after a power cut, unless a
 notice had come meanwhile. So a seat that resumes puts no notice in one that it may have signed.
 """
 
 from protocol.journal import Batch
+from protocol.seat.replica import Replica
 
 
 class Syncing:
     def __init__(self) -> None:
+        self.is_save_due = False  # though nothing calls for a sync
         self._reach = -1  # the last step whose forced Entry may go out unsynced
         self._doubt = -1  # and the last in which an earlier process may have sent one so
 
-    def note(self, batch: Batch, step: int) -> None:
-        if batch.must_sync and (batch.keep or batch.scratch):
-            self._reach = step + 1
+    def take(self, replica: Replica, every_row: bool, is_over: bool) -> Batch:
+        """Each save has a cost, so rows that need no sync wait for a beat, or for news to show."""
+        must_sync = replica.has_said or is_over
+        if not (every_row or must_sync or self.is_save_due):
+            return Batch(send=replica.relay.packets())
+        batch = replica.take()
+        batch.must_sync, self.is_save_due = must_sync, False
+        if must_sync and (batch.keep or batch.scratch):
+            self._reach = replica.position.step + 1
+        return batch
 
     def resume(self, step: int) -> None:
         self._doubt = step + 1

@@ -150,9 +150,10 @@ def test_a_seat_that_resumes_after_an_early_bid_is_told_it_once_and_asked_again(
     act(room, mover, Bid(2, 2))
     prompt, peer.events[:] = peer.prompt, []
     room.start(peer)
+    assert peer.prompt == prompt
     room.run(1)
     recapped = [bid for recap in peer.seen(events.Recap) for bid in recap.events]
-    assert len([*recapped, *peer.seen(BidMade)]) == 2 and peer.prompt == prompt
+    assert len(recapped) == 2 and not peer.seen(BidMade) and peer.prompt == prompt
     act(room, on_turn(room), Bluff())
     assert peer.seen(Showdown)[0].amount == 2
 
@@ -210,6 +211,7 @@ def test_a_power_cut_and_a_notice_do_not_change_an_entry_that_was_never_synced()
 
     victim.saved.add, room.link, opening, is_cut = saving, link, step(room) + 1, True
     everyone(room, {0: Reroll(())})
+    room.run(0.5)
     assert len(signed) == 1 and synced != victim.saved
     victim.saved = synced
     room.command(leaver, "resign")

@@ -212,3 +212,16 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     with pytest.raises(OSError, match="no space"):
         write_whole(tmp_path / "record", chunks())
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_save_without_a_sync_is_kept_but_may_be_lost_without_damage(tmp_path):
+    folder, after_the_cut = tmp_path / "seat", tmp_path / "copy"
+    with filled(folder) as store:
+        shutil.copytree(folder, after_the_cut)
+        with store.transaction(sync=False):
+            store.save(0, batch([b"unsynced"]))
+        shutil.copy(folder / MARK, after_the_cut)
+        assert read_everything(folder)[1][0][1].keep[-1] == b"unsynced"
+        assert read_everything(after_the_cut)[1][0][1] == JOURNAL
+        store.save(0, batch([b"synced"]))
+        assert store._db.execute("PRAGMA synchronous").fetchone() == (2,)
