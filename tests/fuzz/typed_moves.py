@@ -24,7 +24,8 @@ SITUATIONS = (
 LINES = (
     "3 4|three fours|3x4|bid 3 4's|a pair of sixes|twenty-one ⚃|٣ ٤|Spot on!|liar|odds on 3 4|"
     "pass 2 2 5|pass all but the twos|pass nothing|keep 225|reroll 1 6, call empty cup|"
-    "accuse ann|accuse #2 and reroll two fives|bob lee has no dice|say hello|kick josé|yes|?"
+    "accuse ann|accuse #2 and reroll two fives|bob lee has no dice|say hello|kick josé|yes|?|"
+    "propose dudo stake=24, wild ones|add easy bot|drop bot bob|sit out"
 )
 
 

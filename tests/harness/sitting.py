@@ -121,9 +121,10 @@ async def sitting(size=(80, 24), read_input=True):
         yield table
 
 
-def start(game="liars-dice", seats=3, seat=0, names=NAMES, **rules):
+def start(game="liars-dice", seats=3, seat=0, names=NAMES, bots=False, **rules):
     rules = {name.replace("_", "-"): str(value) for name, value in rules.items()}
-    return events.Start("ab" * 32, game, seat, names[:seats], FINGERPRINT, rules, ("",) * seats)
+    run_by = ("", *[names[0] * bots] * (seats - 1))
+    return events.Start("ab" * 32, game, seat, names[:seats], FINGERPRINT, rules, run_by)
 
 
 def bidding(seats=3, dice=(1, 2, 2, 5, 6), **options):

@@ -15,9 +15,9 @@ from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 NAMES = ("Ann", "Bob", "Cy")
 
 
-def start(game="liars-dice", seat=0, names=NAMES, **rules):
+def start(game="liars-dice", seat=0, names=NAMES, bots=False, **rules):
     settings = dict(house_rules(game, {k: str(v) for k, v in rules.items()}).settings)
-    run_by = ("",) * len(names)
+    run_by = ("", *[names[0] * bots] * (len(names) - 1))
     return events.Start("ab" * 32, game, seat, names, "oak fig elm yew", settings, run_by)
 
 

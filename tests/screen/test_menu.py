@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from textual import events
 
 from p2p.ui.screen.menu import MenuApp, SavedGame
 from tests.harness.sitting import in_a_loop, place_of, screen_text
@@ -39,6 +40,10 @@ async def click(pilot, words):
         (
             "enter right right down 4 down right down B o enter",
             ["play", "underground", "--bots=4", "--level=strong", "--name=Bo"],
+        ),
+        (
+            "enter down right right left enter",
+            ["play", "liars-dice", "--bots=3", "--level=normal", "--name=Ann"],
         ),
         ("end up up enter down enter", ["resume", "bb22"]),
         ("end up enter enter", ["audit", "cc33"]),
@@ -122,3 +127,15 @@ async def test_without_colour_the_menu_still_shows_its_cursor(monkeypatch):
             await pilot.press(key)
             await until_shown(pilot, field)
             assert screen_text(app).count("█") == 1
+
+
+@in_a_loop
+async def test_a_pasted_invitation_fills_in_the_code_and_the_address():
+    async with menu().run_test() as pilot:
+        await click(pilot, "Join a table")
+        pasted = "undercup join 7-amber-otter-lamp\nIf that finds nothing, add: --at 127.0.0.1:4000"
+        pilot.app.post_message(events.Paste(pasted))
+        await until_shown(pilot, "127.0.0.1:4000")
+        await pilot.press("enter")
+    expected = ["join", "7-amber-otter-lamp", "--at=127.0.0.1:4000", "--name=Ann"]
+    assert pilot.app.return_value == expected

@@ -63,7 +63,8 @@ class Actions:
 
     def _on_card(self, action: str, at: float) -> None:
         state = self._state
-        if action == "r" and state.may_play_again:
+        if action in ("r", "s", "n", "+") and state.may_play_again:
+            state.clear_cards()
             self._between_games(action, at)
         elif action in ("enter", "space", "escape", *state.game.call_keys):
             state.dismiss_card(at)
@@ -94,13 +95,13 @@ class Actions:
         if action == "r" and evening.between.proposer and not state.was_steady(at):
             state.notice = "The offer has just changed. Look, then press r again."
         elif action == "r":
-            state.clear_cards()
             self._submit(BeReady(evening.between.offer))
         elif action == "s":
             self._submit(frontend.SitOneOut())
         elif action == "n":
             self._propose()
         elif action in ("+", "="):
+            state.tell("Starting a bot…")
             self._submit(frontend.AddBot())
         elif action == "-":
             self._submit(frontend.DropBot((state.has_chosen_own_bot and state.chosen_guest) or ""))
@@ -140,7 +141,7 @@ class Actions:
             state.odds_shown = not state.odds_shown
         elif action == "j":
             state.has_bell = not state.has_bell
-            state.notice = f"The bell is {'on' if state.has_bell else 'off'}."
+            state.tell(f"The bell is {'on' if state.has_bell else 'off'}.")
         elif action in _SHEETS or (state.sheet and action in ("escape", "esc", "enter")):
             wanted: Sheet = _SHEETS.get(action, "")
             state.sheet, state.sheet_scroll = "" if wanted == state.sheet else wanted, 0

@@ -89,4 +89,8 @@ def draw_choices(state: TableState) -> list[Content]:
     if scores and scores.owing and evening.you not in scores.owing:
         owes = note(f"though {evening_words.owing(scores.owing)}", BAD)
         lines.append(button("c", "Count the pending game,", note=owes))
+    elif evening.has_stand_in:
+        lines.append(
+            button("k", "Take your seat back,", note=note("or the bot plays the next game"))
+        )
     return lines

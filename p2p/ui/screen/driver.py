@@ -10,6 +10,7 @@ import contextlib
 import os
 import select
 import sys
+import threading
 from functools import cached_property
 
 from textual import events
@@ -64,7 +65,8 @@ class SteadyDriver(PlatformDriver):
 
             parser = XTermParser()
             decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-            while not self.exit_event.is_set():
+            # After SIGSTOP and SIGCONT Textual starts a second reader, and never stops the first.
+            while not self.exit_event.is_set() and threading.current_thread() is self._key_thread:
                 if (data := self._read()) is None:
                     return self._terminal_closed()
                 try:

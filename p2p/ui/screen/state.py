@@ -98,8 +98,7 @@ class TableState:
             case StoodIn(you=True):
                 self.unsettle()
             case Queued() | Break() | StoodIn() | Note():
-                self.notice = " ".join(wording.describe(event, self.view))
-                self.is_news = True
+                self.tell(" ".join(wording.describe(event, self.view)))
             case events.Recap():
                 self.clear_cards()
             case events.Round() if event.round > 1 and self._is_welcoming:
@@ -179,6 +178,10 @@ class TableState:
     def notice(self, words: str) -> None:
         self._notice, self._notice_until = words, self.clock() + READING_SECONDS
         self.is_news = False
+
+    def tell(self, news: str) -> None:
+        self.notice = news
+        self.is_news = True
 
     @property
     def prompt(self) -> events.Prompt | None:

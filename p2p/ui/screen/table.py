@@ -62,7 +62,9 @@ class ScreenFrontEnd:
     async def _print_result(self) -> None:
         """The full screen vanishes with the program, and a bot's seat leaves at once."""
         view, writer = self.state.view, LineWriter()
-        for event in (view.end, view.evening.scores):
+        # A pending result may have been settled since, which the scores show.
+        is_stale = view.evening.between and view.end and view.end.result == "unverified"
+        for event in (None if is_stale else view.end, view.evening.scores):
             for line in wording.describe(event, view) if event else ():
                 writer.write(line)
         await writer.drained()
