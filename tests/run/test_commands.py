@@ -83,15 +83,16 @@ def test_rules_follow_the_house_rules(undercup):
     assert "Ones are wild" in undercup("rules liars-dice --rule wild=1")[1]
 
 
-def test_scores_leave_out_tainted_games_and_mark_unverified_ones(undercup, tmp_path):
+def test_scores_leave_out_tainted_games_and_show_pending_ones_apart(undercup, tmp_path):
     with Store(tmp_path / "home" / "seats" / "1", replace(SavedSeat.new("Ann"), closed=True)) as s:
-        for n, result in enumerate(("verified", "unverified", "tainted"), 1):
-            outcome = Outcome(("Bob",), "passed", result)
+        for n, result in enumerate(("verified", "unverified", "tainted", "unverified"), 1):
+            outcome = Outcome(("Bob",), "passed", result, excused=n == 4)
             s.add_game(SavedGame(signed_table(dice=n), bytes(32), n, outcome))
     status, said = undercup("games")
     assert status == 0
     assert "tainted, so it does not count" in said
-    assert "  Bob: won 2 of 2 (1 unverified)\n  Ann: won 0 of 2\n" in said
+    assert said.count("but pending") == said.count("counted by agreement") == 1
+    assert "  Bob: won 2 of 2 (and 1 pending)\n  Ann: won 0 of 2\n" in said
 
 
 def test_a_name_is_remembered_and_a_spoilt_one_is_not_used(tmp_path):

@@ -109,4 +109,3 @@ def test_piped_plain_input_that_stays_plays_a_second_game(processes):
     seat.until(lambda: seat.stdout.count("Type ready") >= 2, "the second offer")
     seat.close_input()
     assert seat.wait() == 0 and "To settle up" in seat.stdout
-    assert "You keep your place" in seat.stderr

@@ -1,5 +1,7 @@
 """The evening at the full-screen table: offers, breaks, scores, and playing against bots alone."""
 
+import re
+
 from textual import events as terminal
 
 from p2p.frontend import (
@@ -56,8 +58,8 @@ async def test_sixteen_people_a_long_offer_and_every_payment_fit_80_by_24():
         assert all(f"{mark} {name}" in sheet for mark, name in zip("…✓-×" * 4, NAMES, strict=True))
         assert "+15" in sheet and "more" not in sheet and "2:00 left" in table.text
         await table.press("w")
-        assert all(f"{name} pays" in table.text for name in names[1:])
-        assert "▼" not in table.text
+        assert len(re.findall(r"Feather\S*… pays Ann Feather\S*… 1", table.text)) == 15
+        assert "▼" not in table.text and "Pia Featherstonehaugh" in table.text
 
 
 @in_a_loop
@@ -167,7 +169,7 @@ async def test_a_seat_is_handed_to_a_bot_and_taken_back_and_the_bell_is_for_your
 
 
 @in_a_loop
-async def test_against_bots_alone_the_primer_has_no_clock_or_fingerprint_and_the_end_is_a_key_away():
+async def test_against_bots_alone_the_primer_has_no_clock_or_fingerprint_and_one_can_skip():
     async with sitting() as table:
         await table.show(*bidding(bots=True), *bid(1, 2, 3, 4))
         await table.wait(500)
@@ -203,3 +205,18 @@ async def test_the_accusation_is_whole_at_80_columns_with_the_longest_name():
         await table.press("a")
         controls = [line.rstrip() for line in table.panel("controls").splitlines()]
         assert controls[2].endswith("keep quiet.") and controls[3].endswith("wrong: you")
+
+
+@in_a_loop
+async def test_an_old_result_shows_the_latest_scores_and_takes_no_answer_to_another_offer(capsys):
+    async with sitting() as table:
+        end = events.End((0,), "last-seat", "unverified", "", (2,), owing=(2,))
+        await table.begin(*bidding())
+        await table.show(end, scores(NAMES[:3], owing=("Cleo",)), between(game="dudo", stake=9))
+        await table.show(scores(NAMES[:3]))
+        await table.press("r")
+        assert "You win" in table.text and "+1?" not in table.text and table.commands == []
+    table.front.close()
+    await table.front.run(table.commands.append)
+    printed = capsys.readouterr().out
+    assert "Games won so far: Ann 7" in printed and "pending" not in printed

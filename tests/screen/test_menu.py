@@ -134,8 +134,9 @@ async def test_a_pasted_invitation_fills_in_the_code_and_the_address():
     async with menu().run_test() as pilot:
         await click(pilot, "Join a table")
         pasted = "undercup join 7-amber-otter-lamp\nIf that finds nothing, add: --at 127.0.0.1:4000"
+        await until_shown(pilot, "█ Code")
         pilot.app.post_message(events.Paste(pasted))
-        await until_shown(pilot, "127.0.0.1:4000")
+        await pilot.pause()
         await pilot.press("enter")
     expected = ["join", "7-amber-otter-lamp", "--at=127.0.0.1:4000", "--name=Ann"]
     assert pilot.app.return_value == expected

@@ -32,13 +32,34 @@ def test_enter_enter_starts_a_game_that_can_be_left_for_later(tmp_path):
             program = processes.start(env=env, stdin=theirs, stdout=theirs, stderr=theirs)
             after("Play against bots", b"\r")
             after("House rules", b"\r")
-            after("round 1", b"q")
+            after("Bid higher", b"q")
             after("Come back later", b"l")
             after("Press Enter for the menu", b"\r")
             after("1 unfinished game", b"q")
             after("\x1b[?1049l", b"")  # back on the shell's own screen
             assert program.wait() == 0
         assert termios.tcgetattr(theirs) == modes
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+@pytest.mark.parametrize(("options", "bells"), [((), 1), (("--no-bell",), 0)])
+def test_plain_mode_rings_a_terminals_bell_on_your_turn(tmp_path, options, bells):
+    ours, theirs = pty.openpty()
+    output = bytearray()
+
+    def is_asked():
+        while select.select([ours], [], [], 0)[0]:
+            output.extend(os.read(ours, 65536))
+        return b"Your turn" in output
+
+    try:
+        with Processes(tmp_path) as processes:
+            playing = ("play", "--bots=1", "--pace=0", "--ui=plain", *options)
+            processes.start(*playing, stdin=theirs, stdout=theirs)
+            wait_until(is_asked)
+        assert output.count(b"\a") == bells
     finally:
         os.close(ours)
         os.close(theirs)

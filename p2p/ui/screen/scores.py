@@ -6,8 +6,9 @@ from textual.content import Content
 
 from p2p.frontend import Scores
 from p2p.ui import evening_words
-from p2p.ui.screen.lines import BLANK, beside, fitted, paragraphs, row, text
+from p2p.ui.screen.lines import BLANK, beside, fitted, paragraphs, row, shortened, text
 from p2p.ui.screen.look import BAD, QUIET, STRONG
+from protocol.evening.events import Payment
 
 Column = tuple[str, Callable[[str], Content | str]]  # a heading, and its cell for each name
 
@@ -58,6 +59,12 @@ def grids(names: Sequence[str], columns: Sequence[Column], width: int, rows: int
     return beside([[fitted(line, each) for line in part[: half + 1]] for part in halves], _GAP)
 
 
+def _payment(payment: Payment, width: int) -> Content:
+    room = width - len(f" pays  {payment.chips}")
+    payer = text(shortened(payment.payer, max(room // 2, room - text(payment.to).cell_length)))
+    return row(payer, f" pays {shortened(payment.to, room - payer.cell_length)} {payment.chips}")
+
+
 def draw_scores(scores: Scores | None, you: str, width: int, height: int) -> list[Content]:
     if scores is None:
         return [BLANK, text(" No game has ended yet.")]
@@ -67,11 +74,13 @@ def draw_scores(scores: Scores | None, you: str, width: int, height: int) -> lis
 
     notes = [text(PENDING_LEGEND, QUIET)] * any(scores.unverified)
     notes += [text(f"{evening_words.owing(scores.owing)}.", BAD)] if scores.owing else []
-    payments = [text(line) for line in evening_words.payments(scores)]
     each, columns = width // 2 - 2, [("Scores", named), *score_columns(scores)]
-    right = paragraphs([*[text("To settle up", QUIET)] * bool(payments), *payments], each)
+    right = [text("To settle up", QUIET)] * bool(scores.payments)
+    right += [_payment(payment, each) for payment in scores.payments]
     right += [BLANK] * bool(right and notes) + paragraphs(notes, each)
     left = grid(ranked(scores), columns, each if right else width - 2)
+    if len(left) == height + 1:  # a full table: better no headings than a name out of sight
+        left = left[1:]
     rows = max(len(left), len(right))
     sides = [[fitted(line, each) for line in (*side, *[BLANK] * rows)] for side in (left, right)]
     lines = beside([side[:rows] for side in sides], _GAP) if right else left

@@ -104,7 +104,7 @@ def _result(end: events.End, view: TableView, width: int, height: int) -> list[C
 
 
 def _standings(end: events.End, view: TableView, width: int) -> list[Content]:
-    scores = view.scores
+    scores = view.scores and view.evening.scores  # which may have been corrected since
     if scores is None:
         return []
     hands = dict(zip(view.names, end.hands, strict=False))

@@ -208,9 +208,9 @@ class TableState:
     def may_play_again(self) -> bool:
         """Whether the result on show is all that one needs to see, to accept the offer."""
         evening = self.view.evening
-        is_same = evening.between is not None and not evening.between.proposer
-        is_result = self.card is not None and isinstance(self.card.event, events.End)
-        return is_same and is_result and evening.is_asked and self.has_seat
+        if self.card is None or not isinstance(self.card.event, events.End):
+            return False
+        return evening.on_offer == self.card.view.rules and evening.is_asked and self.has_seat
 
     @property
     def may_skip(self) -> bool:

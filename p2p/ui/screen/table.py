@@ -62,8 +62,9 @@ class ScreenFrontEnd:
     async def _print_result(self) -> None:
         """The full screen vanishes with the program, and a bot's seat leaves at once."""
         view, writer = self.state.view, LineWriter()
-        # A pending result may have been settled since, which the scores show.
-        is_stale = view.evening.between and view.end and view.end.result == "unverified"
+        # A pending result may have been settled since.
+        is_settled = view.evening.scores is not None and not view.evening.scores.owing
+        is_stale = is_settled and view.end and view.end.owing
         for event in (None if is_stale else view.end, view.evening.scores):
             for line in wording.describe(event, view) if event else ():
                 writer.write(line)
