@@ -30,7 +30,7 @@ FORMAT_VERSION = 2
 DATABASE = "seat.sqlite"
 LOCK = "seat.lock"
 # SQLite takes a missing or damaged write-ahead log for commits that never happened. This file,
-# outside it, says how many there have been at least.
+# outside it, says how many synced ones there have been at least.
 MARK = "seat.mark"
 
 _SCHEMA = (
@@ -290,8 +290,9 @@ class Store(StoredSeat):
                 with self._db:
                     self._db.execute("BEGIN IMMEDIATE")
                     yield
-                    self._counts = replace(self._counts, commits=self._counts.commits + 1)
-                    self._put("counts", self._counts)
+                    self._counts = replace(self._counts, commits=self._counts.commits + sync)
+                    if self._counts != before[0]:
+                        self._put("counts", self._counts)
             except BaseException:
                 (self._counts, self.seat), self._tallies = before, {}
                 raise

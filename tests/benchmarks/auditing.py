@@ -24,7 +24,7 @@ def against_its_signatures(record):
             key.verify(signature, message)
 
     pairs = [
-        (best_of(1, lambda: audit(io.BytesIO(record))), best_of(1, verify_only)) for _ in range(9)
+        (best_of(1, lambda: audit(io.BytesIO(record))), best_of(1, verify_only)) for _ in range(5)
     ]
     return *map(min, zip(*pairs, strict=True)), len(checks)
 

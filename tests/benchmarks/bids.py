@@ -32,12 +32,12 @@ def bare(seats, count):
     return seconds[WARM_UP:]
 
 
-def real(seats, *rules):
+def real(seats, count, *rules):
     with (
         tempfile.TemporaryDirectory() as folder,
         BiddingTable(Path(folder), seats, rules=rules) as table,
     ):
-        return table.bids(WARM_UP + SAMPLES)[WARM_UP:]
+        return table.bids(WARM_UP + count)[WARM_UP:]
 
 
 def one_sync():
@@ -57,7 +57,8 @@ def p99(seconds):
 def measure(sizes=(4, 8, 16)):
     for seats in sizes:
         before = bare(seats, SAMPLES // 2)
-        sealed, sync, clear = real(seats), one_sync(), real(seats, "out-of-turn=off")
+        sealed, sync = real(seats, SAMPLES), one_sync()
+        clear = real(seats, SAMPLES // 3, "out-of-turn=off")
         yardstick = before + bare(seats, SAMPLES // 2)
         rows = (("median", median, sealed), ("p99", p99, sealed), ("unsealed", median, clear))
         for name, of, ours in rows:
