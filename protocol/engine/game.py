@@ -210,7 +210,9 @@ class Game:
     def is_placed(self, statement: Statement) -> bool:
         """Whether the step that it names is believed."""
         at = statement.step * _HASH_BYTES
-        return self.trusts_cheats or self._parents.startswith(statement.parent, at)
+        is_after_the_end = self.is_over and statement.step > self.last_step
+        is_here = self._parents.startswith(statement.parent, at) and not is_after_the_end
+        return self.trusts_cheats or is_here
 
     def _double_signing(self, proof: FaultProof, found_at: int) -> tuple[Deviation, int]:
         if self.is_placed(proof.first):

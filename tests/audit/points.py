@@ -124,6 +124,13 @@ def proof_for_another_parent_in_a_frame(version):
     return script
 
 
+@point("faults", "double-sign")
+def proof_for_the_step_after_the_end(version):
+    script = samples.called(dice(version, 2)).step()
+    script.rows.append(encode(proof_against(script, 0)))
+    return script
+
+
 @point("unfinished")
 def ballot_1000(version, ballot=1000):
     return Script("liars-dice", 2, version=version).step(ballot=ballot)

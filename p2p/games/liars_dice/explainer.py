@@ -160,7 +160,7 @@ class ShowdownExplainer:
             what = f"{self._audit.seats[seat]}'s share"
             yield commitment(what, share, binding("share", seat, roll.step))
         yield Hashed(
-            "The beacon, from every opened share.",
+            "The beacon, from the shares above.",
             rolls.beacon_input(roll.table, roll.step, roll.shares),
         )
         for seat, secret in sorted(self._deal.roll_secrets.items()):

@@ -22,7 +22,7 @@ GROUNDS = {
     "false-opening": "The key in this Entry does not give what its signer had published.",
     "false-dice": "This Entry does not match the roll that its signer was bound to.",
     "weak-key": "The key in this Entry is one of the few that X25519 cannot use.",
-    "false-will": "Opened with its holders' secrets, this will does not give its signer's.",
+    "false-will": "Its holders' secrets cannot open this will to its signer's secret.",
     "false-key": "The table that it signed holds the key, and the hash of the secret.",
 }
 DUTIES = {

@@ -96,7 +96,8 @@ class Log:
 
     def step_of_proof(self, first, otherwise):
         step, parent = first[2:4]
-        return step if self.version == 1 or self.parents[step : step + 1] == [parent] else otherwise
+        parents = self.parents[:-1] if self.game.outcome else self.parents
+        return step if self.version == 1 or parents[step : step + 1] == [parent] else otherwise
 
     def is_quorum(self, signed):
         players = {self.signers[seat] for seat in self.game.players}
