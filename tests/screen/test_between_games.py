@@ -107,14 +107,14 @@ async def test_one_key_turns_the_grace_into_a_break_in_which_the_clocks_stand():
         await table.begin(*bidding())
         await table.show(*bid(1, 2, 3, 4), events.Waiting((1,), ("Bob",), False, 3.0, 27.0))
         await table.wait(10)
-        assert "Missing: Bob, 0:17 of grace left · p for a break" in table.text
+        assert "Grace 0:17 (p for a break): no word from Bob" in table.text
         await table.press("p")
         await table.show(Break(0, 600, "Ann"))
         await table.wait(100)
         assert "Your break" in table.panel("status") and "8:20 left" in table.text
         await table.press("u")
         await table.show(Break(0, 0, "Ann"))
-        assert "0:17 of grace" in table.text and "1:50 left" in table.text
+        assert "Grace 0:17" in table.text and "1:50 left" in table.text
         assert table.commands == [TakeBreak(), Back()]
 
 

@@ -48,8 +48,8 @@ def draw_status(state: TableState, width: int, height: int) -> list[Content]:
             pause = "Paused" if view.paused else "Missing"
             words.append(f"{pause}: no word from {names} for {_minutes(view.waited)}")
         else:
-            words.append(f"Missing: {names}, {_minutes(math.ceil(view.grace_left))} of grace left")
-            words += ["p for a break"] * state.has_seat
+            grace, key = _minutes(math.ceil(view.grace_left)), " (p for a break)" * state.has_seat
+            words.append(f"Grace {grace}{key}: no word from {names}")
         left = left if mine and not view.paused else None
     clock = BLANK
     if left is not None and not state.holds_the_game:

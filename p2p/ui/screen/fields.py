@@ -52,7 +52,7 @@ class Entry(Input):
         event.text = one_line(event.text) if len(event.text.splitlines()) > 1 else event.text
 
 
-class Number(Entry):
+class NumberEntry(Entry):
     BINDINGS: ClassVar[list[BindingType]] = [("left", "step(-1)"), ("right", "step(1)")]
 
     def __init__(self, values: range, value: str, id: str) -> None:

@@ -17,7 +17,7 @@ from p2p.games import wording_of
 from p2p.net.addresses import parse_address
 from p2p.net.code import parse_invitation
 from p2p.phrases import sentence
-from p2p.ui.screen.fields import Choice, Entry, Number, field
+from p2p.ui.screen.fields import Choice, Entry, NumberEntry, field
 from p2p.ui.screen.lines import text
 from protocol.errors import UndercupError
 from protocol.games import DEFAULT_GAME, GAMES, house_rules
@@ -37,7 +37,7 @@ def _entry(id: str, value: str = "") -> Entry:
 def _rule_field(owner: str, option: Option, value: str) -> Horizontal:
     id, label = f"{owner}-{option.name}", option.name.replace("-", " ").capitalize()
     if isinstance(option.values, range):
-        return field(label, Number(option.values, value, id), option.meaning)
+        return field(label, NumberEntry(option.values, value, id), option.meaning)
     return field(label, Choice(option.values, value, id), option.meaning)
 
 
@@ -197,7 +197,9 @@ class PlayForm(_SeatsForm):
     verb = "play"
 
     def seat_fields(self) -> ComposeResult:
-        yield field("Bots", Number(range(1, MAX_SEATS), "2", "bots"), "how many play against you")
+        yield field(
+            "Bots", NumberEntry(range(1, MAX_SEATS), "2", "bots"), "how many play against you"
+        )
 
     def arguments(self) -> list[str]:
         rules = self.read_rules()
@@ -212,9 +214,9 @@ class OpenForm(_SeatsForm):
 
     def seat_fields(self) -> ComposeResult:
         yield field(
-            "Seats", Number(range(2, MAX_SEATS + 1), "3", "seats"), "you and any bots included"
+            "Seats", NumberEntry(range(2, MAX_SEATS + 1), "3", "seats"), "you and any bots included"
         )
-        yield field("Bots", Number(range(MAX_SEATS), "0", "bots"), "they run on this machine")
+        yield field("Bots", NumberEntry(range(MAX_SEATS), "0", "bots"), "they run on this machine")
 
     def arguments(self) -> list[str]:
         rules = self.read_rules()

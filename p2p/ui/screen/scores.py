@@ -79,7 +79,7 @@ def draw_scores(scores: Scores | None, you: str, width: int, height: int) -> lis
     right += [_payment(payment, each) for payment in scores.payments]
     right += [BLANK] * bool(right and notes) + paragraphs(notes, each)
     left = grid(ranked(scores), columns, each if right else width - 2)
-    if len(left) == height + 1:  # a full table: better no headings than a name out of sight
+    if len(left) == height + 1 and len(right) <= height:  # better no headings than a lost name
         left = left[1:]
     rows = max(len(left), len(right))
     sides = [[fitted(line, each) for line in (*side, *[BLANK] * rows)] for side in (left, right)]
