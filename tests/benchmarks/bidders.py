@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 from statistics import median
 
-from p2p.games.liars_dice.bots import endgames, network
+from p2p.games.liars_dice.bots import network, solutions
 from p2p.games.liars_dice.bots.simple import EasyBidder, NormalBidder
 from p2p.games.liars_dice.bots.strong import StrongBidder
 from protocol.games import house_rules
@@ -64,7 +64,7 @@ def thinking():
             return move
 
     network.shipped_network.cache_clear()
-    endgames.shipped_solutions.cache_clear()
+    solutions.shipped_solution.cache_clear()
     random = Random(0)
     tables = [(house_rules("dudo", {"dice": "10"}), 16), (house_rules("dudo", {"dice": "1"}), 2)]
     tables += [(random_rules("dudo", random), random.randint(2, 6)) for _ in range(20)]
@@ -75,7 +75,7 @@ def thinking():
 
 def measure():
     yield row("a strong move: median, worst", thinking(), "target 200 ms")
-    size = sum(len(file.read_bytes()) for file in (network.WEIGHTS, endgames.SOLUTIONS))
+    size = sum(len(file.read_bytes()) for file in (network.WEIGHTS, solutions.SOLUTIONS))
     yield row("its files", f"{size / 1000:.0f} kB", "target 2 MB")
     for game, player, rival, seats, target in LINE_UPS:
         figure = wins(house_rules(game), PLAYERS[player], PLAYERS[rival], seats, GAMES[seats])

@@ -14,7 +14,7 @@ from tests.bots.reference_players import PassesEveryOddDie, SimplePolicy
 
 RULES = house_rules("underground")
 BOTS = levels_of("underground").strategies
-GAMES = 10_000
+GAMES, FEWER_GAMES = 10_000, 3_000
 PERSONS_GAMES = 1_000
 
 
@@ -53,13 +53,13 @@ def peepers_wins():
 
 def measure():
     yield "One player against three, so 25% is even"
-    for label, player, rival, target in [
-        ("strong v simple policy", BOTS["strong"], SimplePolicy, "target 30%"),
-        ("strong v normal", BOTS["strong"], BOTS["normal"], ""),
-        ("simple policy v normal", SimplePolicy, BOTS["normal"], ""),
-        ("normal v easy", BOTS["normal"], BOTS["easy"], ""),
+    for label, player, rival, games in [
+        ("strong v simple policy", BOTS["strong"], SimplePolicy, GAMES),
+        ("strong v normal", BOTS["strong"], BOTS["normal"], FEWER_GAMES),
+        ("simple policy v normal", SimplePolicy, BOTS["normal"], FEWER_GAMES),
+        ("normal v easy", BOTS["normal"], BOTS["easy"], FEWER_GAMES),
     ]:
-        yield row(label, wins(RULES, player, rival, 4, GAMES), target)
+        yield row(label, wins(RULES, player, rival, 4, games))
     yield row("one who sees its neighbours' dice v simple policy", peepers_wins())
     yield "Default games in which an honest person can catch or cover a cheat, or is accused"
     for label, person in [("one odd die", SimplePolicy), ("every odd die", PassesEveryOddDie)]:

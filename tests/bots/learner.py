@@ -6,8 +6,11 @@ A row is a kind of move in a kind of situation, and holds the chance of then win
 from collections import defaultdict
 
 from p2p.bots.strategy import Strategy
+from p2p.games.liars_dice.bots.reading import TRUSTED
+from p2p.games.liars_dice.bots.strong import StrongBidder
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
+from tests.bots.reference_players import LikeliestMovePlayer
 
 
 class Experience:
@@ -74,3 +77,19 @@ class Learner(Strategy):
         for lowest, face in prompt.raises:
             for amount in range(lowest, min(lowest + 1, prompt.total) + 1):
                 yield Bid(amount, face), keys("bid", amount, face)
+
+
+class Baiter(Learner):
+    """Plays plainly until the strong bot trusts it, and by what it has learned while it does."""
+
+    def __init__(self, experience, start, random):
+        super().__init__(experience, start, random)
+        self.plain, self.mirror = LikeliestMovePlayer(start, random), StrongBidder(start, random)
+
+    def see(self, event):
+        for player in (super(), self.plain, self.mirror):
+            player.see(event)
+
+    def answer(self, prompt):
+        is_trusted = self.mirror.trust[self.seat] >= TRUSTED
+        return super().answer(prompt) if is_trusted else self.plain.answer(prompt)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from p2p.games.liars_dice.bots import endgames, network
+from p2p.games.liars_dice.bots import network, reading, solutions, strong
 from p2p.games.liars_dice.bots.simple import NormalBidder
 from p2p.games.liars_dice.bots.strong import StrongBidder
 from protocol.events import Out, Recap
@@ -91,6 +91,42 @@ def test_in_a_palifico_round_ones_are_not_wild():
     assert calls(palifico=True) > 0.95 and calls(palifico=False) == 0
 
 
+def test_plain_bids_earn_a_capped_trust_and_one_trick_costs_most_of_it():
+    def trust_after(*hands):
+        bot, _ = after()
+        for hand in hands:
+            bot.see(BiddingRound(1, HAND, (5, 5), 1))
+            bot.see(BidMade(1, 1, 1, 4))
+            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, hand), 0, 1))
+        return bot.trust[1]
+
+    honest, bluffed, unopened = (1, 2, 4, 4, 4), (1, 1, 1, 2, 3), ()
+    assert trust_after(unopened) == trust_after() < trust_after(honest) < reading.MOST_TRUST
+    assert trust_after(*[honest] * 20) == reading.MOST_TRUST
+    assert trust_after(*[honest] * 20, bluffed) < reading.MOST_TRUST / 2
+
+
+def test_it_stops_leaning_on_a_rival_once_that_has_cost_its_stake():
+    def solved_after(*losers):
+        bot, prompt = after()
+        solved = bot.chances(prompt)
+        for loser in losers:
+            bot.see(BiddingRound(1, HAND, (5, 5), 1))
+            bot.see(BidMade(1, 1, 1, 4))
+            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, (1, 2, 4, 4, 4)), loser, 1))
+        bot.see(BiddingRound(1, HAND, (5, 5), 0))
+        return bot.chances(prompt) == solved
+
+    assert solved_after(1) and not solved_after(1, 1)
+    assert not solved_after(1, 1, *[0] * (strong.STAKE - 1))
+    assert solved_after(1, 1, *[0] * strong.STAKE, 1, 1)
+
+
+def test_a_raise_beyond_the_solution_is_still_answered():
+    bot, prompt = after((1, 2), (1, 3), (9, 4))
+    assert bot.answer(prompt) in (Bluff(), SpotOn())
+
+
 def test_advice_costs_nothing_and_blunders_cost_much():
     bot, prompt = after((2, 4), hand=(1, 4, 4, 4, 6))
     advice = bot.advise(prompt)
@@ -110,7 +146,7 @@ def test_advice_out_of_turn_prices_both_calling_and_waiting():
 def test_every_legal_move_has_a_cost_under_any_rules():
     class Judging(StrongBidder):
         def on_turn(self, prompt):
-            calls = [endgames.CALLS[kind] for kind in prompt.moves if kind != "bid"]
+            calls = [solutions.CALLS[kind] for kind in prompt.moves if kind != "bid"]
             move = self.random.choice(every_raise(prompt) + calls)
             costs.append(self.advise(prompt, move).cost)
             return move
@@ -123,4 +159,4 @@ def test_every_legal_move_has_a_cost_under_any_rules():
 
 
 def test_the_shipped_files_stay_under_two_megabytes():
-    assert sum(len(file.read_bytes()) for file in (network.WEIGHTS, endgames.SOLUTIONS)) < 2_000_000
+    assert sum(len(file.read_bytes()) for file in (network.WEIGHTS, solutions.SOLUTIONS)) < 2e6

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from p2p.games.liars_dice.bots import endgames
+from p2p.games.liars_dice.bots import solutions
 from p2p.games.liars_dice.bots.network import shipped_network
 from p2p.games.liars_dice.bots.outlook import AMOUNTS, features
 from p2p.games.liars_dice.bots.simple import cheapest_raises
@@ -37,14 +37,11 @@ def test_the_best_answer_sees_through_an_honest_player():
     assert value_bounds(house_rules("liars-dice"), (1, 1), honest) == pytest.approx((0, 1))
 
 
-def test_the_solver_nears_equilibrium_under_other_rules(monkeypatch):
+def test_the_solver_nears_equilibrium_under_other_rules():
     rules = house_rules("liars-dice", {"wild": "6", "lower-face": "off"})
-    solution = regrets.solve(rules, (1, 1), iterations=60)
-    monkeypatch.setattr(
-        endgames, "shipped_solutions", lambda: {endgames.game_key(rules, (1, 1)): solution}
-    )
-    low, high = value_bounds(rules, (1, 1), partial(endgames.solved_chances, rules))
-    assert high - low < 0.03
+    [solution] = regrets.solve(rules, (1, 1), iterations=100).values()
+    low, high = value_bounds(rules, (1, 1), partial(solutions.chances_in, solution))
+    assert 0 <= high - low < 0.03
 
 
 def test_training_shows_the_network_what_play_does():

@@ -7,36 +7,44 @@ from collections import defaultdict
 
 import numpy as np
 
+from p2p.games.liars_dice.bots.solutions import hands_of
 from protocol.games.liars_dice.moves import Bid
+from protocol.games.liars_dice.rules import legal_bids
 from tests.bots.fast_table import bidder_after
-from tests.training.regrets import Deal
+from tests.training.regrets import call_score, calls_on, hand_odds
 
 
-def best_answer(deal, answerer, chances):
-    """The answerer's chance of winning. `chances(hand, rival_dice, bids)` is the strategy."""
-    hands = deal.hands[1 - answerer]
+def best_answer(rules, dice, answerer, chances):
+    """The answerer's chance of winning. `chances(hand, rival_dice, bids)` is the strategy.
+
+    `dice` are those of player 0, who opens, and of player 1.
+    """
+    own, rival = dice[answerer], dice[1 - answerer]
+    hands = hands_of(rival)
 
     def by_move(bids, reach):
         weights = defaultdict(lambda: np.zeros(len(hands)))
         for number in np.flatnonzero(reach):
-            for move, chance in chances(hands[number], deal.dice[answerer], bids).items():
+            for move, chance in chances(hands[number], own, bids).items():
                 weights[move][number] = reach[number] * chance
         return weights
 
     def after(move, bids, reach):
         """By the answerer's hand: its score, summed over the other's hands that come this way."""
-        if not isinstance(move, Bid):
-            score = deal.score(len(bids) % 2, move, bids[-1])
-            return score @ reach if answerer == 0 else -reach @ score
-        return value((*bids, move), reach)
+        if isinstance(move, Bid):
+            return value((*bids, move), reach)
+        if len(bids) % 2 == answerer:
+            return call_score(rules, own, rival, move, bids[-1]) @ reach
+        return -reach @ call_score(rules, rival, own, move, bids[-1])
 
     def value(bids, reach):
         if len(bids) % 2 != answerer:
             return sum(after(move, bids, part) for move, part in by_move(bids, reach).items())
-        calls, raises = deal.moves(bids[-1] if bids else None)
-        return np.max([after(move, bids, reach) for move in calls + raises], axis=0)
+        standing = bids[-1] if bids else None
+        moves = calls_on(rules, standing) + legal_bids(rules, standing, own + rival)
+        return np.max([after(move, bids, reach) for move in moves], axis=0)
 
-    return (1 + float(value((), deal.odds[1 - answerer]) @ deal.odds[answerer])) / 2
+    return (1 + float(value((), hand_odds(rival)) @ hand_odds(own))) / 2
 
 
 def value_bounds(rules, dice, chances):
@@ -44,8 +52,7 @@ def value_bounds(rules, dice, chances):
 
     Neither player's best answer gains more over the game's value than the gap between them.
     """
-    deal = Deal(rules, dice)
-    return 1 - best_answer(deal, 1, chances), best_answer(deal, 0, chances)
+    return 1 - best_answer(rules, dice, 1, chances), best_answer(rules, dice, 0, chances)
 
 
 def chances_of(strategy, rules):

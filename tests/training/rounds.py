@@ -14,6 +14,7 @@ from protocol.games.liars_dice.moves import Bid
 from protocol.games.liars_dice.odds import at_least, face_chance
 from protocol.games.liars_dice.rules import lowest_raises
 from protocol.limits import MAX_SEATS
+from tests.training.habits import believers_chances, odds_players_chances
 
 MOST_DICE = 10
 MOST = MAX_SEATS * MOST_DICE
@@ -22,8 +23,9 @@ BLUFF, SPOT_ON = BIDS, BIDS + 1
 SEATS = {2: 52, 3: 17, 4: 16, 5: 6, 6: 4, 8: 3, 12: 1, 16: 1}  # in a hundred rounds
 DEFAULT_SHARES = {"liars-dice": 0.38, "dudo": 0.3}  # the other rounds mix the rules
 PALIFICO_SHARE = 0.12
+LEARNS, BELIEVES, GOES_BY_ODDS, CALLS_FIRST = range(4)
+HABITS = {BELIEVES: 0.45, GOES_BY_ODDS: 0.4, CALLS_FIRST: 0.15}  # among plain players
 TRUSTING_SHARE = 0.5  # of rounds have seats that may be plain players
-PLAIN_SHARPNESS = 25
 
 
 class Tables:
@@ -109,23 +111,19 @@ class Rounds:
         trust = np.minimum(random.uniform(0, 1.25 * MOST_TRUST, (size, MAX_SEATS)), MOST_TRUST)
         trust[np.arange(size), random.integers(0, self.players)] = 0
         self.trust = trust * (random.random((size, 1)) < TRUSTING_SHARE)
-        self.is_plain = random.random(trust.shape) < self.trust
-        self.calls_first = random.random(trust.shape) < 0.4
+        habit = random.choice(list(HABITS), trust.shape, p=list(HABITS.values()))
+        self.habit = np.where(random.random(trust.shape) < self.trust, habit, LEARNS)
 
-    def plain_chances(self, legal):
-        """A plain player makes the move that is likeliest to be right. Some look no further when
-        the standing bid is likelier false than true."""
-        live, seen, tail = self.live, self.seen, self.tables.at_least
-        unseen, needed = seen.total - seen.own_dice, seen.standing - seen.standing_held
-        true, over = (tail(needed + more, unseen, seen.standing_chance) for more in (0, 1))
-        calls_first = self.calls_first[live, self.step % self.players[live]]
-        right = np.full(legal.shape, -9.0, np.float32)
-        right[:, :BIDS:AMOUNTS] = tail(seen.first - seen.held, unseen, seen.chance).T
-        right[:, BLUFF] = 1 - true + calls_first * np.sign(0.5 - true)
-        right[:, SPOT_ON] = true - over - calls_first
-        right[~legal] = -20
-        odds = np.exp(np.maximum(PLAIN_SHARPNESS * (right - right.max(1, keepdims=True)), -30))
-        return legal * odds / odds.sum(1, keepdims=True)
+    def with_habits(self, chances, legal):
+        """The network's chances, with those of the plain players put in."""
+        habit = self.habit[self.live, self.step % self.players[self.live]]
+        view = self.seen, self.tables.at_least, legal
+        plain = np.where(
+            (habit == BELIEVES)[:, None],
+            believers_chances(*view),
+            odds_players_chances(*view, habit == CALLS_FIRST),
+        )
+        return np.where((habit == LEARNS)[:, None], chances, np.float32(plain))
 
     def look(self):
         """For the seat on turn in each live round: features, legal moves and the calls' scores."""

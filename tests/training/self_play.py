@@ -1,22 +1,25 @@
-"""Trains the network by self-play: policy gradient, with a fading reward for mixing its moves.
+"""Trains the network by smooth fictitious play against itself.
 
-That reward keeps self-play from running in circles. The strategy settles on a smoothed
-equilibrium, which nears the true one as the reward fades.
+The network learns what each move scores, and after each batch its strategy shifts a little towards
+the moves that score best. Small shifts keep self-play from running in circles. A policy gradient
+corrects for the errors in those scores; alone, it would never take up a move that it had dropped.
 """
 
 import numpy as np
 
 from p2p.games.liars_dice.bots.outlook import AMOUNTS
-from tests.training.rounds import BIDS, Rounds, Tables
+from tests.training.rounds import BIDS, LEARNS, Rounds, Tables
 
 WIDTH = 64
 OUTPUTS = AMOUNTS + 2  # for each face; the calls are read at the standing bid's face
-BATCHES = 1500
+BATCHES = 700
 ROUNDS_A_BATCH = 4096
 MOVES_A_STEP = 768
 TREMBLE = 0.04  # of bids are made at random, so that odd bids have been met before
-MIXING = (0.12, 0.012)  # from first to last
-LEARNING_RATE = (3e-3, 1.5e-4)
+MIXING = (0.15, 0.04)  # a move that scores so much less is made e times less often; first to last
+LEARNING_RATE = (2e-3, 1.5e-4)
+SHIFT = 0.06
+STEADINESS = 5.0  # the weight of the shifted strategy, against the policy gradient
 AVERAGING = 0.002
 
 
@@ -70,8 +73,7 @@ def play_batch(weights, tables, random):
         inputs, legal, calls = rounds.look()
         inputs, face = np.ascontiguousarray(inputs), rounds.face[live]
         chances, _, scores = by_move(layers(weights, inputs)[-1], face, legal)
-        is_plain = rounds.is_plain[live, rounds.step % rounds.players[live]]
-        chances[is_plain] = rounds.plain_chances(legal)[is_plain]
+        chances = rounds.with_habits(chances, legal)
         tried = chances.copy()
         # Trembles lean to the lower amounts, as people's bids do.
         odd = legal[:, :BIDS] * np.tile(np.float32(0.5) ** np.arange(AMOUNTS), 6)
@@ -100,22 +102,25 @@ def play_batch(weights, tables, random):
         own_surprise = surprise[np.arange(len(later)), seat[bids]]
         targets[taken] += own_surprise
         estimates[taken] += own_surprise / tried[taken]
-        learns = ~rounds.is_plain[live, seat]
-        decisions.append(
-            [each[learns] for each in (inputs, face, legal, estimates, targets, known)]
-        )
+        learns = rounds.habit[live, seat] == LEARNS
+        columns = (inputs, face, legal, chances, scores, estimates, targets, known)
+        decisions.append([column[learns] for column in columns])
         later = value
     return [np.concatenate(column) for column in zip(*decisions, strict=True)]
 
 
-def gradients(weights, mixing, inputs, face, legal, estimates, targets, known):
+def gradients(weights, mixing, inputs, face, legal, played, foreseen, estimates, targets, known):
     size = len(face)
     first, mean, second, outputs = layers(weights, inputs)
     chances, logarithms, scores = by_move(outputs, face, legal)
     worth = estimates - mixing * logarithms
     ascent = chances * (worth - (chances * worth).sum(1, keepdims=True))
+    foreseen = np.where(legal, foreseen, -9)
+    best = legal * np.exp(np.maximum((foreseen - foreseen.max(1, keepdims=True)) / mixing, -30))
+    shifted = played + SHIFT * (best / best.sum(1, keepdims=True) - played)
+    strategy_slope = STEADINESS * (chances - shifted) - np.clip(ascent, -3, 3)
     at_outputs = np.zeros_like(outputs)
-    for head, slope in enumerate([-np.clip(ascent, -3, 3), 0.5 * known * (scores - targets)]):
+    for head, slope in enumerate([strategy_slope, 0.5 * known * (scores - targets)]):
         at_outputs[:, :, head, :AMOUNTS] = slope[:, :BIDS].reshape(size, 6, AMOUNTS)
         at_outputs[np.arange(size), face, head, AMOUNTS:] = slope[:, BIDS:]
     at_outputs = at_outputs.reshape(size * 6, -1) / size
@@ -137,9 +142,9 @@ def gradients(weights, mixing, inputs, face, legal, estimates, targets, known):
     }
 
 
-def train(batches, seed=0):
+def train(batches=BATCHES):
     """Yields the weights after each batch, averaged over the latest steps. The steps are Adam's."""
-    random, tables = np.random.default_rng(seed), Tables()
+    random, tables = np.random.default_rng(0), Tables()
     weights = new_weights(Rounds(tables, 1, random).look()[0].shape[2], random)
     drift, noise = ({name: np.zeros_like(w) for name, w in weights.items()} for _ in range(2))
     average, steps = {name: w.copy() for name, w in weights.items()}, 0

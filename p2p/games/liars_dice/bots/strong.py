@@ -4,11 +4,11 @@ from math import ceil, exp
 from random import Random
 
 from p2p.bots.strategy import Advice, Adviser
-from p2p.games.liars_dice.bots.endgames import CALLS, solved_chances
 from p2p.games.liars_dice.bots.network import Network, shipped_network
 from p2p.games.liars_dice.bots.outlook import AMOUNTS, Outlook, features, first_amount
-from p2p.games.liars_dice.bots.reading import FIRST_TRUST, is_plain, revised
+from p2p.games.liars_dice.bots.reading import FIRST_TRUST, TRUSTED, evidence, revised
 from p2p.games.liars_dice.bots.simple import Bidder, cheapest_raises, standing_bid
+from p2p.games.liars_dice.bots.solutions import ENDGAME, chances_in, game_key, shipped_solution
 from p2p.games.liars_dice.bots.stakes import calza_worth
 from protocol.dice import FACES
 from protocol.engine.referee import Move
@@ -19,6 +19,7 @@ from protocol.games.liars_dice.odds import at_least, bid_odds, face_chance
 from protocol.games.liars_dice.rules import count_face, lowest_raises
 from protocol.ring import left_of, right_of
 
+STAKE = 2  # once leaning on a rival has lost so many more rounds than it has won, it stops
 RAREST_MOVE = 0.03  # against the likeliest; rarer ones are left over from training's mixing
 # Somebody loses a die whoever calls, so a call out of turn is worth only a small risk.
 RISK_OF_WAITING = 0.05
@@ -34,6 +35,7 @@ class StrongBidder(Bidder, Adviser):
         super().__init__(start, random)
         self.network: Network = shipped_network()
         self.trust = dict.fromkeys(self.players, FIRST_TRUST)
+        self._stake = STAKE
         self._counts: dict[int, int] = {}
         self._bids: list[tuple[int, Bid]] = []  # of this round, each with its seat
 
@@ -48,12 +50,20 @@ class StrongBidder(Bidder, Adviser):
             self._read(event)
 
     def _read(self, showdown: Showdown) -> None:
+        if self._leans and showdown.loser is not None:
+            self._stake += -1 if showdown.loser == self.seat else 1
         total, bids = sum(self._counts.values()), [bid for _, bid in self._bids]
-        moves = [*self._bids, (showdown.caller, CALLS[showdown.call])]
-        for standing, (seat, move) in zip([None, *bids], moves, strict=True):
+        for made, (seat, bid) in enumerate(self._bids):
             if hand := showdown.dice[seat]:
-                was_plain = is_plain(self.round_rules, hand, total, standing, move)
-                self.trust[seat] = revised(self.trust[seat], move, was_plain)
+                odds = evidence(self.round_rules, hand, total, bids[:made], bid)
+                self.trust[seat] = revised(self.trust[seat], odds)
+
+    @property
+    def _leans(self) -> bool:
+        """Whether it leaves the solution in this round, to profit from a last rival's habits."""
+        if len(self._counts) != 2 or sum(self._counts.values()) <= ENDGAME or not self._stake:
+            return False
+        return any(self.trust[seat] >= TRUSTED for seat in self._counts.keys() - {self.seat})
 
     def on_turn(self, prompt: BidPrompt) -> Move:
         chances = self.chances(prompt)
@@ -64,9 +74,10 @@ class StrongBidder(Bidder, Adviser):
 
     def chances(self, prompt: BidPrompt) -> dict[Move, float]:
         """How often it makes each move here."""
-        if len(self._counts) == 2:
+        if len(self._counts) == 2 and not self._leans:
             rival_dice, bids = prompt.total - len(prompt.dice), [bid for _, bid in self._bids]
-            if solved := solved_chances(self.round_rules, prompt.dice, rival_dice, bids):
+            solution = shipped_solution(game_key(self.round_rules, len(prompt.dice), rival_dice))
+            if solved := chances_in(solution, prompt.dice, rival_dice, bids):
                 return solved
         logits, _ = self._weigh(prompt)
         best = max(logits.values())
