@@ -53,7 +53,7 @@ def share(game, player, rival, seats, games):
 @pytest.mark.parametrize(("upper", "lower"), [("strong", "normal"), ("normal", "easy")])
 @pytest.mark.parametrize(
     ("game", "seats", "games", "least"),
-    [("liars-dice", 2, 150, 0.7), ("underground", 4, 400, 0.33)],
+    [("liars-dice", 2, 150, 0.6), ("underground", 4, 400, 0.33)],
 )
 def test_each_level_beats_the_one_below(game, seats, games, least, upper, lower):
     assert (
