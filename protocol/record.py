@@ -28,6 +28,14 @@ MAGIC = b"undercup record\n"
 MAX_RECORD_BYTES = 4 * 1024**3
 _LENGTH_BYTES = 4
 _CHECK_BYTES = 8
+# What people send in place of a record, by how it begins.
+_OTHER_FILES = {
+    b"PK\x03\x04": "it is a zip archive; unpack it, and audit the record inside",
+    b"\x1f\x8b": "it is compressed with gzip; unpack it, and audit the record inside",
+    b"<!doctype html>": "it is a web page; open it in a browser, and audit the record behind it",
+    b"SQLite format 3": "it is a saved game; `undercup export` writes its record",
+    b"undercup evening": "it is part of an evening; audit its folder, with --evening",
+}
 
 
 class Unfinished(Wire, frozen=True, tag=30):
@@ -130,8 +138,9 @@ class Reader:
         self._magic = self._last_check = magic
 
     def _begin(self, latest_version: int) -> None:
-        if self._up_to(len(self._magic)) != self._magic:
-            raise Malformed("it does not begin as an Undercup record does")
+        if (start := self._up_to(len(self._magic))) != self._magic:
+            kinds = (kind for mark, kind in _OTHER_FILES.items() if start.startswith(mark))
+            raise Malformed(next(kinds, "it does not begin as an Undercup record does"))
         if self._stream.seekable():
             here = self._stream.tell()
             _check_size(len(self._magic) + self._stream.seek(0, io.SEEK_END) - here)

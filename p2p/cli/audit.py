@@ -4,22 +4,20 @@ import io
 import json
 import os
 import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from p2p.cli import options
+from p2p.cli.sources import judge, opened_sources
 from p2p.cli.status import Status, complain
 from p2p.store.files import write_whole
 from protocol.errors import BadSetting
 
 if TYPE_CHECKING:
     from protocol.audit import Audit
-    from protocol.audit.merge import Progress
 
 _STATUS = {
     "clean": Status.DONE,
@@ -29,60 +27,6 @@ _STATUS = {
     "unverified": Status.UNFINISHED,
 }
 _STORE_MAGIC = b"SQLite format 3\0"  # a past game's record is read from such a file
-_QUIET_SECONDS = 0.5  # before the first word of progress, and between the later ones
-
-
-def _own_copies(prefix: str, home: Path | None) -> list[BinaryIO]:
-    from p2p.store.database import StoreError
-    from p2p.store.home import Home
-
-    try:
-        return [io.BytesIO(b"".join(past.record())) for past in Home(home).find(prefix)]
-    except (BadSetting, StoreError) as error:
-        raise BadSetting(f"there is no file {prefix!r}, and {error}") from None
-
-
-def _open(source: str, home: Path | None, opened: ExitStack) -> list[BinaryIO]:
-    if os.path.isdir(source):
-        raise BadSetting(f"{source!r} is a directory, not a record; for an evening, add --evening")
-    try:
-        return [opened.enter_context(open(source, "rb"))]
-    except FileNotFoundError:
-        if source and set(source.lower()) <= set("0123456789abcdef"):
-            return _own_copies(source, home)
-        raise BadSetting(f"there is no such file as {source!r}") from None
-    except OSError as error:
-        raise BadSetting(f"cannot read {source!r}: {error.strerror}") from None
-
-
-def _size(stream: BinaryIO) -> int:
-    """0 for a pipe."""
-    if isinstance(stream, io.BytesIO):
-        return stream.getbuffer().nbytes
-    return os.fstat(stream.fileno()).st_size
-
-
-@contextmanager
-def _progress(streams: Sequence[BinaryIO]) -> Iterator["Progress | None"]:
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield None
-        return
-    sizes = [_size(stream) for stream in streams]
-    due, width = time.monotonic() + _QUIET_SECONDS, 0
-
-    def show(done: int) -> None:
-        nonlocal due, width
-        if time.monotonic() >= due:
-            far = f"{100 * done // sum(sizes)}%" if all(sizes) else f"{done / 1e6:.1f} MB"
-            line = f"Checking the record: {far}"
-            due, width = time.monotonic() + _QUIET_SECONDS, len(line)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if width:
-            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)
 
 
 def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
@@ -99,19 +43,10 @@ def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
 
 
 def _judge(sources: Sequence[str], page: Path | None, home: Path | None) -> "Audit":
-    import protocol.audit
-
-    try:
-        with ExitStack() as opened:
-            streams = [stream for source in sources for stream in _open(source, home, opened)]
-            if page and _holds_a_record(page, streams):
-                raise BadSetting(f"--html would overwrite the record {str(page)!r}")
-            with _progress(streams) as progress:
-                return protocol.audit.audit(*streams, progress=progress)
-    except OSError as error:
-        raise BadSetting(
-            f"cannot read {error.filename or 'the record'}: {error.strerror}"
-        ) from None
+    with opened_sources(sources, home) as opened:
+        if page and _holds_a_record(page, opened.streams):
+            raise BadSetting(f"--html would overwrite the record {str(page)!r}")
+        return judge(opened.streams)
 
 
 def _write_page(parts: Iterator[str], page: Path) -> None:
@@ -165,9 +100,7 @@ def _audit_evening(
 
 
 @click.command()
-@click.argument(
-    "sources", nargs=-1, required=True, callback=options.with_wildcards, metavar="FILE..."
-)
+@click.argument("sources", nargs=-1, callback=options.with_wildcards, metavar="[TABLE|FILE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 @click.option("--call", type=int, metavar="N", help="Explain this call; 1 is the first.")
 @click.option(
@@ -190,8 +123,9 @@ def audit(
 ) -> None:
     """Judge a game again from its record.
 
-    Give more files to merge different players' copies of one game. In place of a FILE you may
-    give the start of a table's id, as `undercup games` lists it.
+    With no argument, it judges the game that you played last. A TABLE is the start of an id that
+    `undercup games` lists, a fingerprint's four words, or a table's code. Give more files to merge
+    different players' copies of one game.
 
     Exits with 0 for clean, 1 for faults, 2 for damaged, and 3 for unfinished or unverified.
     """

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from p2p.ui.view import TableView
     from protocol.audit import Audit
     from protocol.engine.referee import Move
-    from protocol.events import Event, Start
+    from protocol.events import Event, Prompt, Start
 
 View = TypeVar("View", bound="TableView")
 Section: TypeAlias = tuple[str, Iterable[str]]  # a title and its lines
@@ -101,6 +101,22 @@ class GameScreen(Generic[View]):
     why_no_call: Callable[[View, TableState, Move, float], str] = lambda view, state, move, at: ""
 
 
+class Chosen(NamedTuple):
+    """A move in a past game, with the prompt that it answered."""
+
+    prompt: Prompt
+    move: Move
+
+
+@dataclass(frozen=True)
+class Coaching:
+    """How the coach follows a game. Each `Any` is the game's view, and then its move."""
+
+    retell: Callable[[Audit, int], Iterable[Event | Chosen]]  # as one seat saw it, in order
+    words: Callable[[Any, Any], str]  # "bid 3 fours"
+    odds: Callable[[Any, Any], str]  # of the move, from the view alone
+
+
 def _no_calls(audit: Audit, call: Any) -> NoReturn:
     raise TypeError("a game that settles calls must also report them")
 
@@ -118,6 +134,7 @@ class GameReport:
     # A package whose `templates/` replace the empty `game.html` and `game.css`, and what they call.
     templates: str = ""
     helpers: Mapping[str, object] = field(default_factory=dict)
+    coaching: Coaching | None = None  # its `strong` bot must then be an `Adviser`
 
 
 @dataclass(frozen=True)

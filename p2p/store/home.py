@@ -15,12 +15,15 @@ import platformdirs
 from p2p.invocation import command_at_home
 from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
 from p2p.store.files import make_private_folder, write_whole
+from p2p.store.naming import fingerprint_in, is_id, is_spoken_name, parts_of
 from p2p.store.saved import SavedGame, SavedSeat
 from protocol.errors import BadSetting, BadText, UndercupError
 from protocol.limits import MAX_NAME_LENGTH
 from protocol.text import check_name
 
 SHORT_ID = 8  # hex digits of a table's id that are shown
+
+_NO_GAMES = "you have played no game yet; to judge a friend's record, name its file"
 
 # For this long, a guest that was killed in the lobby may turn out to have signed the table.
 _LOBBY_SECONDS = 600
@@ -35,16 +38,22 @@ class PastGame:
     index: int
     game: SavedGame
     resumable: bool
+    name: str  # ours at that table
+    code: str
 
     @property
     def table(self) -> str:
         return self.game.signed.table.id.hex()
 
     @property
+    def was_given_up(self) -> bool:
+        return self.game.outcome is not None and self.game.outcome.reason == "abandoned"
+
+    @property
     def progress(self) -> tuple[bool, bool, bool]:
         """Orders the copies of one game."""
         outcome = self.game.outcome
-        has_ended = outcome is not None and outcome.reason != "abandoned"
+        has_ended = outcome is not None and not self.was_given_up
         return has_ended, bool(outcome and not outcome.is_pending), not self.game.resigned
 
     def record(self, with_secret: bool = False) -> Iterator[bytes]:
@@ -123,19 +132,42 @@ class Home:
         for folder in self._folders():
             try:
                 with StoredSeat(folder) as stored:
-                    last = len(stored.games) - 1
+                    last, own = len(stored.games) - 1, (stored.seat.name, stored.seat.code)
                     games += [
-                        PastGame(folder, n, stored.game(n), n == last and _can_resume(stored))
+                        PastGame(folder, n, stored.game(n), n == last and _can_resume(stored), *own)
                         for n in stored.games
                     ]
             except StoreError as problem:
                 self.problems.append(problem)
         return sorted(games, key=lambda past: past.game.started, reverse=True)
 
+    def last_game(self) -> list[PastGame]:
+        """Each copy of the game that was played last."""
+        games = self.games()
+        if not games:
+            raise self.problems[0] if self.problems else BadSetting(_NO_GAMES)
+        # A resumed game began before others that it has outlasted.
+        order = {folder: place for place, folder in enumerate(self._folders())}
+        last = min(games, key=lambda past: (order.get(past.folder, len(order)), -past.index))
+        return [past for past in games if past.table == last.table]
+
     def find(self, prefix: str) -> list[PastGame]:
-        """Each copy of the one game whose table id starts with `prefix`."""
-        wanted = prefix.strip().lower()
-        found = [past for past in self.games() if wanted and past.table.startswith(wanted)]
+        """Each copy of the one game with this fingerprint, or whose id starts with `prefix`.
+        A code names the last game that was played under it."""
+        games, parts = self.games(), parts_of(prefix)
+        if is_id(prefix):
+            found = [past for past in games if past.table.startswith(prefix.strip().lower())]
+        elif not is_spoken_name(prefix):
+            found = []
+        else:
+            is_code = parts[0].isdecimal()
+            named = (
+                past.table
+                for past in games
+                if parts_of(past.code if is_code else fingerprint_in(past.record())) == parts
+            )
+            table = next(named, None)
+            found = [past for past in games if past.table == table]
         tables = sorted({past.table[:12] for past in found})
         if not found and self.problems:
             raise self.problems[0]

@@ -1,22 +1,26 @@
 """`undercup audit`: its arguments, its output and its exit status."""
 
+import gzip
 import io
 import json
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from p2p.cli import audit as command
+from p2p.cli import sources
 from p2p.cli.group import run
 from p2p.store.database import Store
 from p2p.store.home import Home
 from p2p.store.saved import SavedGame, SavedSeat
+from p2p.ui.report.calls import call_json, call_text
 from protocol.journal import Batch
 from tests.audit import samples
-from tests.audit.script import Script
+from tests.audit.script import Script, judged
 from tests.harness.room import Room
 
 ROOT = Path(__file__).parents[2]
@@ -65,7 +69,7 @@ def test_json_has_the_fields_that_programs_depend_on(undercup):
 
 def test_a_call_as_text_and_as_json(undercup):
     status, out, _ = undercup("game.rec", "--call", "1")
-    assert status == 0 and out.startswith("Call 1 of 1, round 1: ")
+    assert status == 0 and out.split("\n\n")[-1].startswith("Call 1 of 1, round 1: ")
     explained = json.loads(undercup("game.rec", "--call", "1", "--json")[1])["explained"]
     assert explained["hashes"] and all(each["sha256"] in out for each in explained["hashes"])
     assert explained["lines"] and all(line in out for line in explained["lines"])
@@ -80,7 +84,7 @@ def test_a_call_of_a_damaged_record_reports_the_damage(undercup):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ([], "Missing argument"),
+        ([], "you have played no game yet"),
         (["missing.rec"], "no such file as 'missing.rec'"),
         ([""], "no such file"),
         (["."], "is a directory"),
@@ -130,18 +134,72 @@ def test_a_past_game_is_found_by_the_start_of_its_table(undercup, tmp_path):
     assert "would overwrite" in undercup(prefix, "--home", "mine", "--html", str(database))[2]
 
 
+def keep_a_game(seed, code):
+    room = Room("liars-dice", 2, dice=1, seed=seed)
+    room.finish()
+    peer, seat = room.peers[0], replace(SavedSeat.new("p0"), code=code)
+    with Store(Home(Path("home")).new_seat_folder(), seat) as store:
+        index = store.add_game(SavedGame(room.signed, peer.keys.game_secret, float(seed)))
+        store.save(index, Batch(keep=peer.saved.keep))
+    return judged(room.record(peer))
+
+
+def test_the_last_game_needs_no_name_and_words_name_any(undercup):
+    first, last = keep_a_game(1, "7-amber-otter-lamp"), keep_a_game(2, "8-amber-otter-lamp")
+    assert json.loads(undercup("--json")[1])["table"] == last.table != first.table
+    words = first.fingerprint.split()
+    for name in (
+        words,
+        [first.fingerprint],
+        ["-".join(words).upper()],
+        ["7-amber-otter-lamp"],
+        ["7", "Amber", "otter", "lamp"],
+    ):
+        assert json.loads(undercup(*name, "--json")[1])["table"] == first.table
+    status, _, errors = undercup("9-amber-otter-lamp")
+    assert status == 2 and "no saved game" in errors
+
+
+@pytest.mark.parametrize("kind", ["zip", "gzip", "web page"])
+def test_a_file_of_another_kind_is_named(undercup, kind):
+    if kind == "zip":
+        with zipfile.ZipFile("sent", "w") as archive:
+            archive.write("game.rec")
+    elif kind == "gzip":
+        Path("sent").write_bytes(gzip.compress(Path("game.rec").read_bytes()))
+    else:
+        undercup("game.rec", "--html", "sent")
+    status, out, _ = undercup("sent")
+    assert status == 2 and out.startswith("Verdict: damaged") and f" {kind}" in out
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [("liars-dice", 2), ("dudo", 6), ("liars-dice", 16), ("underground", 5)]
+)
+def test_a_calls_explanation_is_the_last_screen(game, seats):
+    names = [f"Player number {seat:02}" for seat in range(seats)]
+    found = Script(game, seats, seed=1, names=names, dice=2 if seats > 5 else 5).finish().audit()
+    assert found.calls
+    for number in range(1, len(found.calls) + 1):
+        text, told = call_text(found, number), call_json(found, number)["lines"]
+        screen = text.split("\n\n")[-1].splitlines()
+        assert screen[0].startswith(f"Call {number} of") and "The rule, and who loses:" in screen
+        assert sum(-(-len(line) // 80) for line in screen) < 24
+        assert all(line in text for line in told)
+
+
 class Terminal(io.StringIO):
     def isatty(self):
         return True
 
 
 def test_progress_is_shown_on_a_terminal_alone_and_then_wiped(undercup, monkeypatch):
-    monkeypatch.setattr(command, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(sources, "_QUIET_SECONDS", 0)
     assert undercup("game.rec")[2] == ""
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     assert undercup("game.rec", "--json")[1].startswith("{")
     *_, last, wipe, rest = terminal.getvalue().split("\r")
-    assert (last, wipe, rest) == ("Checking the record: 100%", " " * len(last), "")
+    assert (last, wipe, rest) == (f"Checking the record: 100% [{'#' * 30}]", " " * len(last), "")
 
 
 def as_process(path, **options):

@@ -57,7 +57,7 @@ def _aim(typed: Bid | Call, view: BiddingView, is_fresh: bool) -> Move:
     return typed.move
 
 
-def _odds(view: BiddingView, bid: Bid | None) -> str:
+def odds_words(view: BiddingView, bid: Bid | None) -> str:
     bid = bid or view.standing
     if bid is None or bid.face not in FACES:
         return "Name a bid, with a face from 1 to 6, as in odds 3 4."
@@ -69,4 +69,4 @@ def _odds(view: BiddingView, bid: Bid | None) -> str:
     )
 
 
-PLAIN = GamePlain(_help, _question, read_move, _aim, _odds)
+PLAIN = GamePlain(_help, _question, read_move, _aim, odds_words)

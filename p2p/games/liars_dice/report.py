@@ -1,6 +1,7 @@
 """Liar's Dice and Dudo in the audit's text and page."""
 
 from p2p.games.interface import GameReport
+from p2p.games.liars_dice.coaching import COACHING
 from p2p.games.liars_dice.explainer import ShowdownExplainer, gain
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name
 from p2p.games.liars_dice.view import bid_words
@@ -29,5 +30,6 @@ REPORT = GameReport(
     call_line=_call_line,
     explain=lambda audit, call: ShowdownExplainer(audit, call).explain(),
     templates=__package__,
+    coaching=COACHING,
     helpers={"palifico_rule": PALIFICO},
 )

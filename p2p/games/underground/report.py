@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from p2p.games.interface import GameReport, Section
 from p2p.games.underground import ring, story
+from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
 from p2p.games.underground.wording import WON_AFTER, call_name
 from protocol.audit.verdict import Audit
@@ -57,5 +58,6 @@ REPORT = GameReport(
     won_by={reason: f"with all dice alike after {when}" for reason, when in WON_AFTER.items()},
     sections=_sections,
     templates=__package__,
+    coaching=COACHING,
     helpers={"story": story, "ring": ring.ring, "radius": ring.RADIUS, "most_seats": MAX_SEATS},
 )

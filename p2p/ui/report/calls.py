@@ -1,5 +1,11 @@
 """One call in plain words, with the hashes that it rests on."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil
+
+from rich.cells import cell_len
+
 from p2p.games import report_of
 from p2p.phrases import counted, dice_words
 from p2p.ui.report import findings
@@ -7,6 +13,10 @@ from p2p.ui.report.explanation import HASHES_ADVICE, Explanation, Opened
 from protocol.audit import Audit
 from protocol.errors import BadSetting
 from protocol.events import Settled
+
+_COLUMNS, _ROWS = 80, 23  # the 24th is the shell's prompt
+# Each with the lines that stay: the last bid and its call.
+_GOES_AHEAD = (("said", 2), ("committed", 0), ("afterwards", 0), ("opened", 0))
 
 
 def numbered_call(audit: Audit, number: int) -> Settled:
@@ -21,17 +31,22 @@ def explain(audit: Audit, call: Settled) -> Explanation:
     return report_of(audit.game).explain(audit, call)
 
 
-def call_text(audit: Audit, number: int) -> str:
+def call_heading(audit: Audit, number: int) -> str:
     call = numbered_call(audit, number)
-    explanation = explain(audit, call)
-    lines = [
-        f"Call {number} of {len(audit.calls)}, round {call.round}: "
-        f"{findings.call_line(audit, call)}",
-        f"The record's verdict is {audit.verdict}. Its fingerprint is {audit.fingerprint}.",
+    line = findings.call_line(audit, call)
+    return f"Call {number} of {len(audit.calls)}, round {call.round}: {line}"
+
+
+def explanation_lines(explanation: Explanation) -> list[str]:
+    return [
+        line
+        for title, section in explanation.sections
+        for line in (f"{title}:", *(f"  {_line(each)}" for each in section))
     ]
-    for title, section in explanation.sections:
-        lines += ["", f"{title}:", *(f"  {_line(each)}" for each in section)]
-    lines += ["", f"Check it yourself. {HASHES_ADVICE}"]
+
+
+def proof_lines(explanation: Explanation) -> list[str]:
+    lines = [f"Check it yourself. {HASHES_ADVICE}"]
     for hashed in explanation.hashes:
         lines += [
             "",
@@ -40,7 +55,37 @@ def call_text(audit: Audit, number: int) -> str:
             f"    input: {hashed.parts}",
             f"    {hashed.command}",
         ]
-    return "\n".join(lines)
+    return lines
+
+
+def _rows(lines: Iterable[str]) -> int:
+    return sum(max(1, ceil(cell_len(line) / _COLUMNS)) for line in lines)
+
+
+def _parted(whole: Explanation, rows: int) -> tuple[Explanation, Explanation]:
+    """What must go ahead, the least telling first, so that the rest fits in `rows`."""
+    ahead, rest = Explanation(), replace(whole)
+    for section, kept in _GOES_AHEAD:
+        if _rows(explanation_lines(rest)) > rows:
+            lines = getattr(whole, section)
+            cut = max(0, len(lines) - kept)
+            setattr(ahead, section, lines[:cut])
+            setattr(rest, section, lines[cut:])
+    return ahead, rest
+
+
+def call_text(audit: Audit, number: int) -> str:
+    """The explanation comes last, so that it is what stays on the screen."""
+    explanation = explain(audit, numbered_call(audit, number))
+    verdict = f"The record's verdict is {audit.verdict}. Its fingerprint is {audit.fingerprint}."
+    heading = call_heading(audit, number)
+    ahead, rest = _parted(explanation, _ROWS - _rows([heading]))
+    parts = (
+        proof_lines(explanation),
+        [verdict, *explanation_lines(ahead)],
+        [heading, *explanation_lines(rest)],
+    )
+    return "\n\n".join("\n".join(part) for part in parts)
 
 
 def _line(line: str | Opened) -> str:

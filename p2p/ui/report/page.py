@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 import jinja2
 
-from p2p import phrases
+from p2p import coach, phrases
 from p2p.games import report_of
 from p2p.games.interface import GameReport
 from p2p.ui import wording
-from p2p.ui.report import evening, findings
+from p2p.ui.report import evening, findings, review
 from p2p.ui.report.calls import explain
 from p2p.ui.report.explanation import HASHES_ADVICE
 from p2p.ui.report.rounds import rounds_of
@@ -46,6 +46,13 @@ def _environment(game: GameReport) -> jinja2.Environment:
     return environment
 
 
+def _reviews(audit: Audit) -> Iterator[coach.Review]:
+    """For each person in a game that has ended."""
+    if audit.reason and audit.fingerprint and coach.can_coach(audit.game):
+        people = (seat for seat in range(len(audit.seats)) if not findings.run_by(audit, seat))
+        yield from (each for seat in people if (each := coach.review(audit, seat)).moves)
+
+
 def render_evening(audit: EveningAudit) -> Iterator[str]:
     template = _environment(GameReport({})).get_template("evening.html")
     return template.generate(audit=audit, told=evening)
@@ -66,5 +73,7 @@ def render(audit: Audit) -> Iterator[str]:
     )
     return environment.get_template("page.html").generate(
         title=GAMES[audit.game].title if audit.game else "Undercup",
+        reviews=_reviews(audit),
+        coached=review,
         rounds=rounds_of(audit) if audit.working else [],
     )

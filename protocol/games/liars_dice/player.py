@@ -15,7 +15,15 @@ from protocol.games.liars_dice import steps
 from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.liars_dice.referee import LiarsDiceReferee
+from protocol.games.liars_dice.rules import Bidding
 from protocol.log.messages import Entry
+
+
+def bid_prompt(prompt_id: int, number: int, bidding: Bidding, seat: int, dice: Dice) -> BidPrompt:
+    bid = (bidding.standing.amount, bidding.standing.face) if bidding.standing else None
+    raises = tuple((each.amount, each.face) for each in bidding.raises)
+    on_turn, moves = seat == bidding.turn, bidding.moves(seat)
+    return BidPrompt(prompt_id, number, on_turn, moves, dice, bid, bidding.total, raises)
 
 
 class LiarsDicePlayer(Player[LiarsDiceReferee]):
@@ -30,15 +38,10 @@ class LiarsDicePlayer(Player[LiarsDiceReferee]):
 
     def question(self, prompt_id: int) -> tuple[Hashable, Prompt] | None:
         bidding, number = self.referee.bidding, len(self.referee.deals)
-        if self.referee.phase != "turn" or not (moves := bidding.moves(self.seat)):
+        if self.referee.phase != "turn" or not bidding.moves(self.seat):
             return None
-        bid = (bidding.standing.amount, bidding.standing.face) if bidding.standing else None
-        on_turn = self.seat == bidding.turn
-        raises = tuple((each.amount, each.face) for each in bidding.raises)
-        prompt = BidPrompt(
-            prompt_id, number, on_turn, moves, self._dice, bid, bidding.total, raises
-        )
-        return (number, bid), prompt
+        prompt = bid_prompt(prompt_id, number, bidding, self.seat, self._dice)
+        return (number, prompt.bid), prompt
 
     def check(self, move: Move) -> None:
         self.referee.bidding.check(self.seat, move)

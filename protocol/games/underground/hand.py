@@ -148,6 +148,11 @@ class Hand:
             self.faults.append(Fault(self.seat, "hidden-win", step, "won, and did not say so"))
             self.win = None
 
+    def chosen_in(self, roll: Roll) -> Dice | None:
+        """The dice that it sealed for a re-roll, even one that it did not stay in to see."""
+        opened = self._open_roll(roll)[0] if self.seat in roll.seals else None
+        return None if opened is None else unpack_dice(opened)
+
     def _reroll(self, roll: Roll) -> Event | None:
         opened, key, binding = self._open_roll(roll)
         if opened is None or not underground.holds(self.dice, unpack_dice(opened)):

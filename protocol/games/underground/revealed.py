@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from protocol.dice import Dice
@@ -9,7 +10,8 @@ from protocol.engine.replay import PermittedCheat
 from protocol.engine.rolling import Roll
 from protocol.games.underground.hand import Hand, HandRound
 from protocol.games.underground.history import Happening, OpenCup, Passes, Rerolled, Settlement
-from protocol.games.underground.rules import Call
+from protocol.games.underground.moves import Reroll
+from protocol.games.underground.rules import Call, holds, together
 
 
 class PublicPlay(Protocol):
@@ -47,8 +49,22 @@ class RevealedHands:
         cup = self.cup(passes, passer)
         return cup.dice if cup else None
 
+    def reroll(self, passes: Passes, seat: int) -> tuple[Roll, Reroll] | None:
+        """What a seat chose after the cups, if it opened that choice and held those dice."""
+        played, roll = self.played(passes, seat), self._rerolls.get(passes.round)
+        if not (played and roll and seat in roll.shares):
+            return None
+        dice = self.hands[seat].chosen_in(roll)
+        if dice is None or not holds(
+            together(played.kept, played.cup.dice if played.cup else ()), dice
+        ):
+            return None
+        for kind, caller, accused in (each.call for each in self._calls(passes)):
+            if caller == seat:
+                return roll, Reroll(dice, kind, accused if kind == "no-dice" else None)
+        return roll, Reroll(dice)
+
     def cheats(self) -> Iterator[PermittedCheat]:
-        rerolls = self._rerolls()
         for passes in self.referee.rounds:
             calls = self._calls(passes)
             made = {each.call for each in calls}
@@ -57,7 +73,7 @@ class RevealedHands:
                 for each in calls
                 if each.settled and each.settled.loser == each.call.accused
             }
-            roll = rerolls.get(passes.round)
+            roll = self._rerolls.get(passes.round)
             for seat in sorted(passes.sealed):
                 left, number = passes.receiver(seat), passes.round
                 is_empty = self.passed(passes, seat) == ()
@@ -77,6 +93,7 @@ class RevealedHands:
     def _calls(self, passes: Passes) -> list[Settlement]:
         return [each for each in self.referee.settlements if each.passes is passes]
 
+    @cached_property
     def _rerolls(self) -> dict[int, Roll]:
         """By round. The history lacks the last one if its calls ended the game."""
         referee, rolls, number = self.referee, {}, 0
