@@ -267,9 +267,14 @@ class EveningWorld(Party):
         )
 
     def _give_up_waiting(self):
-        """What people do about a table that is going nowhere: first its game, then its quorum."""
+        """What people do about a table that is going nowhere: its break, game, and quorum."""
+        present = {each.name for each in self._present()}
         for laptop in self.honest:
             if laptop.seat and laptop.identity and laptop.seat.log.me:
+                # The asker may have been asleep when it first meant to end the break.
+                rest = laptop.seat.memos.rest
+                if rest and (rest.asker.name == laptop.name or rest.asker.name not in present):
+                    self.do(laptop, commands.Back())
                 self.went_on |= laptop.seat.log.is_paused(laptop.seat.now)
                 self.do(laptop, commands.GiveUp())
 
