@@ -9,13 +9,19 @@ from pathlib import Path
 import pytest
 
 from protocol.audit import audit
-from protocol.record import RECORD_VERSION
+from protocol.games import GAMES
+from protocol.limits import PROTOCOL_VERSION
 
 
-@pytest.mark.parametrize("version", range(1, RECORD_VERSION + 1))
-@pytest.mark.parametrize("game", ("liars-dice", "underground"))
-def test_a_released_record_gives_the_audit_that_it_gave_then(game, version):
-    sample = Path(__file__).parent / "released" / f"{game}-format-{version}.rec"
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"{game}-format-1" for game in ("liars-dice", "underground")),
+        *(f"{game}-protocol-{n}" for game in GAMES for n in range(2, PROTOCOL_VERSION + 1)),
+    ],
+)
+def test_a_released_record_gives_the_audit_that_it_gave_then(name):
+    sample = Path(__file__).parent / "released" / f"{name}.rec"
     then = json.loads(sample.with_suffix(".json").read_text())
     with sample.open("rb") as record:
         now = audit(record).to_json()

@@ -5,11 +5,19 @@ import shutil
 
 import pytest
 
+from p2p.store.database import FORMAT_VERSION
+from protocol.games import GAMES
 from tests.run.helpers import audited
 from tests.run.make_samples import SAMPLES
 
 
-@pytest.mark.parametrize("sample", [f"{game}-format-1" for game in ("liars-dice", "underground")])
+@pytest.mark.parametrize(
+    "sample",
+    [
+        *(f"{game}-format-1" for game in ("liars-dice", "underground")),
+        *(f"{game}-format-{n}" for game in GAMES for n in range(2, FORMAT_VERSION + 1)),
+    ],
+)
 def test_a_saved_game_resumes_where_it_stopped(processes, sample):
     home = shutil.copytree(SAMPLES / sample, processes.folder / "Ann")
     seat = processes.resume("Ann")
