@@ -8,12 +8,6 @@ from protocol.evening.state import Phase
 from protocol.games.underground.cheats import ForgingPlayer
 from protocol.log.messages import Body, Secret
 from protocol.seat.node import Node
-from tests.sim.byzantine import Byzantine
-
-
-class CrookedNode(Byzantine):
-    def take(self, every_row=False):
-        return Node.take(self, every_row) if every_row else super().take()
 
 
 class Vanishing(Node):

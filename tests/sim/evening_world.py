@@ -12,8 +12,8 @@ from protocol.evening.people import Place
 from protocol.evening.state import Phase
 from tests.harness.party import Party
 from tests.sim import evening_promises as promises
-from tests.sim.byzantine import Mischief
-from tests.sim.evening_cheats import CrookedNode, CrookedSeat, Vanishing
+from tests.sim.byzantine import Byzantine, Mischief
+from tests.sim.evening_cheats import CrookedSeat, Vanishing
 from tests.sim.promises import Broken, require
 
 STORM_SECONDS = 9
@@ -77,7 +77,7 @@ class EveningWorld(Party):
         if family == "evening":
             laptop.seat_type = partial(CrookedSeat, mischief)
         else:
-            node = Vanishing if family == "forge-and-vanish" else CrookedNode
+            node = Vanishing if family == "forge-and-vanish" else Byzantine
             laptop.node_type = partial(node, mischief)
 
     def _schedule(self):
