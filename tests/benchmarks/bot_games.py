@@ -27,4 +27,4 @@ def percent(samples):
 
 
 def row(label, figure, yardstick=""):
-    return f"  {label:<54}{figure:<19}{yardstick}".rstrip()
+    return f"  {label:<62}{figure:<19}{yardstick}".rstrip()
