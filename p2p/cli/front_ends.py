@@ -14,6 +14,7 @@ from protocol.errors import UndercupError
 if TYPE_CHECKING:
     from p2p.store.database import Store
     from p2p.ui.line_front_end import LineFrontEnd
+    from p2p.ui.looking_back import Shelf
 
 
 def chosen_ui(ui: str | None) -> str:
@@ -26,12 +27,16 @@ def chosen_ui(ui: str | None) -> str:
 
 
 def front_end(
-    ui: str, read_input: bool, bell: bool = False, is_spectator: bool = False
+    ui: str,
+    read_input: bool,
+    bell: bool = False,
+    is_spectator: bool = False,
+    shelf: "Shelf | None" = None,
 ) -> FrontEnd:
     if ui == "tui":
         from p2p.ui.screen.table import ScreenFrontEnd
 
-        return ScreenFrontEnd(read_input, bell=bell)
+        return ScreenFrontEnd(read_input, bell=bell, shelf=shelf)
     lines: LineFrontEnd
     if ui == "json":
         from p2p.ui.json_lines import JsonFrontEnd
@@ -40,7 +45,7 @@ def front_end(
     else:
         from p2p.ui.plain import PlainFrontEnd
 
-        lines = PlainFrontEnd(read_input, bell=bell)
+        lines = PlainFrontEnd(read_input, bell=bell, shelf=shelf)
     lines.is_spectator = is_spectator
     return lines
 

@@ -21,8 +21,8 @@ def offer_menu(run: Callable[[Sequence[str]], int]) -> int:
         unfinished = one_of_each(past for past in games if past.resumable)
         arguments = choose(
             home.player_name(),
-            [SavedGame(past.table, summary(past)) for past in unfinished],
-            [SavedGame(past.table, summary(past)) for past in one_of_each(games)],
+            [SavedGame(past.table, summary(past), past.folder) for past in unfinished],
+            [SavedGame(past.table, summary(past), past.folder) for past in one_of_each(games)],
         )
         if arguments is None:
             return Status.DONE

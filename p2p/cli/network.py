@@ -20,12 +20,14 @@ def watch(code: tuple[str, ...], at: str | None, where: Bind, stay: bool, ui: st
     """Follow a table's public events, without a seat."""
     from p2p.peer.hub import FrontEndHub
     from p2p.peer.spectating import passing_store, spectate
+    from p2p.ui.looking_back import Shelf
 
     table, address = options.table_named(code, at)
-    shown = front_end(chosen_ui(ui), read_input=True, is_spectator=True)
-    shown.stays |= stay
-    hub = FrontEndHub(shown)
+    ui = chosen_ui(ui)
     with passing_store() as store:
+        shown = front_end(ui, read_input=True, is_spectator=True, shelf=Shelf(store.folder))
+        shown.stays |= stay
+        hub = FrontEndHub(shown)
         ending = run(hub.run(lambda: spectate(store, hub, table, address, where, hub.show)))
     conclude(ending.finished, ending.why)
 

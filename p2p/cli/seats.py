@@ -24,6 +24,7 @@ from p2p.peer.seating import numbered_names
 from p2p.store.database import Store, StoreError
 from p2p.store.home import SHORT_ID, Home, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
+from p2p.ui.looking_back import Shelf
 from protocol.errors import BadSetting
 from protocol.games import DEFAULT_GAME
 from protocol.limits import MAX_SEATS
@@ -42,13 +43,14 @@ class _Setup:
     no_bell: bool
     bot: str | None = None
     name: str | None = None  # if one was given
+    shelf: Shelf = dataclasses.field(default_factory=Shelf)
 
     @property
     def bot_pace(self) -> float:
         return options.DEFAULT_PACE if self.pace is None else self.pace
 
     def hub(self) -> FrontEndHub:
-        shown = front_end(chosen_ui(self.ui), self.bot is None, bell=not self.no_bell)
+        shown = front_end(chosen_ui(self.ui), self.bot is None, not self.no_bell, shelf=self.shelf)
         shown.stays |= self.stay
         bot = BotSeat(self.bot, self.bot_pace) if self.bot else StandInSeat("normal", self.bot_pace)
         bot.stays |= self.stay
@@ -80,6 +82,7 @@ def _sit(
     how: Callable[[SeatRunner], Coroutine[Any, Any, Ending]],
 ) -> None:
     is_new, is_refused = not store.seat.code, False
+    setup.shelf.folder = store.folder
     hub.on_seated = lambda: Home(setup.home).player_name(setup.name)
     try:
         ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind, bool(setup.bot)))))

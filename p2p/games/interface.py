@@ -39,6 +39,7 @@ class GameWording(Generic[View]):
     # For `Round` and the game's own events. A call's first line says it, and its last settles it.
     describe: Callable[[Event, View], list[str]]
     checked: str  # what the audit checks: "every showdown"
+    has_story: bool = False  # whether it ends with its report's `story`
     tip: str = ""  # house rules that are worth a try, for the menu
     out_labels: Mapping[str, str] = field(default_factory=dict)  # by the game's own `Out.reason`
     # The clause for the game's own `End.reason`: how it was won, or why it is a draw.
@@ -131,6 +132,8 @@ class GameReport:
     grounds: Mapping[str, str] = field(default_factory=dict)  # by the game's own kinds of fault
     won_by: Mapping[str, str] = field(default_factory=dict)  # by its own `End.reason`
     sections: Callable[[Audit], Iterable[Section]] = lambda audit: ()
+    # For the table, once the game has ended: what had been hidden, briefly.
+    story: Callable[[Audit], Iterable[Section]] = lambda audit: ()
     # A package whose `templates/` replace the empty `game.html` and `game.css`, and what they call.
     templates: str = ""
     helpers: Mapping[str, object] = field(default_factory=dict)

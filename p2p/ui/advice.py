@@ -3,6 +3,7 @@
 from p2p.games import plain_of, wording_of
 from p2p.phrases import dice_words, duration
 from p2p.ui import evening_words, wording
+from p2p.ui.looking_back import NONE_ENDED
 from p2p.ui.rules_text import explain
 from p2p.ui.typed import Ask
 from p2p.ui.view import TableView
@@ -22,24 +23,28 @@ _BETWEEN_HELP = (
     "add bot, drop bot: change your bots. kick NAME: vote to turn someone away.",
     "count: agree to count a pending win. go on: do without players who have vanished.",
 )
+_CALLS_HELP = "calls: list this game's. explain 2, proof 2: the second call, and its hashes."
+_ENDED_HELP = "review: the coach on your last game. story: what it hid. save: keep its record."
 _FOUNDER_HELP = "start: begin with those who are here. kick NAME: turn someone away."
 
 
 def _help(view: TableView) -> list[str]:
     """Only what can be typed now."""
+    looking_back = [_CALLS_HELP] * bool(view.start) + [_ENDED_HELP] * bool(view.last_ended)
     if not view.evening.you:
-        return [_LOOKING_HELP, "quit: stop watching."]
+        return [_LOOKING_HELP, *looking_back, "quit: stop watching."]
     if not view.evening.has_begun:
         is_founder = view.roster is not None and view.roster.founder
         return [*[_FOUNDER_HELP] * is_founder, _TALKING_HELP, "rules: show them. quit: leave."]
     if view.playing:
         now = [*plain_of(view.rules.game).help(view), *_IN_GAME_HELP]
+        now += ["hint: what the strong bot would do."] * view.has_only_your_bots
     elif view.is_under_way:
         now = ["ready, sit out: answer now for the next game. give up: on a paused table."]
         now += ["skip: your bots finish the game at once."] * view.has_only_your_bots
     else:
         now = list(_BETWEEN_HELP)
-    return [*now, _BREAK_HELP, _LOOKING_HELP, _TALKING_HELP, _LEAVING_HELP]
+    return [*now, _BREAK_HELP, _LOOKING_HELP, *looking_back, _TALKING_HELP, _LEAVING_HELP]
 
 
 def no_move(view: TableView) -> str:
@@ -63,10 +68,16 @@ def offer_question(view: TableView) -> list[str]:
     return [f"Type ready, sit out, propose and a game or rules, or quit.{clock}"]
 
 
+def after_a_game(view: TableView) -> str:
+    review = ", review for the coach" * (view.seat is not None)
+    return f"Type calls to look back at this game{review}, or save for its record and web page."
+
+
 def primer(view: TableView) -> list[str]:
     return [
         *wording_of(view.rules.game).primer(view.rules),
         "Type help for the moves, or rules for the whole game.",
+        *["Type hint to hear what the strong bot would do."] * view.has_only_your_bots,
     ]
 
 
@@ -99,9 +110,7 @@ def answer(ask: Ask, view: TableView) -> list[str]:
     if ask.topic == "help":
         return _help(view)
     if ask.topic == "scores":
-        return (
-            evening_words.scores(evening.scores) if evening.scores else ["No game has ended yet."]
-        )
+        return evening_words.scores(evening.scores) if evening.scores else [NONE_ENDED]
     if ask.topic == "rules" and (view.start or view.roster or evening.between):
         return explain(view.current_rules.game, view.current_rules).splitlines()
     if evening.between:

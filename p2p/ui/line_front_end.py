@@ -34,6 +34,9 @@ class LineFrontEnd(ABC):
     @abstractmethod
     async def take(self, line: Line, submit: Submit) -> None: ...
 
+    async def finish(self) -> None:  # noqa: B027
+        """Writes any last words, once the table is closed."""
+
     def gap_line(self, sentence: str) -> str:
         """The line that tells of lost output. It is asked for on another thread."""
         return sentence
@@ -77,6 +80,7 @@ class LineFrontEnd(ABC):
         finally:
             reading.cancel()
             closing.cancel()
+        await self.finish()
         await self._writer.drained()
 
     async def _read(self, submit: Submit) -> None:

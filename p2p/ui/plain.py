@@ -14,8 +14,10 @@ from p2p.phrases import duration
 from p2p.ui import advice, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
+from p2p.ui.looking_back import Shelf
+from p2p.ui.plain_looks import PlainLooks
 from p2p.ui.reminders import Reminders
-from p2p.ui.typed import Ask, Bell, Call, Situation, Typed, Unreadable, parse
+from p2p.ui.typed import Ask, Bell, Call, Look, Situation, Typed, Unreadable, parse
 from p2p.ui.typed.evening import keeping_the_tables_rules
 from p2p.ui.view import blank_view
 from protocol import events
@@ -40,6 +42,7 @@ class PlainFrontEnd(LineFrontEnd):
         stdout: TextIO | None = None,
         clock: Callable[[], float] = time.monotonic,
         bell: bool = True,
+        shelf: Shelf | None = None,
     ) -> None:
         super().__init__(read_input, stdin, stdout)
         self.stays = self.is_terminal
@@ -48,6 +51,8 @@ class PlainFrontEnd(LineFrontEnd):
         self._view = blank_view(clock)
         self._reminders = Reminders(clock)
         self._bell = bell
+        self._shelf = shelf or Shelf()
+        self._looks = PlainLooks(self._shelf, self._write_and_ask)
         self._history: deque[str] = deque(maxlen=_HISTORY_KEPT)
         self._last_told: list[str] = []
         self._games_explained: set[str] = set()
@@ -65,6 +70,14 @@ class PlainFrontEnd(LineFrontEnd):
             await super().run(submit)
         finally:
             ticking.cancel()
+
+    async def finish(self) -> None:
+        await self._looks.finished()
+        self._writer.write(*self._shelf.way_back(self._view))
+
+    def _write_and_ask(self, lines: list[str]) -> None:
+        is_open = self._asks and not self._closed.is_set()
+        self._writer.write(*lines, *(self._question() if is_open else ()))
 
     async def _tick(self) -> None:
         while True:
@@ -111,6 +124,8 @@ class PlainFrontEnd(LineFrontEnd):
                 self._answered, self._has_answered_offer = None, False
             case events.Start():
                 self._has_answered_offer = False
+            case events.End():
+                self._looks.game_ended(self._view)
         if isinstance(event, Between) and evening.is_new_offer and evening.is_asked:
             self._offer_at, self._has_answered_offer = now, False
 
@@ -135,6 +150,8 @@ class PlainFrontEnd(LineFrontEnd):
                 if view.has_only_your_bots:
                     return ["Watch the rest, or type skip to go to the end."]
                 return ["Stay to watch and for the next game, or type resign to go home."]
+            case events.End() if self.stays and self._shelf.folder:
+                return [advice.after_a_game(view)]
             case Scores() if is_first and self.stays and event.owing and view.seat is not None:
                 return ["Type count to agree to count the game without that."]
             case Between() if evening.is_new_offer or evening.is_short or self._is_back():
@@ -173,7 +190,7 @@ class PlainFrontEnd(LineFrontEnd):
     def _question(self, is_new: bool = False) -> list[str]:
         view, prompt = self._view, self._view.prompt
         if view.evening.between:
-            return advice.offer_question(view)
+            return [] if self._looks.is_telling else advice.offer_question(view)
         if not (prompt and prompt.turn) or prompt.id == self._answered or view.evening.has_stand_in:
             return []
         # A new prompt comes before the `Turn` that starts its countdown.
@@ -195,6 +212,8 @@ class PlainFrontEnd(LineFrontEnd):
         else:
             await self.until(lambda: self._is_due(line.text or ""))
             self._obey(line.text, self._clock(), submit)
+        if not self.is_terminal:  # a script's answers come in its order, and are not piled up
+            await asyncio.shield(self._looks.finished())
 
     def _parse(self, text: str) -> Typed:
         view = self._view
@@ -232,9 +251,11 @@ class PlainFrontEnd(LineFrontEnd):
             return view.evening.between is not None and not self._has_answered_offer
         if isinstance(typed, frontend.Leave | frontend.StartNow | frontend.TurnAway | Bell):
             return True
+        if isinstance(typed, Look) and typed.needs_an_end:
+            return view.end is not None
         if isinstance(typed, Say) and self.stays:
             return True
-        if not isinstance(typed, Move | Call | None):
+        if not isinstance(typed, Move | Call | None) and typed != Look("hint"):
             has_begun = self._first_round_at < math.inf
             return has_begun or typed in (Ask("help"), Ask("rules"), frontend.GiveUp())
         if prompt is None or prompt.id == self._answered:
@@ -250,6 +271,8 @@ class PlainFrontEnd(LineFrontEnd):
                     self._writer.write(*(self._history or ["Nothing has happened yet."]))
                 case Ask():
                     self._writer.write(*advice.answer(typed, self._view))
+                case Look():
+                    self._looks.ask(typed, self._view)
                 case Bell():
                     self._bell = typed.is_on
                     self._writer.write(f"The bell is {'on' if typed.is_on else 'off'}.")

@@ -12,6 +12,8 @@ from protocol.events import Event
 from protocol.games import DEFAULT_GAME, house_rules
 from protocol.options import HouseRules
 
+_PLAY = events.Round | events.RoundEvent | events.Recap | events.Prompt | events.Out
+
 
 class TableView:
     """One game, which each game's subclass follows in its own way. `after` starts the next."""
@@ -31,7 +33,12 @@ class TableView:
         self.out: dict[int, events.OutReason] = {}
         self.faults: list[events.Fault] = []
         self.end: events.End | None = None
+        self.seen: list[Event] = []  # against your own bots alone: the game so far, for a hint
+        self.ended_before: TableView | None = None  # the latest earlier game that ended
         self.prompt: events.Prompt | None = None
+        # Nothing in the log says whose move was a safe one, so only its own seat knows.
+        self.is_by_clock = False  # whether the clock answered the latest prompt
+        self.clock_rounds: tuple[int, ...] = ()  # the round of each move that it made
         self.on_turn: tuple[int, ...] = ()  # seats that have yet to choose
         self.waiting: events.Waiting | None = None  # None unless someone is missed
         self._deadline: float | None = None
@@ -55,11 +62,14 @@ class TableView:
                 view._waiting_since = self._waiting_since
         view.evening.apply(event)
         view._apply(event)
+        if isinstance(event, _PLAY) and view.has_only_your_bots:
+            view.seen.append(event)
         return view
 
     def _next(self, rules: HouseRules, start: events.Start | None) -> "TableView":
         view: TableView = wording_of(rules.game).view(rules, start, self._clock)
         view.lobby, view.roster, view.evening = self.lobby, self.roster, self.evening
+        view.ended_before, self.ended_before = self.last_ended, None
         return view
 
     def _apply(self, event: Event) -> None:
@@ -76,9 +86,10 @@ class TableView:
                 for earlier in event.events:
                     self._apply(earlier)
             case events.Prompt():
-                self.prompt, self.dice = event, event.dice
+                self.prompt, self.dice, self.is_by_clock = event, event.dice, False
             case events.Closed() if self.prompt and self.prompt.id == event.id:
-                self.prompt = None
+                self.prompt, self.is_by_clock = None, event.why == "timed-out"
+                self.clock_rounds += (self.round,) * self.is_by_clock
             case events.Turn():
                 self.on_turn = event.seats
                 self._deadline = self.evening.deadline(event.seconds)
@@ -147,6 +158,10 @@ class TableView:
     @property
     def is_under_way(self) -> bool:
         return self.start is not None and self.end is None
+
+    @property
+    def last_ended(self) -> "TableView | None":
+        return self if self.end else self.ended_before
 
     @property
     def has_only_your_bots(self) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from p2p.frontend import Cheat, Lobby, Note, Roster, Scores
 from p2p.games import wording_of
 from p2p.phrases import (
+    counted,
     dice_words,
     duration,
     listed,
@@ -22,6 +23,7 @@ from protocol.games import GAMES
 from protocol.options import HouseRules
 
 LAST_LEFT = "as the last player left"
+BY_CLOCK = " (by the clock)"
 _OUT_LABELS = {
     "resigned": "resigned",
     "absent": "voted out as absent",
@@ -72,7 +74,7 @@ def describe(event: Event, view: TableView) -> list[str]:
             return [refusal(event.message)]
         case events.End():
             hands = [hands_line(event.hands, view, "Last hands")] if any(event.hands) else []
-            return [outcome(event, view), *hands, *result(event, view)]
+            return [outcome(event, view), *hands, *result(event, view), *clock_moves(view)]
     return wording_of(view.rules.game).describe(event, view)
 
 
@@ -98,6 +100,19 @@ def does(view: TableView, seat: int, verb: str, third_person: str = "") -> str:
     if seat == view.seat:
         return f"You {verb}"
     return f"{view.name(seat)} {third_person or verb + 's'}"
+
+
+def by_clock(view: TableView, seat: int | None) -> str:
+    """The mark for the move that `seat` has just made."""
+    return BY_CLOCK * (view.is_by_clock and seat == view.seat)
+
+
+def clock_moves(view: TableView) -> list[str]:
+    rounds = list(map(str, dict.fromkeys(view.clock_rounds)))
+    when = f"round{'s' * (len(rounds) > 1)} {listed(rounds)}"
+    if len(rounds) > 5:
+        when = counted(len(rounds), "round")
+    return [f"The clock made {len(view.clock_rounds)} of your moves, in {when}."] * bool(rounds)
 
 
 def changed_rules(rules: HouseRules) -> str:

@@ -1,6 +1,7 @@
 """The menu of bare `undercup`."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 from textual import events
@@ -8,8 +9,11 @@ from textual import events
 from p2p.ui.screen.menu import MenuApp, SavedGame
 from tests.harness.sitting import in_a_loop, place_of, screen_text
 
-UNFINISHED = [SavedGame("aa11", "Liar's Dice with x[/y]"), SavedGame("bb22", "with 李🎲")]
-PAST = [SavedGame("cc33", "won by [@click=app.quit]")]
+UNFINISHED = [
+    SavedGame("aa11", "Liar's Dice with x[/y]", Path()),
+    SavedGame("bb22", "with 李🎲", Path()),
+]
+PAST = [SavedGame("cc33", "won by [@click=app.quit]", Path())]
 
 
 def menu(name="Ann"):
@@ -46,7 +50,6 @@ async def click(pilot, words):
             ["play", "liars-dice", "--bots=3", "--level=normal", "--name=Ann"],
         ),
         ("end up up enter down enter", ["resume", "bb22"]),
-        ("end up enter enter", ["audit", "cc33"]),
         ("enter escape q", None),
     ],
 )

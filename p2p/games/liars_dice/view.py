@@ -2,7 +2,7 @@
 
 from p2p.phrases import dice_count, face_words
 from p2p.ui.view import TableView
-from p2p.ui.wording import who
+from p2p.ui.wording import BY_CLOCK, by_clock, who
 from protocol import events
 from protocol.engine.referee import Move
 from protocol.events import Event
@@ -28,6 +28,7 @@ class BiddingView(TableView):
         self.counts, self.opener, self.palifico = event.counts, event.opener, event.palifico
         self.round_rules = self.rules.in_round(event.palifico)
         self.bids: list[BidMade] = []
+        self._by_clock: tuple[BidMade, ...] = ()
         self.regained = False  # whether this round's calza won back a die
 
     def _apply(self, event: Event) -> None:
@@ -35,6 +36,7 @@ class BiddingView(TableView):
         match event:
             case BidMade():
                 self.bids.append(event)
+                self._by_clock += (event,) * bool(by_clock(self, event.seat))
             case Showdown(loser=int(loser)):
                 self.on_turn = ()
                 self._set_count(loser, max(self.counts[loser] - 1, 0))
@@ -51,7 +53,11 @@ class BiddingView(TableView):
         return dice_count(self.counts[seat])
 
     def round_so_far(self) -> list[str]:
-        bids = (f"{who(self, b.seat)} {bid_words(b.amount, b.face)}" for b in self.bids)
+        bids = (
+            f"{who(self, bid.seat)} {bid_words(bid.amount, bid.face)}"
+            + BY_CLOCK * (bid in self._by_clock)
+            for bid in self.bids
+        )
         return [f"Bids so far: {', '.join(bids)}."] if self.bids else []
 
     @property

@@ -5,7 +5,7 @@ from p2p.games.liars_dice.rules_text import PALIFICO, call_name, primer, section
 from p2p.games.liars_dice.view import BiddingView, bid_words
 from p2p.phrases import dice_count, dice_words, face_words, switch
 from p2p.ui.view import TableView
-from p2p.ui.wording import does, hands_line, who
+from p2p.ui.wording import by_clock, does, hands_line, who
 from protocol.events import Event
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.options import DUDO, LiarsDiceRules
@@ -16,7 +16,8 @@ def _describe(event: Event, view: BiddingView) -> list[str]:
         case BiddingRound():
             return _round(event, view)
         case BidMade():
-            return [f"{does(view, event.seat, 'bid')} {bid_words(event.amount, event.face)}."]
+            bid = bid_words(event.amount, event.face) + by_clock(view, event.seat)
+            return [f"{does(view, event.seat, 'bid')} {bid}."]
         case Showdown():
             hands = hands_line(event.dice, view, "The dice")
             return [showdown_call(event, view), hands, verdict(event, view)]
@@ -38,7 +39,7 @@ def showdown_call(event: Showdown, view: TableView) -> str:
     bid = f"{owner} bid of {bid_words(event.amount, event.face)}"
     name = call_name(view.rules.game, event.call)
     call = f"{name} on {bid}" if event.call == "bluff" else f"{name} against {bid}"
-    return f"{does(view, event.caller, 'call')} {call}."
+    return f"{does(view, event.caller, 'call')} {call}{by_clock(view, event.caller)}."
 
 
 def found_words(event: Showdown) -> str:

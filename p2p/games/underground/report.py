@@ -7,7 +7,11 @@ from p2p.games.underground import ring, story
 from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
 from p2p.games.underground.wording import WON_AFTER, call_name
+from p2p.phrases import counted, listed
+from p2p.ui.report.findings import call_line, names
+from p2p.ui.report.rounds import rounds_of
 from protocol.audit.verdict import Audit
+from protocol.events import Lapsed
 from protocol.games.underground.events import CallSettled
 from protocol.limits import MAX_SEATS
 
@@ -50,6 +54,40 @@ def _sections(audit: Audit) -> Iterator[Section]:
         yield f"Permitted cheats. {story.PERMITTED}", cheats or [story.no_cheats(audit)]
 
 
+def _who_cheated(audit: Audit) -> list[str]:
+    lines = []
+    for seat, name in enumerate(audit.seats):
+        own = [cheat for cheat in audit.permitted if cheat.seat == seat]
+        cheats = [cheat for cheat in own if cheat.kind != "accomplice"]
+        covered = sorted({cheat.neighbour for cheat in own if cheat.kind == "accomplice"})
+        deeds = [f"covered for {names(audit, covered)}"] * bool(covered)
+        if cheats:
+            was = "was" if any(cheat.caught_by is not None for cheat in cheats) else "was never"
+            rounds = counted(len({cheat.round for cheat in cheats}), "round")
+            deeds += [f"cheated in {rounds}", f"{was} caught"]
+        lines += [f"{name} {listed(deeds)}."] * bool(deeds)
+    return lines or [story.no_cheats(audit)]
+
+
+def _story(audit: Audit) -> Iterator[Section]:
+    if not ((revealed := story.revealed_of(audit)) and revealed.hands):
+        return
+    yield "Who cheated", _who_cheated(audit)
+    for each in rounds_of(audit):
+        number = each.opening.round
+        moves = story.moves_in(audit, number)
+        lines = [" ".join(f"{audit.seats[m.seat]} {story.pass_words(audit, m)}." for m in moves)]
+        lines += [story.cheat_line(audit, c) for c in audit.permitted if c.round == number]
+        for call in each.told:
+            if isinstance(call, CallSettled):
+                truth = AccusationExplainer(audit, call).explain().afterwards
+                lines.append(" ".join((_call_line(audit, call), *truth)))
+            elif isinstance(call, Lapsed):
+                lines.append(call_line(audit, call))
+        if moves:
+            yield f"Round {number}", lines
+
+
 REPORT = GameReport(
     duties=_DUTIES,
     call_line=_call_line,
@@ -57,6 +95,7 @@ REPORT = GameReport(
     grounds=_GROUNDS,
     won_by={reason: f"with all dice alike after {when}" for reason, when in WON_AFTER.items()},
     sections=_sections,
+    story=_story,
     templates=__package__,
     coaching=COACHING,
     helpers={"story": story, "ring": ring.ring, "radius": ring.RADIUS, "most_seats": MAX_SEATS},

@@ -65,12 +65,17 @@ def _move(revealed: RevealedHands, passes: Passes, seat: int) -> SeatRound:
     )
 
 
-def move_line(audit: Audit, move: SeatRound) -> str:
-    name, to = audit.seats[move.seat], audit.seats[move.to]
+def pass_words(audit: Audit, move: SeatRound) -> str:
+    """To follow the passer's name."""
+    to = audit.seats[move.to]
     if move.passed is None:
-        return f"{name} passed {to} a cup that cannot be opened, from a hand that is not known."
-    passed = f"passed {dice_words(move.passed) if move.passed else 'an empty cup'} to {to}"
-    if move.held is None:
+        return f"passed {to} a cup that cannot be opened"
+    return f"passed {dice_words(move.passed) if move.passed else 'an empty cup'} to {to}"
+
+
+def move_line(audit: Audit, move: SeatRound) -> str:
+    name, passed = audit.seats[move.seat], pass_words(audit, move)
+    if move.held is None or move.passed is None:
         return f"{name} {passed}, from a hand that is not known."
     parts = [f"{name} held {dice_words(move.held) if move.held else 'no dice'}", passed]
     if move.received is not None:

@@ -6,7 +6,7 @@ from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
 from p2p.phrases import counted, dice_words, switch
 from p2p.ui.view import TableView
-from p2p.ui.wording import does, who
+from p2p.ui.wording import by_clock, does, who
 from protocol import events
 from protocol.events import Event
 from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
@@ -21,11 +21,13 @@ def _describe(event: Event, view: PassingView) -> list[str]:
             return [_round(event, view)]
         case Passed():
             kept = dice_words(event.kept) if event.kept else "nothing"
-            return [f"You pass {cup_words(event.dice)} to {view.name(event.to)} and keep {kept}."]
+            cup = f"{cup_words(event.dice)} to {view.name(event.to)}"
+            return [f"You pass {cup} and keep {kept}{by_clock(view, view.seat)}."]
         case Cup():
             return [_cup(event, view), *filter(None, [view.count])]
         case Rolled():
-            return [f"Your dice after the re-roll: {dice_words(event.dice)}."]
+            mark = by_clock(view, view.seat)
+            return [f"Your dice after the re-roll{mark}: {dice_words(event.dice)}."]
         case CallSettled():
             return [_call(event, view)]
     return []
@@ -74,6 +76,7 @@ WORDING = GameWording(
     rules=rules_text.sections,
     describe=_describe,
     checked="every pass and roll",
+    has_story=True,
     out_labels={"lost-call": "lost a call"},
     ending=_ending,
     call_name=call_name,

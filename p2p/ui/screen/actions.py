@@ -13,13 +13,20 @@ from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 
 _SCROLLS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
+_RECALLS = {"left": -1, "←": -1, "right": 1, "→": 1}
 _QUIT_KEYS = ("q", "ctrl+c")
 _SHEETS: dict[str, Sheet] = {"?": "rules", "w": "scores", "m": "keys"}
 
 
 class Actions:
-    def __init__(self, state: TableState, submit: Submit, propose: Callable[[], None]) -> None:
-        self._propose = propose
+    def __init__(
+        self,
+        state: TableState,
+        submit: Submit,
+        propose: Callable[[], None],
+        look: Callable[[str], bool],
+    ) -> None:
+        self._propose, self._look = propose, look
         self._state = state
         self._submit = submit
 
@@ -43,7 +50,7 @@ class Actions:
             self._quit()
         elif action == "g" and state.may_give_up:
             state.quitting = True
-        elif self._change_display(action) or self._at_any_time(action):
+        elif self._look(action) or self._change_display(action) or self._at_any_time(action):
             return
         elif state.card:
             self._on_card(action, at)
@@ -145,9 +152,10 @@ class Actions:
         elif action in _SHEETS or (state.sheet and action in ("escape", "esc", "enter")):
             wanted: Sheet = _SHEETS.get(action, "")
             state.sheet, state.sheet_scroll = "" if wanted == state.sheet else wanted, 0
-        elif action == "v" and state.last_call and not state.card:
-            state.sheet = ""
-            state.show_card(state.last_call)
+        elif action == "v":
+            state.recall(-1)
+        elif action in _RECALLS and state.is_recalling and not state.sheet:
+            state.recall(_RECALLS[action])
         elif action in _SCROLLS and (state.sheet or state.card or self._shows_result):
             state.sheet_scroll += _SCROLLS[action]
         elif action in ("pageup", "pagedown"):

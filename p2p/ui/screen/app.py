@@ -21,6 +21,7 @@ from p2p.ui.screen.hand import draw_hand
 from p2p.ui.screen.keys import draw_keys
 from p2p.ui.screen.log import draw_log
 from p2p.ui.screen.look import UndercupApp
+from p2p.ui.screen.looks import Looks
 from p2p.ui.screen.panel import Acted, Panel
 from p2p.ui.screen.ring import draw_ring
 from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
@@ -34,7 +35,7 @@ class Changed(Message):
 
 
 class TableApp(UndercupApp[None]):
-    CSS_PATH = ["table.tcss", "forms.tcss"]  # noqa: RUF012
+    CSS_PATH = ["table.tcss", "forms.tcss", "game_book.tcss"]  # noqa: RUF012
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (10, "-short"), (18, "-tall")]  # noqa: RUF012
@@ -44,7 +45,8 @@ class TableApp(UndercupApp[None]):
         super().__init__()
         self._state = state
         self._submit = submit
-        self._actions = Actions(state, submit, self._open_form)
+        self._looks = Looks(self, state, self.state_changed)
+        self._actions = Actions(state, submit, self._open_form, self._looks.do)
         self._is_holding = False
         self._finished = False
         self._redraw_due = False
@@ -142,11 +144,12 @@ class TableApp(UndercupApp[None]):
         if state.leaves_on_break and evening.rest:
             state.leaves_on_break = False
             self._submit(Leave())
-        if evening.between is None:
-            self._close_form()
+        if evening.between is None and isinstance(self.screen, ProposalForm):
+            self._uncover()
+        self._looks.fetch_story()
 
     @property
-    def _is_in_form(self) -> bool:
+    def _is_covered(self) -> bool:
         return len(self.screen_stack) > 1
 
     def _open_form(self) -> None:
@@ -158,18 +161,18 @@ class TableApp(UndercupApp[None]):
 
         self.push_screen(ProposalForm(self._state.view.current_rules), send)
 
-    def _close_form(self) -> None:
-        if self._is_in_form:
-            self.pop_screen()
+    def _uncover(self) -> None:
+        if self._is_covered:
+            self.screen.dismiss()
 
     def on_paste(self, event: events.Paste) -> None:
         """Pasted text can only be meant for the chat line."""
-        if self._state.may_talk and not self._is_in_form:
+        if self._state.may_talk and not self._is_covered:
             self._act("t", event)
             self._chat.insert_text_at_cursor(one_line(event.text))
 
     def on_key(self, event: events.Key) -> None:
-        if self._is_in_form:
+        if self._is_covered:
             return
         if self._chat.disabled:
             printable = event.character if event.is_printable and event.key != "space" else None
@@ -186,7 +189,7 @@ class TableApp(UndercupApp[None]):
         self._act(event.action, event)
 
     def action_interrupt(self) -> None:
-        self._close_form()
+        self._uncover()
         self._close_chat()
         self._act("ctrl+c", Message())
 

@@ -8,6 +8,7 @@ from p2p.games import screen_of
 from p2p.phrases import listed
 from p2p.ui import evening_words, wording
 from p2p.ui.screen import between
+from p2p.ui.screen.cards import Story
 from p2p.ui.screen.lines import BLANK, row, spread, text, wrapped
 from p2p.ui.screen.look import ACCENT, BAD, CHOSEN
 from p2p.ui.screen.state import TableState
@@ -17,6 +18,8 @@ _HURRY_SECONDS = 10
 
 def draw_title(state: TableState, width: int, height: int) -> list[Content]:
     view = state.card.view if state.card else state.view
+    if state.card and isinstance(state.card.event, Story):
+        return [text(f" {view.rules.title} · what really happened", "bold")]
     if view.evening.between and not state.card:
         return [text(" Between games", "bold")]
     title = text(f" {view.rules.title if view.start or view.roster else 'Undercup'}", "bold")
@@ -82,7 +85,7 @@ def _whose_move(state: TableState) -> str:
         goes_on = view.scores is not None and not view.scores.match_over
         return "The next game starts by itself" if goes_on else "The game is over"
     if prompt and prompt.turn:
-        if state.card or state.sheet:
+        if state.card or state.sheet or state.is_looking_back:
             return "Your turn, when you are ready"
         return f"Your turn: {state.game.task(view)}"
     is_played_here = state.read_input and not view.evening.has_stand_in

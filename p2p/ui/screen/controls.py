@@ -5,6 +5,7 @@ from textual.content import Content
 from p2p.phrases import counted, duration
 from p2p.ui import evening_words, wording
 from p2p.ui.screen.between import draw_choices
+from p2p.ui.screen.cards import Card
 from p2p.ui.screen.lines import (
     BLANK,
     button,
@@ -29,22 +30,44 @@ def draw_controls(state: TableState, width: int, height: int) -> list[Content]:
         calls = [] if state.card else state.game.calls(view, state)
         return [button("Esc", f"Close the {state.sheet}"), *calls]
     if state.card:
-        first = isinstance(state.card.event, events.Start)
-        again = [button("r", "Ready for the same again", "bold")] * state.may_play_again
-        return [BLANK, buttons(button("Enter", "Play" if first else "Go on", STRONG), *again)]
+        return [BLANK, *_under_a_card(state, state.card)]
     if not view.evening.has_begun:
         return [*_waiting(state, width), *_founder(state)]
     if view.evening.between:
-        choices, held_up = draw_choices(state), _held_up(state, width)
+        choices, held_up = [*draw_choices(state), *_looking_back(state)], _held_up(state, width)
         return [*choices[: _LINES - len(held_up)], *held_up]
     if not view.is_under_way:
-        return _held_up(state, width) or [BLANK, button("q", "Leave the table", "bold")]
+        return _held_up(state, width) or [
+            BLANK,
+            button("q", "Leave the table", "bold"),
+            *_looking_back(state),
+        ]
     if draft and draft.picks_for and state.dice_hidden:
         return [BLANK, button("h", "Show your dice, to make your move", STRONG)]
     if draft:
         return state.game.controls(view, state, width)
     own = [*state.game.calls(view, state), *_onlooker(state)]
     return [*own, *_held_up(state, width)]
+
+
+def _under_a_card(state: TableState, card: Card) -> list[Content]:
+    onward = "Play" if isinstance(card.event, events.Start) else "Go on"
+    keys = [button("Enter", "What really happened" if state.story_is_next else onward, STRONG)]
+    keys += [button("r", "Ready for the same again", "bold")] * state.may_play_again
+    if not isinstance(card.event, events.Settled):
+        return [buttons(*keys), *_looking_back(state)]
+    if state.is_recalling and len(state.calls) > 1:
+        keys += [button("←", "Earlier call"), button("→", "Later")]
+    elif card in state.calls[1:]:
+        keys.append(button("v", "Earlier calls"))
+    return [buttons(*keys, *[button("a", "All calls, explained")] * bool(state.game_to_open))]
+
+
+def _looking_back(state: TableState) -> list[Content]:
+    if not state.game_just_ended:
+        return []
+    review = [button("i", "Coach's review")] * state.may_review
+    return [buttons(button("a", "Look back at the calls"), *review, button("e", "Save the game"))]
 
 
 def _onlooker(state: TableState) -> list[Content]:

@@ -8,8 +8,9 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.reactive import reactive
+from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import Input, Label
+from textual.widgets import Input, Label, OptionList
 
 from p2p.ui.screen.lines import clickable, row, text
 from p2p.ui.screen.look import CHOSEN, QUIET
@@ -73,3 +74,12 @@ def field(label: str, control: Widget, hint: str = "") -> Horizontal:
         Label(text(hint), classes="hint"),
         classes="field",
     )
+
+
+class Choices(OptionList):
+    """Shows the cursor in reverse video, which Textual drops from a list's style sheet."""
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        style = super().get_visual_style(*component_classes, partial=partial)
+        is_cursor = "option-list--option-highlighted" in component_classes
+        return style + Style(reverse=True) if is_cursor else style

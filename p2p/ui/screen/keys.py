@@ -20,18 +20,26 @@ def _keys(state: TableState) -> list[Key]:
     view, evening = state.view, state.view.evening
     is_seated, is_on = state.has_seat and evening.has_begun, view.is_under_way
     has_rules = bool(view.start or view.roster or evening.between)
+    has_hints = state.has_seat and view.playing and view.has_only_your_bots
     hide = "show" if state.dice_hidden else "hide"
     stand_in = "Take your seat back" if evening.has_stand_in else "Let a bot play your seat"
     ends = "End" if evening.rest and evening.rest.name == evening.you else "Vote to end"
     keys = (
         (Key("?", "rules", "Show the rules"), has_rules),
-        (Key("w", "scores", "Show the scores, and who pays whom"), evening.has_begun),
+        (Key("i", "hint", "Ask the coach for a hint"), has_hints),
+        (
+            Key("w", "scores" * (not has_hints), "Show the scores, and who pays whom"),
+            evening.has_begun,
+        ),
         (Key("p", "break", "Take a break: every clock stops"), is_seated and not evening.rest),
         (Key("u", "back", f"{ends} the break"), is_seated and evening.rest),
-        (Key("t", "talk", "Talk to the table"), state.may_talk),
+        (Key("t", "talk" * (not has_hints), "Talk to the table"), state.may_talk),
         (Key("h", hide, f"{hide.capitalize()} your dice"), view.playing),
         (Key("o", "odds", "Show or hide the odds"), is_on),
-        (Key("v", "last call", "See the last call again"), state.last_call),
+        (Key("v", "calls", "See earlier calls again"), state.calls or state.has_missed_calls),
+        (Key("a", "", "Look back at the game: each call, explained"), state.game_to_open),
+        (Key("i", "", "Have the coach review your moves"), state.may_review),
+        (Key("e", "", "Save the game's record and web page"), state.game_just_ended),
         (Key("k", "", stand_in), is_seated and (view.playing or evening.has_stand_in)),
         (Key("f", "", "Skip to the end of this game"), state.may_skip),
         (Key("j", "", f"Turn the bell {'off' if state.has_bell else 'on'}"), state.has_seat),

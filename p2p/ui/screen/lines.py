@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from textual.content import Content
 from textual.style import Style
 
-from p2p.ui.screen.look import KEY, QUIET
+from p2p.ui.screen.look import KEY, QUIET, STRONG
 from protocol.text import is_control
 
 BLANK = Content("")
@@ -46,6 +46,24 @@ def wrapped(line: Content, width: int) -> list[Content]:
 
 def paragraphs(lines: Iterable[Content], width: int) -> list[Content]:
     return [part for line in lines for part in wrapped(line, width)]
+
+
+def hanging(line: str, width: int, indent: int = 2, style: str = "") -> list[Content]:
+    """Wraps a line under its own indentation, and `indent` further in."""
+    words = line.lstrip(" ")
+    margin = len(line) - len(words)
+    first, *rest = wrapped(text(words, style), width - margin - indent)
+    return [first.pad_left(margin), *(each.pad_left(margin + indent) for each in rest)]
+
+
+def report(lines: Sequence[str], width: int) -> list[Content]:
+    """A report's lines. One that has indented lines under it is a heading."""
+    rows = []
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        is_flush = not line.startswith(" ")
+        style = STRONG if is_flush and below.startswith(" ") else ""
+        rows += hanging(f" {line}", width - 1, 0 if is_flush else 2, style)
+    return rows
 
 
 def beside(blocks: Sequence[Sequence[Content]], gap: int = 1) -> list[Content]:

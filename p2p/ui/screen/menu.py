@@ -1,7 +1,8 @@
-"""The menu of bare `undercup`. It only chooses a command, which its caller then runs."""
+"""The menu of bare `undercup`. It shows past games, or chooses a command for its caller."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,13 +10,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center
 from textual.content import Content
 from textual.screen import Screen
-from textual.style import Style
 from textual.widgets import Button, Label, OptionList
 from textual.widgets.option_list import Option
 
 from p2p.phrases import counted
+from p2p.ui.looking_back import KeptGame
 from p2p.ui.screen.dice import solid_die
+from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
+from p2p.ui.screen.game_book import GameBook
 from p2p.ui.screen.lines import beside, row, text
 from p2p.ui.screen.look import UndercupApp
 
@@ -31,6 +34,7 @@ _FORMS: dict[str, Callable[[str], Form[list[str]]]] = {
 class SavedGame:
     table: str  # as `resume` and `audit` take it
     summary: str  # one line
+    folder: Path  # of its store
 
 
 def choose(
@@ -40,22 +44,15 @@ def choose(
     return MenuApp(name, unfinished, past).run()
 
 
-class Choices(OptionList):
-    """Shows the cursor in reverse video, which Textual drops from a list's style sheet."""
-
-    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
-        style = super().get_visual_style(*component_classes, partial=partial)
-        is_cursor = "option-list--option-highlighted" in component_classes
-        return style + Style(reverse=True) if is_cursor else style
-
-
-class GameList(Screen[list[str] | None]):
+class GameList(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
     AUTO_FOCUS = "OptionList"
 
-    def __init__(self, heading: str, command: str, games: Sequence[SavedGame]) -> None:
+    def __init__(
+        self, heading: str, games: Sequence[SavedGame], choose: Callable[[SavedGame], object]
+    ) -> None:
         super().__init__()
-        self._heading, self._command, self._games = heading, command, games
+        self._heading, self._games, self._choose = heading, games, choose
 
     def compose(self) -> ComposeResult:
         yield Label(self._heading, classes="heading")
@@ -64,11 +61,11 @@ class GameList(Screen[list[str] | None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        self.dismiss([self._command, self._games[event.option_index].table])
+        self._choose(self._games[event.option_index])
 
 
 class MenuApp(UndercupApp[list[str]]):
-    CSS_PATH = ["menu.tcss", "forms.tcss"]  # noqa: RUF012
+    CSS_PATH = ["menu.tcss", "forms.tcss", "game_book.tcss"]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         ("q,escape", "quit_from_home"),
@@ -104,16 +101,22 @@ class MenuApp(UndercupApp[list[str]]):
         if event.option_id in _FORMS:
             self.push_screen(_FORMS[event.option_id](self._player), self._chosen)
         elif event.option_id == "resume":
-            self.push_screen(GameList("Resume a game", "resume", self._unfinished), self._chosen)
+            self.push_screen(GameList("Resume a game", self._unfinished, self._resume))
         elif event.option_id == "past":
-            heading = "Past games: choose one to audit it"
-            self.push_screen(GameList(heading, "audit", self._past), self._chosen)
+            heading = "Past games: Enter opens one"
+            self.push_screen(GameList(heading, self._past, self._look_back))
         else:
             self.exit()
 
     def action_quit_from_home(self) -> None:
         if len(self.screen_stack) == 1:
             self.exit()
+
+    def _resume(self, game: SavedGame) -> None:
+        self.exit(["resume", game.table])
+
+    def _look_back(self, game: SavedGame) -> None:
+        self.push_screen(GameBook(KeptGame(game.folder, game.table)))
 
     def _chosen(self, arguments: list[str] | None) -> None:
         if arguments:

@@ -1,5 +1,7 @@
 """What covers the table: the lobby, a sheet that was asked for, a card, or the next offer."""
 
+from functools import lru_cache
+
 from textual.content import Content
 
 from p2p.games import screen_of, wording_of
@@ -7,6 +9,7 @@ from p2p.phrases import dice_words, listed
 from p2p.ui import wording
 from p2p.ui.rules_text import changes_in_words, explain
 from p2p.ui.screen.between import draw_between
+from p2p.ui.screen.cards import Card, Story
 from p2p.ui.screen.dice import dice_that_fit, solid_die
 from p2p.ui.screen.keys import draw_all_keys
 from p2p.ui.screen.lines import (
@@ -16,13 +19,14 @@ from p2p.ui.screen.lines import (
     centred,
     clickable,
     paragraphs,
+    report,
     row,
     text,
 )
 from p2p.ui.screen.lobby import draw_lobby
 from p2p.ui.screen.look import ACCENT, BAD, GOOD, QUIET, STRONG
 from p2p.ui.screen.scores import PENDING_LEGEND, Column, draw_scores, grid, ranked, score_columns
-from p2p.ui.screen.state import Card, TableState
+from p2p.ui.screen.state import TableState
 from p2p.ui.view import TableView
 from protocol import events
 from protocol.games import GAMES
@@ -35,7 +39,7 @@ def covers_table(state: TableState) -> bool:
 def covers_log(state: TableState) -> bool:
     event = state.card.event if state.card else None
     wide_call = isinstance(event, events.Settled) and state.game.card_covers_log
-    wide_card = wide_call or isinstance(event, events.Start)
+    wide_card = wide_call or isinstance(event, events.Start | Story)
     return bool(state.sheet) or wide_card or not state.view.evening.has_begun
 
 
@@ -63,6 +67,8 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
     match state.card or (Card(view.end, view) if view.end else None):
         case Card(events.Settled() as call, then):
             return screen_of(then.rules.game).card(call, then, width, height)
+        case Card(Story(told)):
+            return _story(told, width)
         case Card(events.Start() as start, then):
             lines = _welcome(start, then)
         case Card(events.End() as end, then):
@@ -70,6 +76,11 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
         case _:
             return draw_lobby(state, width, height)
     return card(paragraphs(lines, width), width, height)
+
+
+@lru_cache(maxsize=1)
+def _story(lines: tuple[str, ...], width: int) -> list[Content]:
+    return report(lines, width)
 
 
 def _welcome(start: events.Start, view: TableView) -> list[Content]:
@@ -92,6 +103,7 @@ def _result(end: events.End, view: TableView, width: int, height: int) -> list[C
     lines += [
         text(line, QUIET if end.result == "verified" else BAD) for line in wording.result(end, view)
     ]
+    lines += [text(line, QUIET) for line in wording.clock_moves(view)]
     for fault in view.faults:
         lines += [text(line, BAD) for line in wording.describe(fault, view)]
     if (scores := view.scores) and scores.needed > 1 and scores.champions:

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from p2p.frontend import Between, Break, Lobby, Note, Queued, Roster, Scores, StoodIn
-from p2p.games import screen_of
+from p2p.games import screen_of, wording_of
 from p2p.games.interface import GameScreen
 from p2p.phrases import listed
 from p2p.ui import evening_words, wording
+from p2p.ui.looking_back import Shelf
+from p2p.ui.screen.cards import Card, Story
 from p2p.ui.screen.draft import Draft
 from p2p.ui.view import TableView, blank_view
 from protocol import events
@@ -29,14 +31,6 @@ Sheet: TypeAlias = Literal["", "rules", "scores", "keys"]
 
 
 @dataclass(frozen=True)
-class Card:
-    """An event that covers the table until it has been read, while play goes on behind it."""
-
-    event: events.Start | events.Settled | events.End
-    view: TableView  # as it was then
-
-
-@dataclass(frozen=True)
 class LogEntry:
     event: Event
     words: str
@@ -45,7 +39,14 @@ class LogEntry:
 
 
 class TableState:
-    def __init__(self, read_input: bool, clock: Callable[[], float], bell: bool = True) -> None:
+    def __init__(
+        self,
+        read_input: bool,
+        clock: Callable[[], float],
+        bell: bool = True,
+        shelf: Shelf | None = None,
+    ) -> None:
+        self.shelf = shelf or Shelf()
         self.read_input = read_input
         self.has_bell = bell
         self.bell_is_due = False
@@ -54,7 +55,12 @@ class TableState:
         self.log: deque[LogEntry] = deque(maxlen=LOG_KEPT)
         self.draft: Draft | None = None
         self.card: Card | None = None
-        self.last_call: Card | None = None
+        self.calls: list[Card] = []  # this game's, since we came to it
+        self.has_missed_calls = False  # whether only the saved game holds its first rounds
+        self.is_recalling = False  # whether the card is a call that was asked for again
+        self.is_looking_back = False
+        self.story_is_due: TableView | None = None
+        self._story: Card | None = None  # until the result that it follows is shown
         self._next_cards: deque[Card] = deque(maxlen=CARDS_KEPT)
         self._card_since = 0.0
         self._answered: int | None = None
@@ -81,6 +87,8 @@ class TableState:
     def apply(self, event: Event) -> None:
         if isinstance(event, events.Start):
             self._leave_game()
+        if isinstance(event, events.Round) and not self.view.round:
+            self.has_missed_calls = event.round > 1 and self.shelf.folder is not None
         was_asked = self.view.evening.is_asked
         self.view = self.view.after(event)
         evening = self.view.evening
@@ -104,9 +112,10 @@ class TableState:
             case events.Round() if event.round > 1 and self._is_welcoming:
                 self._next_card()  # a resumed game, or one that has moved on
             case events.Settled():
-                self.last_call, self.notice = Card(event, copy(self.view)), ""
+                self.notice = ""
+                self.calls.append(Card(event, copy(self.view)))
                 if not self.is_skipping:
-                    self.show_card(self.last_call)
+                    self.show_card(self.calls[-1])
             case events.Prompt():
                 self.draft, self._answered = self.game.new_draft(event, self.view), None
                 self.bell_is_due |= event.turn and self.prompt is not None
@@ -119,16 +128,26 @@ class TableState:
                     self._answered, self.leaves_on_break, self.next_answer = None, False, ""
             case events.End():
                 self.quitting, self.notice, self.sheet_scroll = False, "", 0
+                if wording_of(self.view.rules.game).has_story:
+                    self.story_is_due = self.view
 
     def _show_result(self) -> None:
         """Once something else takes its place, the result becomes a card."""
         if self.view.end and not self._result_is_shown:
             self._result_is_shown = True
             self.show_card(Card(self.view.end, copy(self.view)))
+        if self._story:
+            self.show_card(self._story)
+            self._story = None
+
+    def show_story(self, lines: list[str], ended: TableView) -> None:
+        self._story = Card(Story(tuple(lines)), ended) if lines else None
+        if self._result_is_shown or ended is not self.view:
+            self._show_result()
 
     def _leave_game(self) -> None:
         self._show_result()
-        self.last_call = self.chosen_guest = None
+        self.calls, self.chosen_guest, self.has_missed_calls = [], None, False
         self._result_is_shown = self.is_skipping = False
         self.notice = self.next_answer = ""
 
@@ -171,6 +190,10 @@ class TableState:
         return self.card is not None and isinstance(self.card.event, events.Start)
 
     @property
+    def _shows_story(self) -> bool:
+        return self.card is not None and isinstance(self.card.event, Story)
+
+    @property
     def notice(self) -> str:
         return self._notice if self.clock() < self._notice_until else ""
 
@@ -182,6 +205,12 @@ class TableState:
     def tell(self, news: str) -> None:
         self.notice = news
         self.is_news = True
+
+    def tell_at_length(self, news: str) -> None:
+        """For an answer that the player asked for. It stays until their next key."""
+        self.tell(news)
+        self._notice_until = self.clock() + FIRST_READING_SECONDS
+        self._card_since = self.clock() - GUARD_SECONDS
 
     @property
     def prompt(self) -> events.Prompt | None:
@@ -208,9 +237,30 @@ class TableState:
     def may_play_again(self) -> bool:
         """Whether the result on show is all that one needs to see, to accept the offer."""
         evening = self.view.evening
-        if self.card is None or not isinstance(self.card.event, events.End):
+        if self.card is None or not isinstance(self.card.event, events.End | Story):
             return False
         return evening.on_offer == self.card.view.rules and evening.is_asked and self.has_seat
+
+    @property
+    def game_just_ended(self) -> TableView | None:
+        """The saved game whose end is on show, though the next may have begun behind it."""
+        view = self.card.view if self.card and self.card.view.end else self.view
+        return view if view.end and self.shelf.folder else None
+
+    @property
+    def game_to_open(self) -> TableView | None:
+        """In play, only from a call's card: the game may have its own use for the key."""
+        view = self.card.view if self.card else self.view
+        is_free = not self._is_welcoming if self.card else not view.playing
+        return view if is_free and view.start and self.shelf.folder else None
+
+    @property
+    def may_review(self) -> bool:
+        return self.game_just_ended is not None and self.game_just_ended.seat is not None
+
+    @property
+    def story_is_next(self) -> bool:
+        return bool(self._next_cards) and isinstance(self._next_cards[0].event, Story)
 
     @property
     def may_skip(self) -> bool:
@@ -233,8 +283,14 @@ class TableState:
     @property
     def holds_the_game(self) -> bool:
         """Against your own bots alone, nobody minds how long you read."""
-        is_reading = self._is_welcoming or self.sheet == "rules"
-        return is_reading and self.has_seat and self.view.playing and self.view.has_only_your_bots
+        view, evening = self.view, self.view.evening
+        looks_back = self.is_looking_back or self.is_recalling or self._shows_story
+        if not (self.has_seat and view.has_only_your_bots):
+            return False
+        if evening.between:
+            players = evening.between.players
+            return looks_back and all(evening.you in (each.name, each.run_by) for each in players)
+        return view.playing and (looks_back or self._is_welcoming or self.sheet == "rules")
 
     @property
     def may_talk(self) -> bool:
@@ -262,21 +318,39 @@ class TableState:
         if self.card is None:
             self._next_card()
 
+    def recall(self, step: int) -> None:
+        """Shows the last call again or, from a call's card, the one that is `step` away."""
+        if self.card in self.calls or (self.card is None and self.calls):
+            at = self.calls.index(self.card) + step if self.card else -1
+            self.card = self.calls[at % len(self.calls)]
+            self.sheet, self.sheet_scroll, self.is_recalling = "", 0, True
+            self._card_since = self.clock() - GUARD_SECONDS
+            self.unsettle()
+
+    def read_afresh(self) -> None:
+        """Back from another screen, whose last key must not count here."""
+        self._card_since = self.clock()
+        self.unsettle()
+
     def dismiss_card(self, at: float) -> None:
         if at >= self._card_since + GUARD_SECONDS:
             self._next_card()
 
     def expire_card(self) -> None:
-        if self._is_welcoming and self.holds_the_game:
+        is_long = self._is_welcoming or self.is_recalling or self._shows_story
+        is_idle = self.view.end and not self._is_welcoming
+        if self.is_looking_back or (is_long and (self.holds_the_game or is_idle)):
             return
         if self.card and self.clock() >= self._card_since + self._reading_time():
             self._next_card()
 
     def _reading_time(self) -> float:
-        if self._is_welcoming:
+        if self._is_welcoming or self.is_recalling or self._shows_story:
             seconds = FIRST_READING_SECONDS
         else:
-            seconds = HURRIED_SECONDS if self._next_cards else READING_SECONDS
+            seconds = (
+                HURRIED_SECONDS if self._next_cards and not self.story_is_next else READING_SECONDS
+            )
         # Reading must leave most of a short turn for the move.
         is_asked = (self.prompt and self.prompt.turn) or self.view.evening.is_asked
         if is_asked and self.view.rules.turn:
@@ -285,7 +359,7 @@ class TableState:
 
     def _next_card(self) -> None:
         self.card = self._next_cards.popleft() if self._next_cards else None
-        self._card_since, self.sheet_scroll = self.clock(), 0
+        self._card_since, self.sheet_scroll, self.is_recalling = self.clock(), 0, False
         self.unsettle()
 
     def clear_cards(self) -> None:

@@ -7,6 +7,7 @@ from p2p.frontend import Submit
 from p2p.invocation import command_at_home
 from p2p.ui import wording
 from p2p.ui.lines import LineWriter
+from p2p.ui.looking_back import Shelf
 from p2p.ui.screen.app import TableApp
 from p2p.ui.screen.state import TableState
 from protocol.errors import UndercupError
@@ -23,10 +24,14 @@ class ScreenFailed(UndercupError):
 
 class ScreenFrontEnd:
     def __init__(
-        self, read_input: bool, clock: Callable[[], float] = time.monotonic, bell: bool = True
+        self,
+        read_input: bool,
+        clock: Callable[[], float] = time.monotonic,
+        bell: bool = True,
+        shelf: Shelf | None = None,
     ) -> None:
         self.stays = read_input
-        self.state = TableState(read_input, clock, bell)
+        self.state = TableState(read_input, clock, bell, shelf)
         self.app: TableApp | None = None
         self._closed = False
         self._failure: Exception | None = None
@@ -68,4 +73,5 @@ class ScreenFrontEnd:
         for event in (None if is_stale else view.end, view.evening.scores):
             for line in wording.describe(event, view) if event else ():
                 writer.write(line)
+        writer.write(*self.state.shelf.way_back(view))
         await writer.drained()

@@ -15,13 +15,13 @@ from p2p import frontend
 from p2p.frontend import BeReady, Command, Leave, Say
 from p2p.games import plain_of
 from p2p.ui.typed.evening import read_naming
-from p2p.ui.typed.words import LEAD_INS, Unreadable, fold, split, without_opening
+from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, fold, split, without_opening
 from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.errors import BadText
 from protocol.text import check_chat, is_control
 
-__all__ = ["Ask", "Bell", "Call", "Situation", "Typed", "Unreadable", "parse"]
+__all__ = ["Ask", "Bell", "Call", "Look", "Situation", "Typed", "Unreadable", "parse"]
 
 LONGEST_LINE = 400
 LAYOUT_HINT = "Commands are in Latin letters: switch your keyboard layout to English."
@@ -49,6 +49,19 @@ class Ask:
 
 
 @dataclass(frozen=True)
+class Look:
+    """A question that is answered from the saved game, or by the coach."""
+
+    topic: Literal["calls", "explain", "proof", "story", "save", "review", "hint"]
+    call: int | None = None  # by default, the last
+
+    @property
+    def needs_an_end(self) -> bool:
+        """Whether it is about the last game that ended, rather than the latest."""
+        return self.topic in ("story", "save", "review")
+
+
+@dataclass(frozen=True)
 class Call:
     """A move against another player's, maybe out of turn. If that was named, it is for no other."""
 
@@ -61,7 +74,7 @@ class Bell:
     is_on: bool
 
 
-Typed: TypeAlias = Move | Call | Ask | Bell | Command
+Typed: TypeAlias = Move | Call | Ask | Look | Bell | Command
 
 # Each is written without spaces, because spacing does not matter.
 _PHRASES: dict[Typed, str] = {
@@ -73,6 +86,12 @@ _PHRASES: dict[Typed, str] = {
     Ask("scores"): "scores score chips settleup",
     Ask("repeat"): "repeat sayagain what",
     Ask("history"): "history log",
+    Look("calls"): "calls showcalls listcalls audit lookback",
+    Look("explain"): "why lastcall",
+    Look("story"): "story whathappened whocheated",
+    Look("save"): "save savegame savethegame export",
+    Look("review"): "review coach reviewmymoves",
+    Look("hint"): "hint ahint givemeahint advice",
     Bell(True): "bell bellon",
     Bell(False): "belloff nobell mute",
     frontend.Resign(): "resign forfeit gohome",
@@ -101,6 +120,16 @@ def _say(text: str) -> Say:
     return Say(text)
 
 
+def _about_a_call(words: list[str]) -> Look | None:
+    if not words or words[0] not in ("explain", "proof", "prove"):
+        return None
+    which = without_opening(words[1:], "of", "for", "the", "last", "call", "number")
+    number = amount(which)
+    if which and number is None:
+        raise Unreadable(f"Type {words[0]} and a call's number, as in {words[0]} 2.")
+    return Look("explain" if words[0] == "explain" else "proof", number)
+
+
 def parse(line: str, situation: Situation) -> Typed:
     if said := _SAY.fullmatch(line):
         return _say(said[1])
@@ -114,11 +143,14 @@ def parse(line: str, situation: Situation) -> Typed:
     if set(folded) == {"?"}:
         return Ask("help")
     answers = _AFTER_MATCH if situation.match_over else {}
+    words = []
     with suppress(Unreadable):  # a game may still read it, as a player's name
-        phrase = "".join(without_opening(split(line), *LEAD_INS))
-        for typed, phrases in (*_PHRASES.items(), *answers.items()):
-            if phrase in phrases.split():
-                return typed
+        words = without_opening(split(line), *LEAD_INS)
+    for typed, phrases in (*_PHRASES.items(), *answers.items()):
+        if "".join(words) in phrases.split():
+            return typed
+    if look := _about_a_call(words):
+        return look
     try:
         return plain_of(situation.game).read(line, situation)
     except Unreadable as hint:

@@ -1,0 +1,239 @@
+"""A saved game as its player looks back at it: what both the screen and plain mode show.
+
+A front end runs on the seat's event loop, so whatever reads a record goes through `off_the_loop`.
+The reports are imported there too, since most games end with nobody asking for them.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import itertools
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from p2p.games import report_of
+from p2p.invocation import command_at_home
+from p2p.phrases import counted
+from p2p.store.database import StoredSeat
+from p2p.store.files import write_whole
+from p2p.store.home import SHORT_ID, record_of
+from p2p.ui.view import TableView
+from protocol.errors import UndercupError
+
+if TYPE_CHECKING:
+    from protocol.audit import Audit
+
+T = TypeVar("T")
+# Slow work calls this now and then. It raises once nobody waits for the result.
+Pulse: TypeAlias = Callable[..., None]
+
+NONE_ENDED = "No game has ended yet."
+
+
+class CannotLookBack(UndercupError):
+    """Its message is a whole sentence, for the player."""
+
+
+class _Unwanted(Exception):
+    pass
+
+
+async def off_the_loop(work: Callable[[Pulse], T]) -> T:
+    """Runs `work` on a thread, which stops at its next pulse if this is cancelled."""
+    is_unwanted = threading.Event()
+
+    def pulse(*_: object) -> None:
+        if is_unwanted.is_set():
+            raise _Unwanted
+
+    try:
+        return await asyncio.to_thread(work, pulse)
+    except CannotLookBack:
+        raise
+    except UndercupError as error:
+        raise CannotLookBack(f"That cannot be shown: {error}.") from None
+    finally:
+        is_unwanted.set()
+
+
+@dataclass(frozen=True)
+class KeptGame:
+    """One game in a seat's store, which may still be being written."""
+
+    folder: Path
+    table: str
+
+    def _read(self) -> tuple[bytes, str]:
+        """Its record, and the name of whoever kept it."""
+        with StoredSeat(self.folder) as stored:
+            for index in reversed(stored.games):
+                if stored.game(index).signed.table.id.hex() == self.table:
+                    return b"".join(record_of(stored, index)), stored.seat.name
+        raise CannotLookBack("This game is not saved here.")
+
+    def open(self, pulse: Pulse) -> OpenGame:
+        from protocol.audit import audit
+
+        record, you = self._read()
+        found = audit(io.BytesIO(record), progress=pulse)
+        if found.working is None:
+            raise CannotLookBack(f"The saved game is damaged: {found.message}.")
+        return OpenGame(record, found, you)
+
+
+@dataclass(frozen=True)
+class OpenGame:
+    record: bytes
+    audit: Audit
+    you: str  # empty for a spectator
+
+    @property
+    def has_ended(self) -> bool:
+        return self.audit.reason is not None
+
+    def verdict(self) -> list[str]:
+        from p2p.ui.report import findings
+
+        audit = self.audit
+        faults = [findings.fault_line(audit, fault) for fault in audit.faults]
+        if not self.has_ended:
+            return ["The game has not ended, so these are its calls so far.", *faults]
+        return [*findings.outcome(audit), findings.headline(audit), *faults]
+
+    def calls(self) -> list[str]:
+        from p2p.ui.report.findings import call_line
+
+        return [
+            f"{number}. Round {call.round}: {call_line(self.audit, call)}"
+            for number, call in enumerate(self.audit.calls, 1)
+        ]
+
+    def _numbered(self, number: int | None) -> int:
+        count = len(self.audit.calls)
+        if not count:
+            raise CannotLookBack("This game has had no calls.")
+        if number is not None and not 1 <= number <= count:
+            raise CannotLookBack(
+                f"There is no call {number}: this game has {counted(count, 'call')}."
+            )
+        return number or count
+
+    def explanation(self, number: int | None) -> list[str]:
+        """Of that call, or with None of the last."""
+        from p2p.ui.report.calls import call_heading, explain, explanation_lines
+
+        number = self._numbered(number)
+        told = explanation_lines(explain(self.audit, self.audit.calls[number - 1]))
+        return [call_heading(self.audit, number), "", *told]
+
+    def proof(self, number: int | None) -> list[str]:
+        from p2p.ui.report.calls import explain, proof_lines
+
+        return proof_lines(explain(self.audit, self.audit.calls[self._numbered(number) - 1]))
+
+    def story(self) -> list[str]:
+        """Empty if the game hid nothing that its calls did not show, or is still hiding it."""
+        sections = report_of(self.audit.game).story(self.audit) if self.has_ended else ()
+        return [line for title, told in sections for line in (title, *_indented(told))]
+
+    def summary(self) -> list[str]:
+        from p2p.ui.report.text import summary
+
+        return summary(self.audit).split("\n")
+
+    @property
+    def can_be_reviewed(self) -> bool:
+        has_coach = report_of(self.audit.game).coaching is not None
+        return has_coach and self.has_ended and self.you in self.audit.seats
+
+    def review(self, on_progress: Callable[[int, int], None]) -> list[str]:
+        from p2p import coach
+        from p2p.ui.report.review import review_text
+
+        if not self.can_be_reviewed:
+            raise CannotLookBack("The coach reviews a game that you played, once it has ended.")
+        judged = coach.review(self.audit, self.audit.seats.index(self.you), on_progress)
+        return review_text(judged).split("\n")
+
+    def save(self) -> str:
+        """Writes the record and the page into the current folder, and says so."""
+        from p2p.ui.report.page import render
+
+        try:
+            record = self._free_name()
+            page = record.with_suffix(".html")
+            write_whole(record, [self.record])
+            write_whole(page, (part.encode() for part in render(self.audit)))
+            return f"Saved {record} and {page} in {Path.cwd()}"
+        except OSError as error:
+            instead = command_at_home("export", self.audit.table[:SHORT_ID], "FILE")
+            advice = f" To save it elsewhere: {instead}" * bool(self.you)
+            raise CannotLookBack(
+                f"Cannot save in the current folder: {error.strerror}.{advice}"
+            ) from None
+
+    def _free_name(self) -> Path:
+        """Another file of this name may be a friend's copy, which holds other evidence."""
+
+        def is_free(record: Path) -> bool:
+            if not record.exists():
+                return not record.with_suffix(".html").exists()
+            is_as_long = record.is_file() and record.stat().st_size == len(self.record)
+            return is_as_long and record.read_bytes() == self.record
+
+        stem = f"undercup-{self.audit.table[:SHORT_ID]}"
+        names = (Path(f"{stem}{f'-{n}' * (n > 1)}.rec") for n in itertools.count(1))
+        return next(filter(is_free, names))
+
+
+def hint_for(view: TableView) -> Callable[[Pulse], str]:
+    """The slow work of a hint about the prompt that is open now."""
+    start, prompt, seen = view.start, view.prompt, tuple(view.seen)
+    if start and not view.has_only_your_bots:
+        raise CannotLookBack("The coach gives hints only against your own bots.")
+    if start is None or prompt is None:
+        raise CannotLookBack("No move is asked of you now, so there is no hint.")
+
+    def work(pulse: Pulse) -> str:
+        from p2p.coach import Coach
+
+        coach = Coach(start)
+        for event in seen:
+            pulse()
+            coach.see(event)
+        return coach.hint(prompt)
+
+    return work
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+@dataclass
+class Shelf:
+    """Where a front end finds the games that it has shown."""
+
+    folder: Path | None = None  # the store's, once there is one
+
+    def game(self, view: TableView | None) -> KeptGame | None:
+        if self.folder is None or view is None or view.start is None:
+            return None
+        return KeptGame(self.folder, view.start.table)
+
+    def way_back(self, view: TableView) -> list[str]:
+        """For when the program ends: the commands that open the last finished game again."""
+        ended = view.last_ended
+        if not (ended and (game := self.game(ended)) and view.evening.you):
+            return []
+        which = () if ended is view else (game.table[:SHORT_ID],)
+        lines = [f"To look back at the game, call by call: {command_at_home('audit', *which)}"]
+        if ended.seat is not None:
+            lines.append(
+                f"For the coach's review of your moves: {command_at_home('review', *which)}"
+            )
+        return lines

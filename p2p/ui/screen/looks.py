@@ -1,0 +1,83 @@
+"""The table's keys for looking back and for the coach, which all need slow work."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import App
+
+from p2p.ui.looking_back import CannotLookBack, Pulse, Shelf, hint_for, off_the_loop
+from p2p.ui.screen.bars import draw_status
+from p2p.ui.screen.game_book import GameBook
+from p2p.ui.screen.state import TableState
+from p2p.ui.view import TableView
+
+
+class Looks:
+    def __init__(self, app: App[Any], state: TableState, changed: Callable[[], None]) -> None:
+        self._app, self._state, self._changed = app, state, changed
+
+    @property
+    def _shelf(self) -> Shelf:
+        return self._state.shelf
+
+    def do(self, action: str) -> bool:
+        """Whether `action` was one of these keys."""
+        state = self._state
+        if action == "a" and state.game_to_open:
+            self._open(state.game_to_open)
+        elif action == "v" and state.has_missed_calls and not (state.calls or state.card):
+            self._open(state.view)
+        elif action == "e" and (game := self._shelf.game(state.game_just_ended)):
+            state.tell("Saving…")
+            self._start(lambda pulse: game.open(pulse).save(), state.tell_at_length)
+        elif action == "i" and state.may_review:
+            self._open(state.game_just_ended, at_review=True)
+        elif action == "i" and state.view.playing and state.has_seat:
+            self._hint()
+        else:
+            return False
+        state.sheet = "" if state.sheet == "keys" else state.sheet
+        return True
+
+    def _open(self, view: TableView | None, at_review: bool = False) -> None:
+        def closed(_: object) -> None:
+            state.is_looking_back = False
+            state.read_afresh()
+            self._changed()
+
+        state = self._state
+        if game := self._shelf.game(view):
+            state.is_looking_back = True
+            book = GameBook(game, lambda width: draw_status(state, width, 1)[0], at_review)
+            self._app.push_screen(book, closed)
+
+    def _hint(self) -> None:
+        def tell(hint: str) -> None:
+            if state.view.prompt is prompt:
+                state.tell_at_length(hint)
+
+        state, prompt = self._state, self._state.view.prompt
+        try:
+            self._start(hint_for(state.view), tell)
+        except CannotLookBack as problem:
+            state.notice = str(problem)
+        else:
+            state.tell("Asking the coach…")
+
+    def fetch_story(self) -> None:
+        state = self._state
+        view, state.story_is_due = state.story_is_due, None
+        if view and (game := self._shelf.game(view)):
+            self._start(
+                lambda pulse: game.open(pulse).story(), lambda lines: state.show_story(lines, view)
+            )
+
+    def _start(self, work: Callable[[Pulse], Any], then: Callable[[Any], None]) -> None:
+        async def run() -> None:
+            try:
+                then(await off_the_loop(work))
+            except CannotLookBack as problem:
+                self._state.notice = str(problem)
+            self._changed()
+
+        self._app.run_worker(run())
