@@ -53,7 +53,7 @@ def share(game, player, rival, seats, games):
 @pytest.mark.parametrize(("upper", "lower"), [("strong", "normal"), ("normal", "easy")])
 @pytest.mark.parametrize(
     ("game", "seats", "games", "least"),
-    [("liars-dice", 2, 150, 0.6), ("underground", 4, 400, 0.33)],
+    [("liars-dice", 2, 150, 0.7), ("underground", 4, 400, 0.33)],
 )
 def test_each_level_beats_the_one_below(game, seats, games, least, upper, lower):
     assert (
@@ -66,8 +66,7 @@ def test_each_level_beats_the_one_below(game, seats, games, least, upper, lower)
 
 @pytest.mark.parametrize("rival", [OddsPlayer, LikeliestMovePlayer])
 def test_the_strong_bidder_beats_players_who_know_only_the_odds(rival):
-    # It wins about four games in five, and 0.7 is two and a half standard errors below that.
-    assert share("liars-dice", levels_of("liars-dice").strategies["strong"], rival, 2, 100) >= 0.7
+    assert share("liars-dice", levels_of("liars-dice").strategies["strong"], rival, 2, 100) >= 0.85
 
 
 def test_the_strong_collector_holds_its_own_against_the_simple_policy():

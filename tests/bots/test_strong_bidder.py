@@ -122,6 +122,26 @@ def test_it_stops_leaning_on_a_rival_once_that_has_cost_its_stake():
     assert solved_after(1, 1, *[0] * strong.STAKE, 1, 1)
 
 
+def test_it_reads_a_literal_rival_until_one_bid_of_another_kind():
+    def reads_after(*hands):
+        bot, prompt = after()
+        for hand in hands:
+            bot.see(BiddingRound(1, HAND, (5, 5), 1))
+            bot.see(BidMade(1, 1, 1, 4))
+            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, hand), 1, 1))
+        bot.see(BiddingRound(1, HAND, (5, 5), 0))
+        return len(bot.chances(prompt)) == 1
+
+    literal, bluffed = [(1, 2, 4, 4, 4)] * strong.LITERAL_BIDS, (1, 1, 1, 2, 3)
+    assert reads_after(*literal) and not reads_after(*literal[1:])
+    assert not reads_after(bluffed, *literal, *literal)
+
+
+def test_a_bid_that_is_surely_true_costs_no_more_than_an_even_share_of_the_risk():
+    bot, prompt = after(counts=(5, 5, 5, 5), hand=(2, 2, 2, 6, 6))
+    assert all(bot.advise(prompt, Bid(1, face)).cost <= 1 / 4 for face in (2, 6))
+
+
 def test_a_raise_beyond_the_solution_is_still_answered():
     bot, prompt = after((1, 2), (1, 3), (9, 4))
     assert bot.answer(prompt) in (Bluff(), SpotOn())

@@ -4,6 +4,7 @@ from math import ceil, exp
 from random import Random
 
 from p2p.bots.strategy import Advice, Adviser
+from p2p.games.liars_dice.bots.literal import LiteralRival
 from p2p.games.liars_dice.bots.network import Network, shipped_network
 from p2p.games.liars_dice.bots.outlook import AMOUNTS, Outlook, features, first_amount
 from p2p.games.liars_dice.bots.reading import FIRST_TRUST, TRUSTED, evidence, revised
@@ -20,6 +21,7 @@ from protocol.games.liars_dice.rules import count_face, lowest_raises
 from protocol.ring import left_of, right_of
 
 STAKE = 2  # once leaning on a rival has lost so many more rounds than it has won, it stops
+LITERAL_BIDS = 4  # after so many, and never another kind, a last rival is taken to be literal
 RAREST_MOVE = 0.03  # against the likeliest; rarer ones are left over from training's mixing
 # Somebody loses a die whoever calls, so a call out of turn is worth only a small risk.
 RISK_OF_WAITING = 0.05
@@ -36,6 +38,7 @@ class StrongBidder(Bidder, Adviser):
         self.network: Network = shipped_network()
         self.trust = dict.fromkeys(self.players, FIRST_TRUST)
         self._stake = STAKE
+        self._literal_bids = dict.fromkeys(self.players, 0)  # of those who have made no other
         self._counts: dict[int, int] = {}
         self._bids: list[tuple[int, Bid]] = []  # of this round, each with its seat
 
@@ -50,13 +53,25 @@ class StrongBidder(Bidder, Adviser):
             self._read(event)
 
     def _read(self, showdown: Showdown) -> None:
-        if self._leans and showdown.loser is not None:
+        if (self._leans or self._faces_a_literal_rival) and showdown.loser is not None:
             self._stake += -1 if showdown.loser == self.seat else 1
         total, bids = sum(self._counts.values()), [bid for _, bid in self._bids]
         for made, (seat, bid) in enumerate(self._bids):
             if hand := showdown.dice[seat]:
                 odds = evidence(self.round_rules, hand, total, bids[:made], bid)
                 self.trust[seat] = revised(self.trust[seat], odds)
+                if seat in self._literal_bids:
+                    self._literal_bids[seat] += 1
+                    literal = LiteralRival(self.round_rules, len(hand), total)
+                    if not literal.would_bid(hand, bids[made - 1] if made else None, bid):
+                        del self._literal_bids[seat]
+
+    @property
+    def _faces_a_literal_rival(self) -> bool:
+        rivals = self._counts.keys() - {self.seat}
+        if len(rivals) != 1 or not self._stake:
+            return False
+        return self._literal_bids.get(rivals.pop(), 0) >= LITERAL_BIDS
 
     @property
     def _leans(self) -> bool:
@@ -74,8 +89,12 @@ class StrongBidder(Bidder, Adviser):
 
     def chances(self, prompt: BidPrompt) -> dict[Move, float]:
         """How often it makes each move here."""
+        rival_dice, bids = prompt.total - len(prompt.dice), [bid for _, bid in self._bids]
+        if self._faces_a_literal_rival:
+            rival = LiteralRival(self.round_rules, rival_dice, prompt.total)
+            if wins := rival.winning_chances(prompt.dice, bids):
+                return {max(wins, key=wins.__getitem__): 1.0}
         if len(self._counts) == 2 and not self._leans:
-            rival_dice, bids = prompt.total - len(prompt.dice), [bid for _, bid in self._bids]
             solution = shipped_solution(game_key(self.round_rules, len(prompt.dice), rival_dice))
             if solved := chances_in(solution, prompt.dice, rival_dice, bids):
                 return solved
@@ -105,14 +124,15 @@ class StrongBidder(Bidder, Adviser):
         if not isinstance(move, Bid):
             odds = bid_odds(self.round_rules, prompt.dice, prompt.total, self._bids[-1][1])
             is_hopeless = odds.at_least == 1 if move == Bluff() else odds.exactly == 0
-            return -1.0 if is_hopeless else min(1.0, max(-1.0, scores[move]))
+            return -1.0 if is_hopeless else min(won, max(-1.0, scores[move]))
         weighed = [bid for bid in scores if isinstance(bid, Bid) and bid.face == move.face]
         nearest = min(weighed, key=lambda bid: abs(bid.amount - move.amount))
         score = min(won, max(-1.0, scores[nearest]))
+        true = bid_odds(self.round_rules, prompt.dice, prompt.total, move).at_least
         if move.amount > nearest.amount:  # so high that it will be called
-            true = bid_odds(self.round_rules, prompt.dice, prompt.total, move).at_least
             return min(score, true * won - (1 - true))
-        return score
+        # Among several rivals, a true bid passes the risk on. The network seldom saw timid ones.
+        return max(score, true - 1) if len(self._counts) > 2 else score
 
     def _risk_of_interrupting(self, prompt: BidPrompt) -> float:
         bidder, bid = self._bids[-1]
