@@ -1,6 +1,7 @@
 """Keeps one seat's countdown in step with the table's, across a pause, a sleep or a restart."""
 
 from protocol.encoding import encode
+from protocol.limits import MAX_STEPS
 from protocol.log.messages import Elapsed
 from protocol.seat.deadlines import StepDeadlines
 from protocol.seat.prompt import PendingPrompt
@@ -19,10 +20,15 @@ class SharedCountdown:
         self._deadlines = deadlines
         self._pending = pending
         self._turn = turn
-        self._missed_step: int | None = None  # one of which our own clock has missed a part
+        self._missed_until = -1  # the last step of which our own clock may have missed a part
+        self._taken: dict[int, float] = {}  # from this step's countdown, on the others' word
 
     def note_sleep(self) -> None:
-        self._missed_step = self._replica.position.step
+        self._missed_until = MAX_STEPS
+
+    def note_signing(self, step: int) -> None:
+        """We have caught up. Until now, the table may have been in a later step than ours."""
+        self._missed_until = min(self._missed_until, step)
 
     def delay(self, seconds: float) -> None:
         self._deadlines.started += seconds
@@ -35,11 +41,18 @@ class SharedCountdown:
             replica.relay.send(replica.members, encode(told))
 
     def adopt(self, now: float) -> None:
-        """Takes the account that leaves most time, so that a rival cannot hurry us by lying."""
-        starts = self._replica.turn_starts.values()
-        if starts and self._missed_step == self._replica.position.step:
-            ours = self._deadlines.started
-            earliest = min(ours, now + _LEAST_SECONDS_LEFT - self._turn)
-            if abs(drift := max(earliest, *starts) - ours) >= _DRIFT_SECONDS:
-                self.delay(drift)
-                self._deadlines.show_turn_again()
+        """Takes the account that leaves most time, so that a rival cannot hurry us by lying.
+
+        Our own clock can only have missed time, so no account may leave more than it does.
+        """
+        starts, step = self._replica.turn_starts.values(), self._replica.position.step
+        if not (starts and self._deadlines.is_timed and step <= self._missed_until):
+            return
+        ours = self._deadlines.started
+        left = min(ours + self._turn, self._pending.deadline) - now
+        drift = max(max(starts) - ours, min(0, _LEAST_SECONDS_LEFT - left))
+        drift = min(drift, taken := self._taken.get(step, 0))
+        if abs(drift) >= _DRIFT_SECONDS:
+            self._taken = {step: taken - drift}
+            self.delay(drift)
+            self._deadlines.show_turn_again()

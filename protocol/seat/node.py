@@ -258,8 +258,10 @@ class Node:
     def _act(self, now: float, is_tick: bool = False) -> None:
         is_late = (lambda signer: self._deadlines.is_late(signer, now)) if is_tick else None
         while not (self.game.is_over or self.end):
+            step = self.game.position.step
             if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
                 break
+            self._countdown.note_signing(step)
         if self.game.is_over:
             self._wind_up(now)
         elif not self.end:

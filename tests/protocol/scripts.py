@@ -5,6 +5,7 @@ from protocol.encoding import encode
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.events import PassPrompt
 from protocol.games.underground.moves import Pass, Reroll
+from protocol.journal import Saved
 from protocol.log.messages import Body, Packet
 from protocol.seat.node import Node
 from tests.harness.room import Room, items_in
@@ -69,6 +70,19 @@ def cut(room, lost):
 
 def heal(room):
     cut(room, lambda *_: False)
+
+
+def cuttable_disk(peer):
+    """What a power cut would leave of the peer's journal, kept up to date from now on."""
+    synced, add = Saved(list(peer.saved.keep), peer.saved.scratch), peer.saved.add
+
+    def saving(batch):
+        add(batch)
+        if batch.must_sync and (batch.keep or batch.scratch):
+            synced.keep, synced.scratch = list(peer.saved.keep), peer.saved.scratch
+
+    peer.saved.add = saving
+    return synced
 
 
 def tell(room, sender, receivers, *items):

@@ -1,7 +1,19 @@
 """The clocks of one game: a break stops them, and a seat that returns learns the time left."""
 
 from protocol import events
-from tests.protocol.scripts import at_first_prompt, on_turn, outs
+from protocol.games.liars_dice.moves import Bid
+from protocol.log.messages import Elapsed
+from tests.protocol.scripts import (
+    act,
+    after,
+    at_first_prompt,
+    cut,
+    cuttable_disk,
+    on_turn,
+    outs,
+    tell,
+    with_a_bid,
+)
 
 
 def countdown(peer):
@@ -59,3 +71,58 @@ def test_the_countdown_stands_still_while_the_table_is_paused():
     room.start(mover)
     room.run(1)
     assert 24 < countdown(mover) < 30
+
+
+def lie(room, liar, victim, tenths, seconds):
+    """For so long, all that the victim hears of the time comes from the liar."""
+    cut(room, lambda _, receiver, items: receiver == victim.signer and Elapsed in map(type, items))
+    for _ in range(4 * seconds):
+        step = victim.node.game.position.step
+        victim.node.replica.presence.hear(liar.signer, room.now, directly=True)
+        tell(room, liar, [victim], Elapsed(step, tenths))
+        room.run(0.25)
+
+
+def test_a_rival_cannot_hold_back_a_resumed_seats_countdown():
+    room = at_first_prompt("liars-dice", 3, turn=10, grace=6)
+    mover = on_turn(room)
+    room.start(mover)
+    lie(room, after(room, mover), mover, 0, seconds=11)
+    assert [closed.why for closed in mover.seen(events.Closed)] == ["timed-out"]
+
+
+def test_a_rival_cannot_take_the_last_seconds_of_a_question_that_was_asked_again():
+    room, bidder, mover = with_a_bid(3, turn=40)
+    room.run(20)
+    mover.node._deadlines.start_step(room.now)  # as when a witness leaves
+    mover.node.note_sleep()
+    lie(room, bidder, mover, 10_000, seconds=4)
+    assert mover.prompt
+    room.run(2)
+    assert not mover.prompt
+
+
+def test_a_seat_is_told_the_true_time_left_after_a_power_cut_that_lost_the_last_block():
+    room = at_first_prompt("liars-dice", 3, turn=40, grace=10)
+    mover = after(room, on_turn(room))
+    synced = cuttable_disk(mover)
+    act(room, on_turn(room), Bid(1, 2))
+    room.run(25)
+    assert len(synced.keep) < len(mover.saved.keep)
+    mover.saved = synced
+    room.start(mover)
+    room.run(1.5)
+    assert 12.5 < countdown(mover) < 15
+    room.run(30)
+    assert mover.seen(events.Closed)[0].why == "timed-out" and not outs(mover)
+
+
+def test_a_rival_cannot_cut_a_turn_that_began_after_the_seat_was_back():
+    room = at_first_prompt("liars-dice", 2, turn=40)
+    rival = on_turn(room)
+    victim = after(room, rival)
+    room.start(victim)
+    room.run(1)
+    act(room, rival, Bid(1, 2))
+    lie(room, rival, victim, 10_000, seconds=10)
+    assert victim.prompt

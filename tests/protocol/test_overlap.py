@@ -6,7 +6,6 @@ from protocol import events
 from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.games.underground.moves import Reroll
-from protocol.journal import Saved
 from protocol.log.messages import Posted
 from tests.harness.room import items_in
 from tests.protocol.scripts import (
@@ -14,6 +13,7 @@ from tests.protocol.scripts import (
     after,
     at_first_prompt,
     cut,
+    cuttable_disk,
     everyone,
     heads,
     heal,
@@ -111,6 +111,24 @@ def test_the_next_player_has_its_whole_turn_however_late_the_opening_comes():
     assert bids(mover)[-1] == (2, 3) and not outs(following)
 
 
+def test_a_bystander_that_had_given_up_on_an_opening_is_told_that_its_call_was_too_late():
+    room, bystander, mover = with_a_bid(3, grace=6)
+    following, opens_at = after(room, mover), room.now + 6.1
+
+    def is_lost(_, receiver, items):
+        is_opening = any(isinstance(i, Posted) and i.step > sealing for i in items)
+        return is_opening and receiver == bystander.signer and room.now < opens_at
+
+    sealing = step(room)
+    cut(room, is_lost)
+    act(room, mover, Bid(2, 2))
+    room.run(8)
+    act(room, bystander, Bluff())
+    act(room, following, Bid(3, 2))
+    assert "too late" in bystander.seen(events.Error)[0].message
+    assert bids(bystander)[-1] == (3, 2) and not outs(bystander)
+
+
 def dies_after_opening_to(room, mover, told):
     sealing = step(room)
 
@@ -197,19 +215,14 @@ def test_a_power_cut_and_a_notice_do_not_change_an_entry_that_was_never_synced()
     room = at_first_prompt("underground", 3)
     everyone(room)
     victim, leaver, _ = room.peers.values()
-    synced, add, signed = Saved(), victim.saved.add, set()
-
-    def saving(batch):
-        add(batch)
-        if batch.must_sync and (batch.keep or batch.scratch):
-            synced.keep, synced.scratch = list(victim.saved.keep), victim.saved.scratch
+    synced, signed = cuttable_disk(victim), set()
 
     def link(sender, _, packet):
         posts = [i for i in items_in(packet) if isinstance(i, Posted) and i.step == opening]
         signed.update(post for post in posts if post.entry.signer == victim.signer)
         return [] if posts and is_cut else [room.LATENCY]
 
-    victim.saved.add, room.link, opening, is_cut = saving, link, step(room) + 1, True
+    room.link, opening, is_cut = link, step(room) + 1, True
     everyone(room, {0: Reroll(())})
     room.run(0.5)
     assert len(signed) == 1 and synced != victim.saved
