@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from p2p.games import report_of
 from p2p.invocation import command_at_home
-from p2p.phrases import counted
+from p2p.phrases import counted, sentence
 from p2p.store.database import StoredSeat
 from p2p.store.files import write_whole
 from p2p.store.home import SHORT_ID, record_of
@@ -31,6 +31,7 @@ T = TypeVar("T")
 # Slow work calls this now and then. It raises once nobody waits for the result.
 Pulse: TypeAlias = Callable[..., None]
 
+STORY_TITLE = "What really happened, round by round"
 NONE_ENDED = "No game has ended yet."
 
 
@@ -54,8 +55,9 @@ async def off_the_loop(work: Callable[[Pulse], T]) -> T:
         return await asyncio.to_thread(work, pulse)
     except CannotLookBack:
         raise
-    except UndercupError as error:
-        raise CannotLookBack(f"That cannot be shown: {error}.") from None
+    except Exception as error:  # whatever it is, it must not cost the player their seat
+        why = str(error) if isinstance(error, UndercupError) else repr(error)
+        raise CannotLookBack(sentence(f"That cannot be shown: {why}")) from error
     finally:
         is_unwanted.set()
 
@@ -67,22 +69,23 @@ class KeptGame:
     folder: Path
     table: str
 
-    def _read(self) -> tuple[bytes, str]:
-        """Its record, and the name of whoever kept it."""
-        with StoredSeat(self.folder) as stored:
-            for index in reversed(stored.games):
-                if stored.game(index).signed.table.id.hex() == self.table:
-                    return b"".join(record_of(stored, index)), stored.seat.name
-        raise CannotLookBack("This game is not saved here.")
-
     def open(self, pulse: Pulse) -> OpenGame:
         from protocol.audit import audit
 
-        record, you = self._read()
+        with StoredSeat(self.folder) as stored:
+            index = self._index_in(stored)
+            record, outcome = b"".join(record_of(stored, index)), stored.game(index).outcome
         found = audit(io.BytesIO(record), progress=pulse)
         if found.working is None:
             raise CannotLookBack(f"The saved game is damaged: {found.message}.")
-        return OpenGame(record, found, you)
+        # A game that was given up has an outcome here, and no end in its record.
+        return OpenGame(record, found, stored.seat.name, has_ended=bool(found.reason or outcome))
+
+    def _index_in(self, stored: StoredSeat) -> int:
+        for index in reversed(stored.games):
+            if stored.game(index).signed.table.id.hex() == self.table:
+                return index
+        raise CannotLookBack("This game is not saved here.")
 
 
 @dataclass(frozen=True)
@@ -90,10 +93,7 @@ class OpenGame:
     record: bytes
     audit: Audit
     you: str  # empty for a spectator
-
-    @property
-    def has_ended(self) -> bool:
-        return self.audit.reason is not None
+    has_ended: bool
 
     def verdict(self) -> list[str]:
         from p2p.ui.report import findings
@@ -150,14 +150,18 @@ class OpenGame:
         has_coach = report_of(self.audit.game).coaching is not None
         return has_coach and self.has_ended and self.you in self.audit.seats
 
-    def review(self, on_progress: Callable[[int, int], None]) -> list[str]:
+    def review(
+        self, on_progress: Callable[[int, int], None], lessons_first: bool = False
+    ) -> list[str]:
+        """A terminal is left showing the last lines, and a page opens at the first."""
         from p2p import coach
-        from p2p.ui.report.review import review_text
+        from p2p.ui.report.review import lessons, review_text
 
         if not self.can_be_reviewed:
             raise CannotLookBack("The coach reviews a game that you played, once it has ended.")
         judged = coach.review(self.audit, self.audit.seats.index(self.you), on_progress)
-        return review_text(judged).split("\n")
+        lines, last = review_text(judged).split("\n"), len(lessons(judged)) + 1
+        return [*lines[-last:], "", *lines[: -last - 1]] if lessons_first else lines
 
     def save(self) -> str:
         """Writes the record and the page into the current folder, and says so."""

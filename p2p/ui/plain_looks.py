@@ -6,6 +6,7 @@ from collections.abc import Callable
 from p2p.games import wording_of
 from p2p.ui.looking_back import (
     NONE_ENDED,
+    STORY_TITLE,
     CannotLookBack,
     OpenGame,
     Pulse,
@@ -15,6 +16,11 @@ from p2p.ui.looking_back import (
 )
 from p2p.ui.typed import Look
 from p2p.ui.view import TableView
+
+
+def _story(game: OpenGame) -> list[str]:
+    lines = game.story()
+    return [f"{STORY_TITLE}.", *lines] if lines else []
 
 
 def _answer(look: Look, game: OpenGame, pulse: Pulse) -> list[str]:
@@ -29,7 +35,7 @@ def _answer(look: Look, game: OpenGame, pulse: Pulse) -> list[str]:
         case "proof":
             return game.proof(look.call)
         case "story":
-            return game.story() or ["This game's calls tell its whole story. Type calls."]
+            return _story(game) or ["There is nothing more to tell than its calls. Type calls."]
         case "save":
             return [game.save()]
     return game.review(pulse)
@@ -67,7 +73,7 @@ class PlainLooks:
     def game_ended(self, view: TableView) -> None:
         if wording_of(view.rules.game).has_story and (game := self._shelf.game(view)):
             self.is_telling = True
-            self._start(lambda pulse: game.open(pulse).story())
+            self._start(lambda pulse: _story(game.open(pulse)))
 
     def _start(self, work: Callable[[Pulse], list[str]]) -> None:
         async def answer() -> None:

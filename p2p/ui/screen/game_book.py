@@ -15,14 +15,15 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
-from p2p.ui.looking_back import CannotLookBack, KeptGame, OpenGame, Pulse, off_the_loop
+from p2p.invocation import command_at_home
+from p2p.store.home import SHORT_ID
+from p2p.ui.looking_back import STORY_TITLE, CannotLookBack, KeptGame, OpenGame, Pulse, off_the_loop
 from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.lines import BLANK, button, hanging, text
 from p2p.ui.screen.look import ACCENT, BAD, QUIET, STRONG
 from p2p.ui.screen.reader import Reader
 from protocol.games import GAMES
 
-_STORY = "What really happened, round by round"
 _REVIEW = "The coach's review of your moves"
 _STATUS_SECONDS = 0.5
 _BAR = 30  # cells
@@ -34,13 +35,16 @@ class _Page(NamedTuple):
 
 
 def _call_page(game: OpenGame, number: int, pulse: Pulse) -> list[str]:
-    return [*game.explanation(number), "", *game.proof(number)]
+    printed = command_at_home("audit", game.audit.table[:SHORT_ID], "--call", str(number))
+    where = "the saved web page" + f", or from: {printed}" * bool(game.you)
+    pasting = f"Long lines are broken here, so copy a command from {where}"
+    return [*game.explanation(number), "", *game.proof(number), "", pasting]
 
 
 def _pages(game: OpenGame) -> list[_Page]:
     story = game.story()
-    pages = [_Page(_STORY, lambda pulse: story)] * bool(story)
-    pages += [_Page(_REVIEW, game.review)] * game.can_be_reviewed
+    pages = [_Page(STORY_TITLE, lambda pulse: story)] * bool(story)
+    pages += [_Page(_REVIEW, partial(game.review, lessons_first=True))] * game.can_be_reviewed
     pages += [
         _Page(line, partial(_call_page, game, number))
         for number, line in enumerate(game.calls(), 1)

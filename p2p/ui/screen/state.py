@@ -4,17 +4,16 @@ import math
 from collections import deque
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from p2p.frontend import Between, Break, Lobby, Note, Queued, Roster, Scores, StoodIn
+from p2p.frontend import Between, Break, Note, Queued, StoodIn
 from p2p.games import screen_of, wording_of
 from p2p.games.interface import GameScreen
-from p2p.phrases import listed
-from p2p.ui import evening_words, wording
+from p2p.ui import wording
 from p2p.ui.looking_back import Shelf
 from p2p.ui.screen.cards import Card, Story
 from p2p.ui.screen.draft import Draft
+from p2p.ui.screen.log_entries import LogEntry, entries_for
 from p2p.ui.view import TableView, blank_view
 from protocol import events
 from protocol.events import Event
@@ -28,14 +27,6 @@ LOG_KEPT = 300
 CARDS_KEPT = 3
 
 Sheet: TypeAlias = Literal["", "rules", "scores", "keys"]
-
-
-@dataclass(frozen=True)
-class LogEntry:
-    event: Event
-    words: str
-    when_hidden: str = ""  # in place of words that show your dice
-    is_heading: bool = False
 
 
 class TableState:
@@ -92,7 +83,7 @@ class TableState:
         was_asked = self.view.evening.is_asked
         self.view = self.view.after(event)
         evening = self.view.evening
-        self._log(event)
+        self.log.extend(entries_for(event, self.view))
         match event:
             case events.Start() if self.view.playing and self.read_input:
                 if event.game not in self._games_explained:
@@ -150,36 +141,6 @@ class TableState:
         self.calls, self.chosen_guest, self.has_missed_calls = [], None, False
         self._result_is_shown = self.is_skipping = False
         self.notice = self.next_answer = ""
-
-    def _log(self, event: Event) -> None:
-        match event:
-            case events.Recap():
-                for earlier in event.events:
-                    self._log(earlier)
-                return
-            case Lobby() | Roster() | Scores():
-                return
-            case Between():
-                evening = self.view.evening
-                is_news = event.proposer and evening.is_new_offer
-                lines = [evening_words.offer(evening)] if is_news else []
-            case events.Round():
-                self.log.append(LogEntry(event, f"Round {event.round}", is_heading=True))
-                lines = wording.describe(event, self.view)[1:]
-            case events.Start():
-                lines = wording.describe(event, self.view)[:1]
-            case events.Settled():
-                call, *rest = wording.describe(event, self.view)
-                lines = [call, *rest[-1:]]
-            case events.Waiting() if self.view.waiting:
-                lines = [f"No word from {listed(event.names or map(self.view.name, event.seats))}."]
-            case events.End():
-                lines = [wording.outcome(event, self.view)]
-            case _:
-                lines = wording.describe(event, self.view)
-        is_refusal = isinstance(event, events.Error)
-        hidden = "A move was refused." if is_refusal else self.game.when_hidden.get(type(event), "")
-        self.log.extend(LogEntry(event, line, hidden) for line in lines)
 
     @property
     def game(self) -> GameScreen[Any]:
