@@ -113,15 +113,22 @@ class GameBook(Screen[None]):
         if not audit.calls:
             verdict.append("No call was settled.")
         self.query_one("#verdict", Static).update(text(" ".join(verdict)))
-        choices, width = self.query_one(Choices), self.size.width - 6
-        choices.add_options(
-            Content("\n").join(hanging(page.title, width, 3)) for page in self._pages
-        )
-        choices.highlighted = 0 if self._pages else None
+        self._list_pages()
         self._say("")
         self._lay_out()
         if self._at_review:
             self.action_review()
+
+    def on_resize(self) -> None:
+        self._list_pages()
+
+    def _list_pages(self) -> None:
+        choices, width = self.query_one(Choices), self.size.width - 6
+        chosen = choices.highlighted or 0
+        choices.set_options(
+            Content("\n").join(hanging(page.title, width, 3)) for page in self._pages
+        )
+        choices.highlighted = chosen if self._pages else None
 
     def _say(self, news: str, style: str = ACCENT) -> None:
         line = self.query_one("#news", Static)
