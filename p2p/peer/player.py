@@ -120,7 +120,9 @@ class Player(Peer):
         stays = seat.stays is not Stays.FOR_THE_MATCH
         if node and seat.is_in_a_game:
             is_meant = self._stage is Stage.RESIGNING or not stays
-            if not (is_meant and (node.resigned or node.done)):
+            # A resignation that ends the game stays for the result, which may wait for secrets.
+            is_out = node.done or (node.resigned and not node.game.is_over)
+            if not (is_meant and is_out):
                 return None
             self._shelf.remember(seat.games.index, resigned=True)
             return Ending(False, "You have resigned.")

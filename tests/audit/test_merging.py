@@ -73,7 +73,7 @@ def test_calls_before_a_fork_are_still_explained():
     one.step({1: ABSENT}, voters=(0, 2)).finish()
     other.step({0: ABSENT}, voters=(1, 2))
     found = judged(other.record(), one.record())
-    assert len(found.calls) == 1 and call_text(found, 1).startswith("Call 1 of 1, round 1")
+    assert len(found.calls) == 1 and "\nCall 1 of 1, round 1" in call_text(found, 1)
 
 
 def test_an_entry_in_a_short_copy_convicts_one_who_signed_another():

@@ -15,7 +15,7 @@ def test_the_bot_in_the_manual_finishes_a_game_with_no_move_refused(game, tmp_pa
     script = tmp_path / "bot.py"
     script.write_text(source, encoding="utf-8")
     # With no calls out of turn nothing can close a prompt early, so any error is the bot's.
-    rules = ("--rule", "dice=2", "--rule", "out-of-turn=off") if game == "liars-dice" else ()
+    rules = ("--rule", "dice=2", "--rule", "out-of-turn=off") if game != "underground" else ()
     with Processes(tmp_path) as processes:
         bot = processes.start(
             *("play", game, "--bots", 2, "--pace", 0, *rules),

@@ -175,15 +175,16 @@ def test_a_capture_of_a_whole_game_holds_nothing_in_the_clear(lan, tmp_path):
     names = ["Wilhelmina", "Bartholomew", "李小龍🎲"]
     hosts = [lan.host(name) for name in names]
     with lan.capture(tmp_path / "game.pcap"):
-        seats = started(lan.table(hosts, "liars-dice", "dice=1"))
+        seats = started(lan.table(hosts, "liars-dice", "dice=1", "lower-face=off"))
         seats[1].send({"move": "say", "text": "meet me at the old mill"})
         seats[0].expect("chat")
         end = finish(seats)
     wire = (tmp_path / "game.pcap").read_bytes()
-    assert all(mark in wire for mark in (b"_undercup", b"undercup\0\1", b"CURVE", b"\x07MESSAGE"))
+    assert all(mark in wire for mark in (b"_undercup", b"undercup\0\2", b"CURVE", b"\x07MESSAGE"))
 
     start = seats[0].expect("start")
-    texts = [*names, "old mill", "liars-dice", seats[0].code.partition("-")[2], start["table"]]
+    # An open lobby tells any caller its game, so a house rule stands for the table's contents.
+    texts = [*names, "old mill", "lower-face", seats[0].code.partition("-")[2], start["table"]]
     hashes = [bytes.fromhex(start["table"]), bytes.fromhex(end["head"])]
     assert not [
         secret for secret in (*(text.encode() for text in texts), *hashes) if secret in wire

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from protocol.evening.events import Scores
+from protocol.evening.going_on import is_going_on
 from protocol.evening.shelf import EVENING
 from protocol.journal import read_row
 from protocol.log.chain import block_hash
@@ -56,6 +57,11 @@ def check_one_table(world):
         for person in people.values():
             is_blamed = person.is_at_fault
             require(person.name in plan.cheats or not is_blamed, "P5", f"{person.name} is blamed")
+        # A latecomer has only the word of whoever let them in.
+        if int(laptop.name[1:]) < plan.seats and not world.went_on:
+            blocks = (read_row(row) for row in laptop.disk.journals[EVENING].keep)
+            followed = any(isinstance(each, Block) and is_going_on(each) for each in blocks)
+            require(not followed, "P9", f"{laptop.name} went on without a quorum, unasked")
     if not forked(world):
         return False
     is_split = plan.weather != "calm" or any(world.tally[each] for each in ("sleeps", "leaves"))

@@ -63,7 +63,7 @@ MUTATIONS = {
     ),
     "nobody follows those who went on, unasked": (
         *(EveningLog, "_check_final", lambda log, block: log.evening.check_final(block)),
-        *(cheat("evening", "calm"), "different tables"),
+        *(cheat("evening", "calm"), "unasked"),
     ),
     "an unverified win is pending": (
         *(GameResult, "is_pending", False),
