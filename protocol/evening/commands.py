@@ -207,8 +207,8 @@ def _end_break(seat: EveningSeat) -> None:
 
 
 def _count(seat: EveningSeat, wishes: Wishes) -> None:
-    results, voice, name = seat.evening.results, seat.evening.people.voice, _me(seat).name
-    games = [index for index in results.open if name in results.undecided(index, voice)]
+    results, name = seat.evening.results, _me(seat).name
+    games = [index for index in results.open if name in results.undecided(index)]
     if not games:
         raise IllegalMove("no pending game is waiting for you to agree")
     wishes.ask_once(*map(messages.Excuse, games))

@@ -17,7 +17,7 @@ from protocol.limits import MAX_MEMOS, MAX_SEATS
 from protocol.log.agreement import Agreement
 from protocol.log.board import Board
 from protocol.log.chain import Position
-from protocol.log.messages import Block, BoardItem, Body, Entry, FaultProof, Memo
+from protocol.log.messages import Block, BoardItem, Body, Entry, FaultProof, Item, Memo
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen
 from protocol.seat.deadlines import SILENT_GAPS
@@ -30,6 +30,12 @@ class _EveningReplica(Replica):
 
     def check_final(self, block: Block) -> None:
         self.check(block)
+
+    def _take(self, item: Item, data: bytes, sender: int, now: float) -> None:
+        # Any one signer can make such a block, so a newcomer takes it only from its own host.
+        is_fork = isinstance(item, Block) and is_going_on(item)
+        if not (is_fork and self.me is None and sender not in self.sources):
+            super()._take(item, data, sender, now)
 
 
 class EveningLog:
@@ -99,6 +105,21 @@ class EveningLog:
             left = round(max(0, min(map(self._deadline, missing)) - now), 1)
         return Waiting((), names, paused, round(waited, 1), left)
 
+    def break_starts(self, now: float) -> list[float]:
+        """When the break began, by each account: none until all who are heard have given one."""
+        replica = self.replica
+        heard = replica.members.intersection(self.heard(now)) - {replica.me}
+        return list(replica.turn_starts.values()) if heard <= replica.turn_starts.keys() else []
+
+    def goes_on_regardless(self, now: float) -> bool:
+        """Whether a quorum has signed this step, and one of them knows of no break."""
+        signed = self.replica.agreement.entries.keys()
+        return (
+            self.evening.position.members.is_quorum(signed)
+            and now >= self._hurried + self.presence.gap
+            and not signed <= self.replica.turn_starts.keys()
+        )
+
     def _deadline(self, signer: int) -> float:
         return self.presence.deadline(signer, self.evening.position.members, (), self._hurried)
 
@@ -157,7 +178,7 @@ class EveningLog:
         if not self.is_paused(now):
             self._consent = None
             return False
-        rest = tuple(self.heard(now))
+        rest = tuple(filter(self.evening.people.may_go_on, self.heard(now)))
         if pen.signer not in said or said[pen.signer].rest != rest:
             return self.write(GoOn(position.parent, rest, sign_going_on(position, rest, pen)))
         block = going_on_block(position, [(n, said[n].signature) for n in rest if n in said])

@@ -28,6 +28,8 @@ class MemoReader:
             person, memo, content = log.memos.pop(0)
             match content:
                 case messages.AskBreak():
+                    if not self.rest:
+                        log.replica.turn_starts.clear()  # they were of an earlier one
                     end = messages.EndBreak(memo.signer, memo.number)
                     self.breaks.ask(person, content, end, now)
                 case messages.EndBreak():
@@ -41,7 +43,7 @@ class MemoReader:
     def end_breaks(self, now: float) -> None:
         evening, log, games = self._evening, self._log, len(self._evening.tables)
         if self.rest:
-            self.breaks.adopt(log.replica.turn_starts.values(), games)
+            self.breaks.adopt(log.break_starts(now), games)
         for rest in self.breaks.take_ended(evening.people, games, now):
             log.replica.turn_starts.clear()
             # So that it stays over for us after a restart, whoever has come or gone since.

@@ -96,13 +96,15 @@ class News:
     def result(self, index: int, old: GameResult | None, new: GameResult) -> None:
         game, winners = f"Game {index + 1}", _listed(new.winners)
         outcome = f"the win by {winners} counts" if winners else "the draw stands"
-        if old is None or not old.debtors or old == new:
+        if old is None or not old.owing or old == new:
             return
-        if new.result == "tainted" and old.result != "tainted":
+        if old.is_excused and new.is_pending:
+            self.note(f"{game} is pending again: not every player has agreed to count it.")
+        elif new.result == "tainted" and old.result != "tainted":
             self.note(f"{game} is tainted: {_listed(new.at_fault)} used forged dice.")
-        elif new.is_excused and new.counts:
+        elif new.is_excused and not old.is_excused:
             self.note(f"{game}: the players have agreed that {outcome}.")
-        elif new.counts:
+        elif new.result == "verified":
             self.note(
                 f"{game} is verified, now that {_listed(old.owing)}'s secret is in: {outcome}."
             )

@@ -29,6 +29,7 @@ class Person:
     since: int = 0  # the step from which they have been in that place
     is_at_fault: bool = False
     answer: Ready | Literal["choosing", "sitting-out"] = "choosing"
+    has_declined: bool = False  # sits out by their answer, or for want of one, and not by mishap
     overdue_by: set[str] = field(default_factory=set)
     excluded_by: set[str] = field(default_factory=set)
 
@@ -37,7 +38,10 @@ class Person:
         return self.entrant.name
 
     def ask(self) -> None:
-        self.answer, self.overdue_by = "choosing", set()
+        self.answer, self.has_declined, self.overdue_by = "choosing", False, set()
+
+    def decline(self) -> None:
+        self.answer, self.has_declined = "sitting-out", True
 
 
 class People:
@@ -78,6 +82,10 @@ class People:
             members
         )
 
+    def may_go_on(self, signer: int) -> bool:
+        person = self.signers[signer]
+        return Place.BARRED not in (person.place, self.by_name[self.voice(person.name)].place)
+
     def objection(self, entrant: Entrant) -> Objection | None:
         known = self.with_key(entrant.signing_key)
         if known and known.place is Place.BARRED:
@@ -112,7 +120,8 @@ class People:
                 self.signers = [person if each is oldest else each for each in self.signers]
         self.by_name[person.name] = person
         person.place, person.since = Place.MEMBER, step
-        person.ask()
+        if not person.has_declined:  # or a lost connection would deal them into that match
+            person.ask()
 
     def remove(self, person: Person, place: Place, step: int) -> None:
         """Their bots go with them, since a bot stops when its owner's program does."""

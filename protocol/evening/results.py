@@ -23,7 +23,8 @@ class _Open:
 
 
 class Results:
-    def __init__(self, carried: Sequence[Carried]) -> None:
+    def __init__(self, carried: Sequence[Carried], voice: Callable[[str], str]) -> None:
+        self._voice = voice
         self.ledger = Ledger(carried)
         self.games: list[GameResult] = []
         self.open: dict[int, _Open] = {}
@@ -65,23 +66,29 @@ class Results:
                 lacking.proven.update([proof.signer] if isinstance(proof, FaultProof) else [])
         old, conclusion = self.games[index], lacking.secrets.conclude()
         new = GameResult.of(lacking.game, conclusion, lacking.proven, old.match)
-        self._correct(index, replace(new, is_excused=old.is_excused and new.result == "unverified"))
+        self._settle(index, new)
         if not conclusion.unverified:
             del self.open[index]
 
-    def undecided(self, index: int, voice: Callable[[str], str]) -> set[str]:
+    def undecided(self, index: int) -> set[str]:
         """Who has yet to agree to count this game. Those who have gone home never will."""
         if index not in self.open or not (result := self.games[index]).is_pending:
             return set()
-        others = set(result.players) - {*result.owing, *result.at_fault}
-        return set(map(voice, others)) - self.open[index].excused_by
+        return self._asked(result) - self.open[index].excused_by
 
-    def excuse(self, index: int, name: str, voice: Callable[[str], str]) -> None:
-        undecided = self.undecided(index, voice)
-        if name in undecided:
+    def _asked(self, result: GameResult) -> set[str]:
+        return set(map(self._voice, set(result.players) - {*result.owing, *result.at_fault}))
+
+    def excuse(self, index: int, name: str) -> None:
+        if name in self.undecided(index):
             self.open[index].excused_by.add(name)
-        if undecided == {name}:
-            self._correct(index, replace(self.games[index], is_excused=True))
+            self._settle(index, self.games[index])
+
+    def _settle(self, index: int, result: GameResult) -> None:
+        """Asks afresh each time: a player who owed, and no longer does, has yet to agree."""
+        asked = self._asked(result)
+        is_agreed = bool(asked) and asked <= self.open[index].excused_by
+        self._correct(index, replace(result, is_excused=result.is_pending and is_agreed))
 
     def _correct(self, index: int, result: GameResult) -> None:
         self.ledger.correct(self.games[index], result)

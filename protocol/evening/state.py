@@ -74,7 +74,7 @@ class Evening:
         self.phase = Phase.PLAYING
         self.tables = [outset.signed]
         self.people = People(outset.signed.table.entrants)
-        self.results = Results(outset.carried)
+        self.results = Results(outset.carried, self.people.voice)
         self.played = self.on_offer = rules_of(outset.signed.table)  # `played` sets the clocks
         self.offer = 0  # rises whenever everyone is asked anew
         self.proposer = ""
@@ -125,6 +125,8 @@ class Evening:
         """Raises `Malformed` unless `block` may come next."""
         if is_going_on(block):
             check_going_on(self.position, block)
+            if not all(self.people.may_go_on(entry.signer) for entry in block.entries):
+                raise Malformed("the block is signed by someone who is barred")
         else:
             self.position.check_final(block)
 
@@ -135,7 +137,7 @@ class Evening:
         for _, supply in said.of(acts.Supply):
             self.results.supply(supply.game, supply.proofs)
         for person, excuse in said.of(acts.Excuse):
-            self.results.excuse(excuse.game, person.name, self.people.voice)
+            self.results.excuse(excuse.game, person.name)
         self._heed_results()
         self._come_and_go(said, block)
         if before is Phase.PLAYING:
@@ -245,12 +247,12 @@ class Evening:
 
     def _choose(self, said: _Said) -> None:
         for person, _ in said.of(acts.SitOut):
-            person.answer = "sitting-out"
+            person.decline()
         for person, overdue in said.of(acts.Overdue):
             if (slow := self.people.by_name.get(overdue.name)) and slow.answer == "choosing":
                 slow.overdue_by.add(person.name)
                 if self.people.is_majority(slow.overdue_by):
-                    slow.answer = "sitting-out"
+                    slow.decline()
         for person, proposal in said.of(acts.Propose):
             try:
                 self.on_offer = checked_rules(proposal.game, proposal.settings)
@@ -264,7 +266,7 @@ class Evening:
         terms = self.terms
         for person, ready in said.of(Ready):
             if ready.terms == terms and not (self.owes(person) or private.is_weak(ready.will_key)):
-                person.answer = ready
+                person.answer, person.has_declined = ready, False
 
     def _start_if_all_answered(self) -> None:
         if not self.is_short:

@@ -147,6 +147,30 @@ def test_a_pending_win_counts_only_if_every_other_player_agrees():
     assert party[3].scores.champions == ("p1",) and party.audit(party[3]).scores == party[3].scores
 
 
+def test_a_waiver_lapses_when_a_player_who_was_not_asked_comes_back():
+    party = Party("underground", 5, stake=24, grace=3, turn=0, rounds=1, seed=2)
+    party.plays = False
+    party.run(1)
+    party.kill(party[0])
+    party.kill(party[1])
+    party.play()
+    party.run_to_between(1)
+    for laptop in party.alive:
+        party.do(laptop, CountWin())
+    party.run(1)
+    assert party[2].disk.results[0].counts
+    party.start(party[1])
+    party.run_until(lambda: party[2].disk.results[0].owing == ("p0",))
+    party.run(1)
+    assert party[2].disk.results[0].is_pending and party[2].scores.owing == ("p0",)
+    assert "Game 1 is pending again: not every player has agreed to count it." in [
+        note.message for note in party[2].seen(Note)
+    ]
+    party.do(party[1], CountWin())
+    party.run(1)
+    assert party[2].disk.results[0].counts and party.audit(party[1]).scores == party[2].scores
+
+
 def test_a_player_who_has_gone_home_has_not_agreed():
     party = outlasted(3)
     party.do(party[2], Resign())
