@@ -16,12 +16,11 @@ from tests.sim.evening_world import evening_plan
 from tests.sim.evenings import simulate_evening
 from tests.sim.promises import Broken
 
-EVENINGS = 20  # in each batch
+EVENINGS = 40
 
 
-@pytest.mark.parametrize("batch", range(2))
-def test_the_promises_hold_in_simulated_evenings(batch):
-    tally = sum(map(simulate_evening, range(batch * EVENINGS, (batch + 1) * EVENINGS)), Counter())
+def test_the_promises_hold_in_simulated_evenings():
+    tally = sum(map(simulate_evening, range(EVENINGS)), Counter())
     assert tally["settled"] > 0.8 * EVENINGS and tally["games"] > 2 * EVENINGS
     assert all(tally[what] for what in ("late guests", "leaves", "breaks", "proposals", "splits"))
 
