@@ -32,3 +32,8 @@ def test_every_test_that_holds_a_promise_exists():
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
     assert len(named) >= 8
     assert named - set(re.findall(r"^def (test_\w+)", sources, re.MULTILINE)) == set()
+
+
+def test_every_test_that_is_listed_for_windows_exists():
+    listed = (ROOT / "tests/windows/portable.txt").read_text("utf-8").split()
+    assert listed and [path for path in listed if not (ROOT / path).exists()] == []
