@@ -91,13 +91,18 @@ def test_in_a_palifico_round_ones_are_not_wild():
     assert calls(palifico=True) > 0.95 and calls(palifico=False) == 0
 
 
+def see_a_called_four(bot, hand, loser):
+    """A round in which the rival, holding `hand`, opens on one four and is called."""
+    bot.see(BiddingRound(1, HAND, (5, 5), 1))
+    bot.see(BidMade(1, 1, 1, 4))
+    bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, hand), loser, 1))
+
+
 def test_plain_bids_earn_a_capped_trust_and_one_trick_costs_most_of_it():
     def trust_after(*hands):
         bot, _ = after()
         for hand in hands:
-            bot.see(BiddingRound(1, HAND, (5, 5), 1))
-            bot.see(BidMade(1, 1, 1, 4))
-            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, hand), 0, 1))
+            see_a_called_four(bot, hand, 0)
         return bot.trust[1]
 
     honest, bluffed, unopened = (1, 2, 4, 4, 4), (1, 1, 1, 2, 3), ()
@@ -111,9 +116,7 @@ def test_it_stops_leaning_on_a_rival_once_that_has_cost_its_stake():
         bot, prompt = after()
         solved = bot.chances(prompt)
         for loser in losers:
-            bot.see(BiddingRound(1, HAND, (5, 5), 1))
-            bot.see(BidMade(1, 1, 1, 4))
-            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, (1, 2, 4, 4, 4)), loser, 1))
+            see_a_called_four(bot, (1, 2, 4, 4, 4), loser)
         bot.see(BiddingRound(1, HAND, (5, 5), 0))
         return bot.chances(prompt) == solved
 
@@ -126,9 +129,7 @@ def test_it_reads_a_literal_rival_until_one_bid_of_another_kind():
     def reads_after(*hands):
         bot, prompt = after()
         for hand in hands:
-            bot.see(BiddingRound(1, HAND, (5, 5), 1))
-            bot.see(BidMade(1, 1, 1, 4))
-            bot.see(Showdown(1, "bluff", 0, 1, 1, 4, (HAND, hand), 1, 1))
+            see_a_called_four(bot, hand, 1)
         bot.see(BiddingRound(1, HAND, (5, 5), 0))
         return len(bot.chances(prompt)) == 1
 
