@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from protocol.encoding import Decoder, Wire
+from protocol.encoding import Bytes32, Decoder, Wire
 from protocol.events import Event
 from protocol.log.messages import Block, BoardItem, Entry, StepItem
 
@@ -28,7 +28,14 @@ class Saw(Wire, frozen=True, tag=23):
     entry: Entry
 
 
-Row: TypeAlias = Block | BoardItem | Chose | Born | Over | Saw
+class Joined(Wire, frozen=True, tag=24):
+    """The key that showed the last block's move before any Entry had."""
+
+    key: Bytes32
+
+
+OwnRow: TypeAlias = Chose | Born | Over | Saw | Joined  # no part of the game's record
+Row: TypeAlias = Block | BoardItem | OwnRow
 
 read_row: Decoder[Row] = Decoder(Row)
 read_scratch: Decoder[StepItem] = Decoder(StepItem)

@@ -121,7 +121,7 @@ class Player(Peer):
         if node and seat.is_in_a_game:
             is_meant = self._stage is Stage.RESIGNING or not stays
             # A resignation that ends the game stays for the result, which may wait for secrets.
-            is_out = node.done or (node.resigned and not node.game.is_over)
+            is_out = node.done or (node.ending.resigned and not node.game.is_over)
             if not (is_meant and is_out):
                 return None
             self._shelf.remember(seat.games.index, resigned=True)
@@ -135,7 +135,7 @@ class Player(Peer):
         if end.reason == "abandoned":
             self._shelf.remember(seat.games.index, Outcome((), end.reason, end.result))
             return Ending(False)
-        if self._match_is_over or (node and node.signer in node.expelled):
+        if self._match_is_over or (node and node.signer in node.ending.expelled):
             return Ending(True)
         evening = seat.evening
         if not seat.games.keys(len(evening.tables) - 1):

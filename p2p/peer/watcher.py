@@ -55,7 +55,7 @@ class Watcher(Peer):
         evening, node = self.seat.evening, self.seat.node
         left = {p.name for p in evening.people.signers if p.place in (Place.MEMBER, Place.AWAY)}
         if node:
-            left -= {node.game.table.entrants[signer].name for signer in node.expelled}
+            left -= {node.game.table.entrants[signer].name for signer in node.ending.expelled}
         return len(left) < evening.on_offer.fewest_seats
 
     def _advance(self, now: float) -> Ending | None:

@@ -78,6 +78,11 @@ class Game:
         self._previewed += told or ()
         return told
 
+    def preview_key(self, key: bytes) -> list[Event] | None:
+        told = self.referee.preview_key(key)
+        self._previewed += told or ()
+        return told
+
     def apply(self, block: Block) -> list[Event]:
         """Plays a block that is known to be final here. Returns its public events not yet told."""
         referee, position = self.referee, self.position

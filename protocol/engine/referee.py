@@ -119,6 +119,14 @@ class Referee(ABC):
         """
         return None
 
+    def preview_key(self, key: bytes) -> list[Event] | None:
+        """Like `preview`, for the bare key to the move that the last block sealed."""
+        return None
+
+    def quiet_move(self, seat: int) -> bytes:
+        """The move of a seat that does not choose, and does not interrupt the one who does."""
+        return NOTHING
+
     def forget_preview(self) -> None:
         """Goes back to what the final blocks say. A block is judged by those alone."""
         return None
@@ -204,6 +212,10 @@ class Player(ABC, Generic[R]):
     def is_forced(self) -> bool:
         """Whether `move` gives the same bytes in this step, whatever is chosen or seen in it."""
         return False
+
+    def key_to_split(self) -> bytes | None:
+        """The key to this step's move, if a block of quiet moves beside it calls for that key."""
+        return None
 
     @abstractmethod
     def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:

@@ -7,7 +7,7 @@ from protocol.engine.game import Game
 from protocol.errors import Malformed
 from protocol.evening.messages import Proof
 from protocol.games import game_at
-from protocol.journal import Born, Chose, Over, Saved, Saw, read_row
+from protocol.journal import OwnRow, Saved, read_row
 from protocol.log.board import Board
 from protocol.log.messages import Block, Packet, Status, read_item, read_packet
 from protocol.log.relay import CATCH_UP_ITEMS, leading
@@ -26,7 +26,7 @@ class ArchivedGame:
             row = read_row(data)
             if isinstance(row, Block):
                 self._blocks.append(data)
-            elif not isinstance(row, Born | Chose | Over | Saw):
+            elif not isinstance(row, OwnRow):
                 self.board.post(row, data)
                 self.proofs += [row] if isinstance(row, Proof) else []
 

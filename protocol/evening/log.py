@@ -216,7 +216,7 @@ class EveningLog:
         keys = self.evening.position.keyring.keys
         for passed_on, (old, new) in enumerate(zip(self._keys, keys, strict=False)):
             if old != new:
-                replica.board.clear(passed_on)
+                replica.forget(passed_on)
         self._keys = keys
         self.me = people.with_key(self.key.public) if self.key else None
         signer = people.signer_of(self.me)

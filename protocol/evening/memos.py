@@ -30,7 +30,7 @@ class MemoReader:
                 case messages.AskBreak():
                     if not self.rest:
                         log.replica.turn_starts.clear()  # they were of an earlier one
-                    end = messages.EndBreak(memo.signer, memo.number)
+                    end = messages.EndBreak(memo.signer, memo.number, memo.step)
                     self.breaks.ask(person, content, end, now)
                 case messages.EndBreak():
                     self.breaks.vote(person.name, content)

@@ -119,6 +119,7 @@ class AskBreak(Wire, frozen=True, tag=61):
 class EndBreak(Wire, frozen=True, tag=62):
     asker: Index
     memo: _Count  # the number of the memo that asked for it
+    step: StepNumber  # and its step, since a signer's number can pass to somebody else
 
 
 class StandIn(Wire, frozen=True, tag=63):

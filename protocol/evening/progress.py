@@ -87,7 +87,7 @@ class Progress:
         """The scores are told at once, as our own copy gives them: the log may take a while."""
         node, index, results = self._games.node, self._games.index, self._evening.results
         assert node
-        proofs = node.evidence
+        proofs = node.ending.evidence
         self._games.proofs[index] = proofs
         secrets = SecretRecovery(node.game)
         for proof in proofs:

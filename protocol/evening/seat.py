@@ -177,7 +177,7 @@ class EveningSeat:
             self.heed_memos()
             if wishes := self.wishes:
                 if self.node and self.node.end and self.node.game.is_over:  # more may have come
-                    self.games.proofs[self.games.index] = self.node.evidence
+                    self.games.proofs[self.games.index] = self.node.ending.evidence
                 wishes.run_clocks(stopped_for, now)
                 wishes.proofs = wishes.proofs | self.games.proofs
                 wishes.once = [act for act in wishes.once if act not in self.log.landed]
@@ -228,7 +228,7 @@ class EveningSeat:
         replica.beat(now)
         if rest := self.memos.rest:
             told = Elapsed(self.evening.position.step, int(10 * (now - rest.started)))
-            replica.relay.send(replica.members, encode(told))
+            replica.relay.send(replica.audience(now), encode(told))
         if knock := self.attendance.knock(now):
             self.games.output.send += ((key, knock) for key in {*self.hosts, *self.links})
 

@@ -49,7 +49,6 @@ class Board:
             self.notices.setdefault(item.signer, item)
 
     def clear(self, signer: int) -> None:
-        """For a number that passes to somebody else."""
         for kind in self._kinds:
             self._shelf(kind, signer).clear()
         self.notices.pop(signer, None)

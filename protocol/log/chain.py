@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from protocol.crypto.hashes import digest
 from protocol.errors import Deviation, Malformed
+from protocol.limits import MAX_SEATS
 from protocol.log.evidence import is_valid_notice
 from protocol.log.members import Members
 from protocol.log.messages import (
@@ -23,6 +25,7 @@ from protocol.log.messages import (
 from protocol.log.signing import UNSIGNED, Keyring, Pen
 
 
+@lru_cache(maxsize=MAX_SEATS)  # each is wanted several times in its step, and most are alike
 def body_hash(body: bytes) -> bytes:
     return digest("entry", body)
 

@@ -187,6 +187,14 @@ class Elapsed(Wire, frozen=True, tag=12):
     tenths: Counter  # of a second
 
 
+class KeyPiece(Wire, frozen=True, tag=14):
+    """Of the key to a move that is sealed in this step. Unsigned, and never relayed."""
+
+    step: StepNumber
+    holder: Index
+    piece: Bytes32
+
+
 class Packet(Wire, frozen=True):
     table: Bytes32
     items: Annotated[tuple[bytes, ...], Meta(max_length=MAX_PACKET_ITEMS)]
@@ -194,7 +202,7 @@ class Packet(Wire, frozen=True):
 
 StepItem: TypeAlias = Posted | Statement | Proposal | Certified
 BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine | Memo
-Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed
+Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed | KeyPiece
 
 read_packet: Decoder[Packet] = Decoder(Packet)
 read_item: Decoder[Item] = Decoder(Item)

@@ -38,7 +38,7 @@ class SharedCountdown:
         replica, gone = self._replica, now - self._deadlines.started
         if self._deadlines.is_timed and gone >= _DRIFT_SECONDS and replica.me in replica.members:
             told = Elapsed(replica.position.step, int(10 * gone))
-            replica.relay.send(replica.members, encode(told))
+            replica.relay.send(replica.audience(now), encode(told))
 
     def adopt(self, now: float) -> None:
         """Takes the account that leaves most time, so that a rival cannot hurry us by lying.

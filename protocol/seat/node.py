@@ -3,7 +3,6 @@
 Feed it packets, commands and the time; then `take` what it wants saved, sent and shown.
 """
 
-import enum
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -16,7 +15,7 @@ from protocol.engine.referee import NOTHING, Move, Player
 from protocol.engine.secrets import SecretRecovery, write_will
 from protocol.errors import BadText, Deviation, IllegalMove
 from protocol.games import game_at
-from protocol.journal import Batch, Born, Chose, Over, Saved, Saw
+from protocol.journal import Batch, Born, Chose, Joined, Over, OwnRow, Saved, Saw
 from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
 from protocol.log.board import Board
 from protocol.log.chain import Position
@@ -26,31 +25,21 @@ from protocol.log.messages import (
     Body,
     ChatLine,
     Entry,
-    FaultProof,
     Posted,
     Secret,
-    Statement,
-    Will,
 )
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.seat.countdown import SharedCountdown
 from protocol.seat.deadlines import StepDeadlines
-from protocol.seat.parting import Parting
+from protocol.seat.ending import GameEnding, Stage
+from protocol.seat.key_pieces import KeyPieces
 from protocol.seat.prompt import PendingPrompt
 from protocol.seat.replica import Replica
 from protocol.seat.restoring import restore
 from protocol.seat.syncing import Syncing
 from protocol.table import Keys, Table
 from protocol.text import check_chat
-
-
-class Stage(enum.Enum):
-    PLAYING = enum.auto()
-    RESIGNED = enum.auto()  # the game goes on, and we stay until the others know of it
-    GATHERING = enum.auto()  # the last block is final, and secrets are awaited
-    ENDED = enum.auto()  # we stay until the others have what we have
-    DONE = enum.auto()  # nothing is left to do here, not even for the others
 
 
 class Node:
@@ -66,8 +55,6 @@ class Node:
         self.game = game_at(table, narrate)
         self.table_id = self.game.position.table
         self.start: events.Start | None = None
-        self.end: events.End | None = None
-        self.stage = Stage.PLAYING
         self._keys = keys
         self._pen = None
         if keys:
@@ -77,14 +64,15 @@ class Node:
         presence = Presence(self.signer, rules.turn, rules.grace, now)
         board = Board(len(table.entrants))
         self.replica = Replica(self.game.position, self._pen, presence, self, board)
+        if self.signer is not None:
+            self.replica.pieces = KeyPieces(self.game, self.replica.relay, self.signer)
         self._deadlines = StepDeadlines(self.game, presence, now)
         self._pending = PendingPrompt(rules.turn)
         self._secrets = SecretRecovery(self.game)
         self._player = self._new_player()
         self._events: list[events.Event] = []
-        self._replay_faults: tuple[events.Fault, ...] = ()
-        self._parting = Parting(self.replica, now)
-        self._secrets_due = self._now = now
+        self.ending = GameEnding(self.game, self.replica, self._secrets, now)
+        self._now = now
         self._countdown = SharedCountdown(self.replica, self._deadlines, self._pending, rules.turn)
         self._previewed: Entry | None = None  # which has moved this step on ahead of its block
         self._syncing = Syncing()
@@ -93,6 +81,8 @@ class Node:
         if keys:
             self.replica.life += 1
             self._keep(Born())
+        else:
+            self.note_sleep()  # a spectator may have come in the middle of a turn
         self.replica.next_beat = now
         self.tick(now)
 
@@ -101,8 +91,12 @@ class Node:
         return min(self.replica.next_beat, self._pending.deadline)
 
     @property
+    def end(self) -> events.End | None:
+        return self.ending.end
+
+    @property
     def done(self) -> bool:
-        return self.stage is Stage.DONE
+        return self.ending.stage is Stage.DONE
 
     @property
     def is_paused(self) -> bool:
@@ -111,29 +105,6 @@ class Node:
     @property
     def is_stalled(self) -> bool:
         return self._deadlines.is_paused or self._deadlines.is_overdue
-
-    @property
-    def resigned(self) -> bool:
-        return self._wants_to_resign and self.signer not in self.replica.members
-
-    @property
-    def expelled(self) -> frozenset[int]:
-        """The signers who resigned or were at fault, and so are not asked to the next game."""
-        game, faults = self.game, [*self.game.referee.faults, *self._replay_faults]
-        proven = filter(self.replica.board.is_proven, game.signers)
-        return frozenset((*(game.signers[fault.seat] for fault in faults), *proven, *game.resigned))
-
-    @property
-    def evidence(self) -> list[FaultProof | Will | Secret]:
-        """All that we hold beside the blocks, and on which the result depends."""
-        notices = self.replica.board.notices.values()
-        proofs = [notice for notice in notices if isinstance(notice, FaultProof)]
-        return [*proofs, *self._secrets.evidence()]
-
-    @property
-    def _wants_to_resign(self) -> bool:
-        board, me = self.replica.board, self.signer
-        return me in board.notices and me is not None and bool(board.count(Statement, me))
 
     def take(self, every_row: bool = False) -> Batch:
         if not (every_row or self._events or self.replica.relay.has_mail):
@@ -202,16 +173,14 @@ class Node:
 
     def abandon(self) -> None:
         """Ends a game that will never have a last block."""
-        self.end = events.End((), "abandoned", "unverified", self.game.position.parent.hex())
-        self._events += [*self._pending.clear(), self.end]
-        self.stage, self.replica.is_closed = Stage.DONE, True
+        self._events += [*self._pending.clear(), self.ending.abandon()]
 
     def finish(self, evidence: Iterable[BoardItem], now: float) -> None:
         """After the last block: takes secrets and wills from elsewhere, and waits for no more."""
         for item in evidence:
             self.replica.offer(item)
         self._act(now)
-        self._secrets_due = now
+        self.ending.secrets_due = now
         self._act(now)
 
     def stop_clocks(self, stopped: bool, now: float) -> None:
@@ -226,7 +195,7 @@ class Node:
         """Time has passed for the others that `now` leaves out."""
         self._countdown.note_sleep()
 
-    def _keep(self, row: Born | Chose | Over | Saw) -> None:
+    def _keep(self, row: OwnRow) -> None:
         self.replica.batch.keep.append(encode(row))
         self.replica.has_said = True
 
@@ -238,7 +207,7 @@ class Node:
         presence.advance(self.game.position.members, now)
         if deadlines.is_stopped:
             presence.restart(now)
-            self._secrets_due += now - self._now
+            self.ending.secrets_due += now - self._now
         if deadlines.is_stopped or deadlines.is_paused:
             self._countdown.delay(now - self._now)
         self._now = now
@@ -259,6 +228,7 @@ class Node:
         is_late = (lambda signer: self._deadlines.is_late(signer, now)) if is_tick else None
         while not (self.game.is_over or self.end):
             step = self.game.position.step
+            self._join_key(now)
             if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
                 break
             self._countdown.note_signing(step)
@@ -268,7 +238,7 @@ class Node:
             self._leave_will()
             signed = self.replica.agreement.entries
             self._events += self._deadlines.turn(signed, self._pending, now, is_tick)
-        self._linger(now)
+        self.ending.linger(self.is_paused, now)
 
     def _sign_entry(self, now: float) -> bool:
         replica, deadlines, members = self.replica, self._deadlines, self.replica.members
@@ -303,6 +273,9 @@ class Node:
         position = self.game.position
         may_forget = not body.notices and self._syncing.may_forget(position.step)
         posted = position.post(self._pen, encode(body))
+        key = self._player and not body.notices and self._player.key_to_split()
+        if key and self._keys and self.replica.pieces:
+            self.replica.pieces.split(key, self._keys.game_secret)
         self.replica.publish(posted, now, is_forced=may_forget and self._is_forced)
         return True
 
@@ -315,44 +288,16 @@ class Node:
     def _wind_up(self, now: float) -> None:
         if self.end:
             return
-        if self.stage is not Stage.GATHERING:
-            self.stage, self._secrets_due = Stage.GATHERING, now + self.game.rules.grace
+        if self.ending.stage is not Stage.GATHERING:
+            self.ending.start_gathering(now)
             self._keep(Over())
             self.publish_secret()
             self.replica.beat(now)
-        if self._secrets.awaited() and now < self._secrets_due:
-            return
-        outcome, conclusion = self.game.referee.outcome, self._secrets.conclude()
-        assert outcome
-        head = self.game.position.parent.hex()
-        self.end = events.End(
-            *outcome,
-            conclusion.result,
-            head,
-            conclusion.unverified,
-            conclusion.last_dice,
-            conclusion.owing,
-        )
-        self.stage, self._parting = Stage.ENDED, Parting(self.replica, now)
-        self._replay_faults = conclusion.faults
-        self._events += [*conclusion.faults, self.end]
-        self.replica.ended = True
-        self.replica.beat(now)
+        self._events += self.ending.conclude(now)
 
     def publish_secret(self) -> None:
         if self._pen and self._keys:
             self.replica.offer(Secret(self._pen.signer, self._keys.game_secret))
-
-    def _linger(self, now: float) -> None:
-        if self.stage in (Stage.PLAYING, Stage.RESIGNED):
-            if not (self.resigned or (self._wants_to_resign and self.is_paused)):
-                self.stage = Stage.PLAYING
-            elif self.stage is Stage.PLAYING:
-                self.stage, self._parting = Stage.RESIGNED, Parting(self.replica, now)
-        is_leaving = self.stage in (Stage.RESIGNED, Stage.ENDED)
-        if is_leaving and self._parting.is_over(self.replica, self.expelled, now):
-            self.stage = Stage.DONE
-            self.replica.beat(now)
 
     def player_type(self) -> type[Player[Any]]:
         return self.game.player_type
@@ -371,6 +316,8 @@ class Node:
             at, start = next((i, e) for i, e in enumerate(told) if isinstance(e, events.Start))
             told[at] = self.start = replace(start, seat=self._player.seat if self._player else None)
         self._previewed = None
+        if self.replica.pieces:
+            self.replica.pieces.forget_old_steps()
         self._go_on(told, now)
         self.replica.is_closed = game.is_over
         return game.position
@@ -390,24 +337,32 @@ class Node:
 
     def preview(self, signer: int, move: bytes | None, now: float) -> bool:
         """If a move opens what a final block has fixed, tells that and asks what follows."""
-        told = self.game.preview(signer, move)
+        return self._show_early(self.game.preview(signer, move), now)
+
+    def _join_key(self, now: float) -> None:
+        key = self.replica.pieces and self.replica.pieces.join()
+        if key and self._show_early(self.game.preview_key(key), now):
+            self.replica.batch.keep.append(encode(Joined(key)))
+
+    def _show_early(self, told: list[events.Event] | None, now: float) -> bool:
         if told is None:
             return False
         self._go_on(told, now)
         if not self.replica.agreement.ballot:
             self.replica.presence.restart(now)
+        for earlier in self.replica.agreement.entries.values():
+            self._deadlines.see(earlier, self._body_of(earlier).move, now)
         return True
 
     def on_entry(self, entry: Entry, now: float) -> None:
-        position, body = self.game.position, self._body_of(entry)
+        game, body = self.game, self._body_of(entry)
         for notice in body.notices:
             self.replica.offer(notice)
         if self.preview(entry.signer, body.move, now):
             self._previewed = entry
-            for earlier in self.replica.agreement.entries.values():
-                self._deadlines.see(earlier, self._body_of(earlier).move, now)
-        if entry == self._previewed:
-            posted = encode(Posted(position.step, position.parent, entry))
+        is_opening = body.move and body.move == game.referee.quiet_move(game.seat_of[entry.signer])
+        if entry == self._previewed or (is_opening and not self._previewed):
+            posted = encode(Posted(game.position.step, game.position.parent, entry))
             self.replica.relay.make_public(posted, self.replica.members, now)
         self._deadlines.see(entry, body.move, now)
 
@@ -430,7 +385,13 @@ class Node:
         def answer(move: bytes) -> None:
             self._pending.answer(self.game.definition.read_move(move))
 
-        restore(self.replica, saved, answer, self._events, now, self.on_entry)
+        def open_early(row: Saw | Joined) -> None:
+            if isinstance(row, Saw):
+                self.on_entry(row.entry, now)
+            else:
+                self._show_early(self.game.preview_key(row.key), now)
+
+        restore(self.replica, saved, answer, self._events, now, open_early)
         self._syncing.resume(self.game.position.step)
         self._pending.is_signed = True
         self._events += filter(None, [self._pending.open_prompt])

@@ -20,6 +20,7 @@ from protocol.log.messages import (
     Entry,
     FaultProof,
     Item,
+    KeyPiece,
     Kind,
     Posted,
     Proposal,
@@ -34,10 +35,12 @@ from protocol.log.messages import (
 from protocol.log.presence import Presence
 from protocol.log.relay import Relay
 from protocol.log.signing import UNSIGNED, Pen
+from protocol.seat.key_pieces import KeyPieces
 
 # From one peer: an Entry and a Commit of its own, and of each seat that it relays for.
 MOST_EARLY = 2 * MAX_SEATS
 BEATS_PER_GAP = 3
+_FIRST_COMMIT = (Kind.COMMIT, 0)
 
 
 class Listener(Protocol):
@@ -94,6 +97,7 @@ class Replica:
         self.next_beat = 0.0
         self.sources: Collection[int] = ()  # peers who are no signers, and whom we ask all the same
         self.turn_starts: dict[int, float] = {}  # of this step, by each member's account
+        self.pieces: KeyPieces | None = None  # for a seat in a game
         self._listener = listener
         self._early: dict[int, dict[bytes, StepItem]] = {}
         self._pulses: dict[int, tuple[int, int]] = {}
@@ -110,6 +114,14 @@ class Replica:
     @property
     def _signers(self) -> range:
         return range(len(self.position.keyring.keys))
+
+    def audience(self, now: float) -> list[int]:
+        return [*self.members, *self.relay.followers(self.members, now)]
+
+    def forget(self, signer: int) -> None:
+        """For a number that passes to somebody else."""
+        self.board.clear(signer)
+        self._pulses.pop(signer, None)
 
     def receive(self, sender: int, data: bytes, now: float) -> None:
         try:
@@ -143,13 +155,15 @@ class Replica:
                 self._take_board_item(item, data, sender)
             case Posted() | Statement() | Proposal() | Certified():
                 self._take_step_item(item, data, sender, now)
+            case KeyPiece() if self.pieces and sender in self.members:
+                self.pieces.take(item, sender)
             case Block():
                 self._take_block(item, data, now)
             case Pulse():
                 self._take_pulse(item, data, sender, now)
             case Elapsed(step=self.position.step) if sender in self.members:
                 self.turn_starts[sender] = now - item.tenths / 10
-            case Status() | Elapsed():
+            case Status() | Elapsed() | KeyPiece():
                 pass
             case _:
                 self._take_board_item(item, data, sender)
@@ -302,6 +316,12 @@ class Replica:
             return False
         clock = self.presence.clock(now)
         item = self.agreement.next_message(self.pen, clock, self.board.is_proven, is_late)
+        if (
+            self.pieces
+            and isinstance(item, Statement)
+            and (item.kind, item.ballot) == _FIRST_COMMIT
+        ):
+            self.pieces.release(self.agreement.entries)
         if item:
             self.publish(item, now)
         return item is not None

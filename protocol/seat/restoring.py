@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from protocol import events
 from protocol.errors import Malformed
-from protocol.journal import Born, Chose, Over, Saved, Saw, read_row, read_scratch
-from protocol.log.messages import Block, Entry
+from protocol.journal import Born, Chose, Joined, Over, Saved, Saw, read_row, read_scratch
+from protocol.log.messages import Block
 from protocol.seat.recap import Recapper
 from protocol.seat.replica import Replica
 
@@ -16,7 +16,7 @@ def restore(
     on_choice: Callable[[bytes], None],
     told: list[events.Event],
     now: float,
-    on_entry: Callable[[Entry, float], None] | None = None,
+    on_opening: Callable[[Saw | Joined], None] | None = None,
 ) -> None:
     """`told` is where the replica's listener puts its events. A recap takes their place.
 
@@ -33,9 +33,9 @@ def restore(
                 replica.follow(row, data, now)
             case Chose():
                 on_choice(row.move)
-            case Saw():
-                if on_entry:
-                    on_entry(row.entry, now)
+            case Saw() | Joined():
+                if on_opening:
+                    on_opening(row)
             case Born():
                 replica.life += 1
             case Over():

@@ -40,6 +40,15 @@ def test_a_break_stops_every_clock_and_its_asker_may_quit_and_come_back():
     )
 
 
+def test_a_spectator_who_comes_during_a_break_is_told_how_much_of_it_is_left():
+    party = at_first_prompt()
+    party.do(party[0], TakeBreak())
+    party.run(100)
+    spectator = party.arrive(party[1], watches=True)
+    party.run(3)
+    assert 495 < left(spectator) < 500
+
+
 def test_a_break_ends_by_itself_after_ten_minutes():
     party = at_first_prompt(2)
     party.do(party[0], TakeBreak())

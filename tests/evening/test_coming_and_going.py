@@ -3,7 +3,17 @@
 import pytest
 
 from protocol import events
-from protocol.evening.commands import BeReady, GiveUp, Proposal, Resign, Say, SitOneOut, TurnAway
+from protocol.evening.commands import (
+    Back,
+    BeReady,
+    GiveUp,
+    Proposal,
+    Resign,
+    Say,
+    SitOneOut,
+    TakeBreak,
+    TurnAway,
+)
 from protocol.evening.events import Between, Note, Queued, TableTalk
 from protocol.evening.state import TRANSITIONS, Phase
 from tests.harness.party import Party
@@ -76,11 +86,16 @@ def test_a_full_table_refuses_a_guest_until_a_place_is_free_and_that_place_passe
     party.run_to_between(1)
     guest = party.arrive(party[3])
     party.run_until(lambda: guest.seat and guest.seat.attendance.refusal == "full")
+    party.do(party[5], TakeBreak())
+    party.do(party[5], Back())
     party.do(party[5], Say("bye"))
+    party.run(2)
     leave(party, party[5], for_good=True)
     party.run_until(lambda: guest.seen(Queued))
+    party.do(guest, TakeBreak())  # the same signer number and memo number as the one that is over
     party.do(guest, Say("hello"))
     party.run(0.1)
+    assert party[0].seat.memos.rest.asker.name == "p16"
     assert guest.seat.log.replica.me == 5
     assert [(said.name, said.text) for said in party[0].seen(TableTalk)] == [
         ("p5", "bye"),

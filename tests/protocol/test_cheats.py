@@ -32,4 +32,4 @@ def test_the_cheat_is_caught(kind, game, seats):
         assert (verdict.verdict, verdict.absent) == ("clean", (cheat.seat,))
     else:
         assert (faults(verdict), verdict.absent) == ({(cheat.seat, kind)}, ())
-    assert accuser.node.expelled == (set() if kind == "withhold" else {cheat.signer})
+    assert accuser.node.ending.expelled == (set() if kind == "withhold" else {cheat.signer})

@@ -62,6 +62,14 @@ def test_a_seat_that_resumes_is_told_the_true_time_left():
     assert mover.seen(events.Closed)[-1].why == "timed-out" and not outs(mover)
 
 
+def test_a_spectator_who_comes_in_the_middle_of_a_turn_is_told_the_true_time_left():
+    room = at_first_prompt("liars-dice", 3, turn=40)
+    room.run(25)
+    spectator = room.add_spectator()
+    room.run(1.5)
+    assert 13 < countdown(spectator) < 15
+
+
 def test_the_countdown_stands_still_while_the_table_is_paused():
     room = at_first_prompt("liars-dice", 2, turn=40)
     mover = on_turn(room)

@@ -178,7 +178,7 @@ def test_a_witness_who_leaves_rerolls_nothing():
     prompt = player.prompt
     room.command(witness, "resign")
     room.run(0.1)
-    assert witness.node.resigned
+    assert witness.node.ending.resigned
     assert player.prompt is prompt
     assert outs(player) == {witness.seat: "no-dice-left"}
 

@@ -33,6 +33,11 @@ def bids(peer):
     return [(bid.amount, bid.face) for bid in peer.seen(BidMade)]
 
 
+def keeps_its_key(mover):
+    """So that only its next Entry can open its move."""
+    mover.node.replica.pieces = None
+
+
 def count_syncs(peer):
     """A list that grows by one for each of the peer's syncs."""
     syncs, add = [], peer.saved.add
@@ -101,6 +106,7 @@ def test_a_spectator_is_shown_a_bid_while_the_next_player_thinks():
 def test_the_next_player_has_its_whole_turn_however_late_the_opening_comes():
     room, _, mover = with_a_bid(3, nodes=puppets(3), turn=10, grace=6)
     following, opens_at = after(room, mover), room.now + 5
+    keeps_its_key(mover)
     mover.node.script = lambda node, body: (
         None if node.game.referee.sealed_turn and room.now < opens_at else body
     )
@@ -114,6 +120,7 @@ def test_the_next_player_has_its_whole_turn_however_late_the_opening_comes():
 def test_a_bystander_that_had_given_up_on_an_opening_is_told_that_its_call_was_too_late():
     room, bystander, mover = with_a_bid(3, grace=6)
     following, opens_at = after(room, mover), room.now + 6.1
+    keeps_its_key(mover)
 
     def is_lost(_, receiver, items):
         is_opening = any(isinstance(i, Posted) and i.step > sealing for i in items)
@@ -130,6 +137,7 @@ def test_a_bystander_that_had_given_up_on_an_opening_is_told_that_its_call_was_t
 
 
 def dies_after_opening_to(room, mover, told):
+    keeps_its_key(mover)
     sealing = step(room)
 
     def is_lost(sender, receiver, items):
@@ -161,9 +169,12 @@ def test_a_bid_that_reached_one_seat_reaches_all_and_can_be_called_after_its_mak
     assert (called.caller, called.bid) == (bidder.seat, Bid(2, 2)) and len(heads(room)) == 1
 
 
+@pytest.mark.parametrize("by_pieces", [True, False])
 @pytest.mark.parametrize("places", range(3))
-def test_a_seat_that_resumes_after_an_early_bid_is_told_it_once_and_asked_again(places):
+def test_a_seat_that_resumes_after_an_early_bid_is_told_it_once_and_asked_again(places, by_pieces):
     room, _, mover = with_a_bid(3)
+    if not by_pieces:
+        keeps_its_key(mover)
     peer = after(room, mover, places)
     act(room, mover, Bid(2, 2))
     prompt, peer.events[:] = peer.prompt, []
@@ -176,8 +187,11 @@ def test_a_seat_that_resumes_after_an_early_bid_is_told_it_once_and_asked_again(
     assert peer.seen(Showdown)[0].amount == 2
 
 
-def test_an_answer_to_an_early_prompt_outlives_a_restart():
+@pytest.mark.parametrize("by_pieces", [True, False])
+def test_an_answer_to_an_early_prompt_outlives_a_restart(by_pieces):
     room, _, mover = with_a_bid(3)
+    if not by_pieces:
+        keeps_its_key(mover)
     act(room, mover, Bid(2, 2))
     peer = on_turn(room)
     cut(room, lambda *_: True)

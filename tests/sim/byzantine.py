@@ -10,7 +10,17 @@ from msgspec.structs import replace
 from protocol.encoding import encode
 from protocol.engine.secrets import write_will
 from protocol.log.chain import block_hash
-from protocol.log.messages import NO_BALLOT, Block, Body, FaultProof, Kind, Packet, Proposal, Will
+from protocol.log.messages import (
+    NO_BALLOT,
+    Block,
+    Body,
+    FaultProof,
+    KeyPiece,
+    Kind,
+    Packet,
+    Proposal,
+    Will,
+)
 from protocol.seat.node import Node
 from tests.sim.tricks import tricks_for
 
@@ -37,6 +47,7 @@ class Byzantine(Node):
         self._sly = {}  # by step: how it opens its move
         self._echoed = set()
         self._overheard = []
+        self._pieces = None
         super().__init__(*arguments)
         self._speak_honestly = self.replica.speak
         self.replica.speak = self._speak
@@ -92,7 +103,19 @@ class Byzantine(Node):
             nowhere = replace_fields(position, step=999_999, parent=self._rng.randbytes(32))
             said = (nowhere.statement(self._pen, Kind.COMMIT, 0, bytes([n] * 32)) for n in (1, 2))
             self.replica.offer(FaultProof(*said))
+        self._spoil_pieces()
         return super().post(body, now)
+
+    def _spoil_pieces(self):
+        """Sends pieces of no key, as a holder and as a mover, or keeps the true ones back."""
+        self.replica.pieces = self._pieces = self._pieces or self.replica.pieces
+        step = self.game.position.step
+        if self._tries("game", 0.3) or self._tries("ballots", 0.1):
+            self._note("false-piece")
+            self.replica.pieces = None
+            for receiver in self._halves()[0]:
+                holder = self._rng.choice([receiver, self.signer, self.signer])
+                self._tell([receiver], KeyPiece(step, holder, self._rng.randbytes(32)))
 
     def _opens_slyly(self, body):
         """Shows its sealed move to some, and then walks out or signs that it has none."""

@@ -1,15 +1,19 @@
 """The promises, as checks on a simulated game."""
 
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations
 
 from protocol import events
+from protocol.errors import Malformed
 from protocol.games.liars_dice.events import BidMade, Showdown
+from protocol.games.liars_dice.steps import CALL_BLUFF, read_following
 from protocol.games.underground.events import CallSettled, Rolled
 from protocol.journal import read_row
 from protocol.log.chain import block_hash, entry_statement
 from protocol.log.messages import (
     Block,
+    KeyPiece,
     Kind,
     Posted,
     Proposal,
@@ -42,6 +46,8 @@ class Wiretap:
         self._sizes = {}  # by phase
         self._timed_out = set()
         self.shown_rounds = set()  # in which an honest seat gave away its dice
+        self.holders = {}  # by step: all who hold a piece of an honest seat's key
+        self.released = {}  # by step: the honest seats that sent their piece on
 
     def listen(self, peer, sends):
         game = peer.node.game
@@ -56,7 +62,11 @@ class Wiretap:
         if peer.keys.game_secret in data:
             may_tell = game.is_over or peer.node._player.hand.win
             require(may_tell, "P3", f"signer {peer.signer} gave its secret away in play")
-        if isinstance(item, Posted) and item.entry.signer == peer.signer:
+        if isinstance(item, KeyPiece) and item.holder == peer.signer:
+            self.released.setdefault(item.step, set()).add(peer.signer)
+        elif isinstance(item, KeyPiece):
+            self.holders.setdefault(item.step, {peer.signer}).add(item.holder)
+        elif isinstance(item, Posted) and item.entry.signer == peer.signer:
             self._note_shown_dice(peer, game, data)
             self._check_size(game, item)
             item = entry_statement(item.step, item.parent, item.entry)
@@ -141,6 +151,7 @@ def check_afterwards(world):
     _check_cheats_are_named(world, furthest, verdict, _named(world, verdict))
     _check_agreement(world, furthest, verdict)
     _check_what_was_shown_early(world, verdict.working.game)
+    _check_no_call_knew_the_raise(world, blocks_of(furthest))
     steps = verdict.working.game.position.step
     is_placed = plan.version == 1 or all(fault.step <= steps for fault in verdict.faults)
     require(is_placed, "P5", "a fault is reported outside the game")
@@ -198,6 +209,25 @@ def _check_what_was_shown_early(world, game):
                 deal, after = deals[bid.round - 1 : bid.round + 1]
                 has_left = not (after.counts[bid.seat] or deal.called)
                 require(has_left, "P4", "a bid was shown, and the round went on without it")
+
+
+def _check_no_call_knew_the_raise(world, blocks):
+    """Once the honest have all sent their pieces the cheats have the key, so the move stands."""
+    wiretap, cheats = world.wiretap, world.plan.cheats
+    for block in blocks if len(cheats) <= 1 else ():
+        holders = wiretap.holders.get(block.step)
+        if holders and holders - cheats.keys() <= wiretap.released.get(block.step, set()):
+            bodies = {entry.signer: read_body(entry.body) for entry in block.entries}
+            is_whole = holders <= bodies.keys()
+            is_quiet = not any(body.notices or _is_a_call(body.move) for body in bodies.values())
+            require(is_whole and is_quiet, "P3", "a sealed move was known, and did not stand")
+            world.tally["keys known from pieces"] += 1
+
+
+def _is_a_call(move):
+    with suppress(Malformed):
+        move = read_following(move).then
+    return move == CALL_BLUFF
 
 
 def _check_agreement(world, furthest, verdict):

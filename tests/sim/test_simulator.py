@@ -13,6 +13,7 @@ from protocol.log.members import Members
 from protocol.log.presence import Presence
 from protocol.log.relay import Relay
 from protocol.log.signing import Keyring
+from protocol.seat.key_pieces import KeyPieces
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.run import simulate
@@ -94,6 +95,10 @@ MUTATIONS = {
     "an Entry with a choice in it is synced": (
         *(LiarsDicePlayer, "is_forced", True),
         *(lambda plan: storm(3, 4)(plan) and plan.game == "liars-dice", "P7"),
+    ),
+    "a key's pieces wait for a block that lets its move stand": (
+        *(KeyPieces, "_lets_it_stand", lambda *_: True),
+        *(lambda plan: plan.game == "liars-dice" and plan.seats > 2, "did not stand"),
     ),
     "lost messages are sent again": (Relay, "_lacking", lambda *_: iter(()), storm(3), "stuck"),
 }

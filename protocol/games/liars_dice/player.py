@@ -56,6 +56,11 @@ class LiarsDicePlayer(Player[LiarsDiceReferee]):
             return self.seat == referee.sealed_turn.bidding.turn
         return self.seat not in (*referee.choosers, *referee.bystanders)
 
+    def key_to_split(self) -> bytes | None:
+        referee = self.referee
+        is_sealing = self.seat in referee.choosers and not referee.is_in_the_clear
+        return self.key("move", referee.step) if referee.overlaps and is_sealing else None
+
     def move(self, choice: Move | None, urging: Entry | None) -> bytes | None:
         referee = self.referee
         if referee.sealed_turn and self.seat == referee.sealed_turn.bidding.turn:

@@ -14,6 +14,7 @@ from protocol.crypto import rolls
 from protocol.crypto.sealing import Sealed, unseal
 from protocol.dice import Dice
 from protocol.engine.referee import (
+    NOTHING,
     OpenEntry,
     Played,
     Referee,
@@ -133,6 +134,15 @@ class LiarsDiceReferee(Referee):
                 self.phase = "turn" if made.after else "showdown"
                 return [self._raise_to(made.after)] if made.after else []
         return None
+
+    def preview_key(self, key: bytes) -> list[Event] | None:
+        """A call is left to its maker's Entry, which shows its dice too."""
+        return self.preview(self.bidding.turn, steps.following(key, NOTHING))
+
+    def quiet_move(self, seat: int) -> bytes:
+        made = self.previewed
+        is_bidder = made and made.after and seat == made.after.bidder
+        return steps.following(made.key, NOTHING) if made and is_bidder else NOTHING
 
     def forget_preview(self) -> None:
         if self.previewed and self.sealed_turn:
