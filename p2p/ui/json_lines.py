@@ -1,6 +1,7 @@
 """`--ui json`: one JSON object a line, events out and commands in."""
 
 import json
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -41,6 +42,7 @@ def event_line(event: Event) -> str:
     return json.dumps(msgspec.to_builtins(event))
 
 
+@cache
 def _answers(game: str) -> dict[str, type[Move]]:
     """Another game's move is read too, for the rules to refuse. A shared name is this game's."""
     games = (*GAMES.values(), GAMES[game])
@@ -57,7 +59,7 @@ def read_command(line: str | None, game: str = DEFAULT_GAME) -> Command | Error:
         return Error(None, f"a command is one JSON object on a line: {error}")
     prompt_id = fields["id"] if type(fields.get("id")) is int else None
     name, answers = fields.get("move"), _answers(game)
-    if not isinstance(name, str) or name not in answers | _AT_ANY_TIME:
+    if not isinstance(name, str) or not (name in answers or name in _AT_ANY_TIME):
         return Error(prompt_id, f'"move" must be one of {", ".join(answers | _AT_ANY_TIME)}')
     try:
         if name in _AT_ANY_TIME:

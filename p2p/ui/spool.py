@@ -9,14 +9,19 @@ import codecs
 import io
 import math
 import os
+import select
+import stat
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TextIO
 
 MAX_BACKLOG = 2**22  # characters
 _POLL_SECONDS = 0.005
+_WIDEST_ASCII = 4  # bytes, in any encoding
 
 
 class Spool:
@@ -37,6 +42,9 @@ class Spool:
         self._stream, self._gap, self._on_broken = stream, gap, on_broken
         self.encoding = stream.encoding or "utf-8"
         self._encode = codecs.getincrementalencoder(self.encoding)("backslashreplace").encode
+        self._is_pipe = False
+        with suppress(OSError):
+            self._is_pipe = stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
         self._waiting: deque[str] = deque()
         self._dropped_lines = 0
         self._changed = threading.Condition()
@@ -51,6 +59,8 @@ class Spool:
         with self._changed:
             if self.broken or not text:
                 return
+            if not (self.backlog or self._dropped_lines) and self._write_at_once(descriptor, text):
+                return
             self._waiting.append(text)
             self.backlog += len(text)
             while self.backlog > MAX_BACKLOG and len(self._waiting) > 1:
@@ -61,6 +71,16 @@ class Spool:
                 self._thread = threading.Thread(target=self._run, args=(descriptor,), daemon=True)
                 self._thread.start()
             self._changed.notify_all()
+
+    def _write_at_once(self, descriptor: int, text: str) -> bool:
+        """A pipe that is ready takes a short text whole, and that spares waking the thread."""
+        if sys.platform == "win32" or not (self._is_pipe and text.isascii()):
+            return False
+        is_short = len(text) * _WIDEST_ASCII <= select.PIPE_BUF
+        with suppress(OSError, ValueError):  # the thread will meet it too, and report it
+            if is_short and select.select((), (descriptor,), (), 0)[1]:
+                return os.write(descriptor, self._encode(text)) > 0
+        return False
 
     def wait(self, seconds: float | None = None) -> None:
         """Blocks until all is written, or for this long."""

@@ -2,42 +2,63 @@
 
 import json
 import os
+import signal
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 
 from tests.benchmarks.driver import SETTLE_SECONDS, BiddingTable, Group, best_of
 
-SAMPLES = 300
-WARM_UP = 10
+TURNS, SAMPLES_A_TURN = 20, 15
+WARM_UP, WARM_UP_A_TURN = 10, 2
 
 
-def bare(seats, count):
-    with Group() as group:
-        for _ in range(seats):
-            group.start(sys.executable, "-m", "tests.benchmarks.bare_exchange")
-        everyone = [json.loads(line) for _, line in group.until_everyone_says(b"[")]
-        for process in group.processes:
-            group.send(process, everyone)
+class BareMesh(Group):
+    def __init__(self, seats):
+        super().__init__()
+        self._seats = seats
+
+    def __enter__(self):
+        super().__enter__()
+        for _ in range(self._seats):
+            self.start(sys.executable, "-m", "tests.benchmarks.bare_exchange")
+        everyone = [json.loads(line) for _, line in self.until_everyone_says(b"[")]
+        for process in self.processes:
+            self.send(process, everyone)
+        return self
+
+    def bids(self, count):
         seconds = []
-        for _ in range(WARM_UP + count):
-            time.sleep(SETTLE_SECONDS * seats)
+        for _ in range(count):
+            time.sleep(SETTLE_SECONDS * self._seats)
             started = time.perf_counter()
-            for process in group.processes:
-                group.send(process, "go")
-            group.until_everyone_says(b"done")
+            for process in self.processes:
+                self.send(process, "go")
+            self.until_everyone_says(b"done")
             seconds.append(time.perf_counter() - started)
-    return seconds[WARM_UP:]
+        return seconds
 
 
-def real(seats, count, *rules):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        BiddingTable(Path(folder), seats, rules=rules) as table,
-    ):
-        return table.bids(WARM_UP + count)[WARM_UP:]
+def in_turns(*groups):
+    """Each group's times. A machine's speed drifts, so they take short turns, each alone."""
+
+    def take_turn(group, count):
+        group.signal(signal.SIGCONT)
+        seconds = group.bids(count)
+        group.signal(signal.SIGSTOP)
+        return seconds
+
+    times = {group: [] for group in groups}
+    with ExitStack() as stack:
+        for group in groups:
+            take_turn(stack.enter_context(group), WARM_UP)
+        for _ in range(TURNS):
+            for group in groups:
+                times[group] += take_turn(group, WARM_UP_A_TURN + SAMPLES_A_TURN)[WARM_UP_A_TURN:]
+    return times.values()
 
 
 def one_sync():
@@ -56,10 +77,13 @@ def p99(seconds):
 
 def measure(sizes=(4, 8, 16)):
     for seats in sizes:
-        before = bare(seats, SAMPLES // 2)
-        sealed, sync = real(seats, SAMPLES), one_sync()
-        clear = real(seats, SAMPLES // 3, "out-of-turn=off")
-        yardstick = before + bare(seats, SAMPLES // 2)
+        with tempfile.TemporaryDirectory() as folder:
+            yardstick, sealed, clear = in_turns(
+                BareMesh(seats),
+                BiddingTable(Path(folder, "sealed"), seats),
+                BiddingTable(Path(folder, "clear"), seats, rules=["out-of-turn=off"]),
+            )
+        sync = one_sync()
         rows = (("median", median, sealed), ("p99", p99, sealed), ("unsealed", median, clear))
         for name, of, ours in rows:
             yield (

@@ -37,6 +37,10 @@ class Group(ExitStack):
     def send(self, process, value):
         process.stdin.write(json.dumps(value).encode() + b"\n")
 
+    def signal(self, number):
+        for process in self.processes:
+            process.send_signal(number)
+
     def lines(self):
         """Whatever has been printed next, as (process, line)."""
         ready = self._selector.select(PATIENCE)
