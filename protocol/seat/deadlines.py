@@ -11,6 +11,9 @@ from protocol.seat.prompt import PendingPrompt
 
 # A seat is shown as unreachable after this many G of silence: well before it can be voted out.
 SILENT_GAPS = 3
+# A bid that its key's pieces have opened needs its maker's Entry only as a fallback. Checking that
+# Entry would hold up peers that share a processor, as bots do, while they are showing the bid.
+OPENING_PAUSE = 0.004
 
 
 class StepDeadlines:
@@ -32,6 +35,7 @@ class StepDeadlines:
         self.bystanders = {game.signers[seat] for seat in game.referee.bystanders if playing}
         self.started = now
         self._hurried = inf
+        self.held_until = -inf  # our own Entry, unless there is cause to sign
         self.urging: Entry | None = None  # the Entry that first gave everyone cause to sign
         self.show_turn_again()
 
@@ -65,6 +69,9 @@ class StepDeadlines:
 
     def must_sign(self, signer: int, now: float) -> bool:
         return now >= self._cause(signer)
+
+    def is_held(self, now: float) -> bool:
+        return now < min(self.held_until, self._hurried)
 
     def is_late(self, signer: int, now: float) -> bool:
         return now >= self._deadline(signer)

@@ -4,6 +4,7 @@ Feed it packets, commands and the time; then `take` what it wants saved, sent an
 """
 
 from collections.abc import Iterable
+from math import inf
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -31,7 +32,7 @@ from protocol.log.messages import (
 from protocol.log.presence import Presence
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.seat.countdown import SharedCountdown
-from protocol.seat.deadlines import StepDeadlines
+from protocol.seat.deadlines import OPENING_PAUSE, StepDeadlines
 from protocol.seat.ending import GameEnding, Stage
 from protocol.seat.key_pieces import KeyPieces
 from protocol.seat.prompt import PendingPrompt
@@ -88,7 +89,10 @@ class Node:
 
     @property
     def wake_at(self) -> float:
-        return min(self.replica.next_beat, self._pending.deadline)
+        held = self._deadlines.held_until
+        return min(
+            self.replica.next_beat, self._pending.deadline, held if held > self._now else inf
+        )
 
     @property
     def end(self) -> events.End | None:
@@ -247,6 +251,8 @@ class Node:
             deadlines.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
             return False
+        if deadlines.is_held(now):
+            return False
         is_standing_by = self.signer in deadlines.bystanders and not self._pending.choice
         may_wait = self._pending.open_prompt or is_standing_by
         if may_wait and not deadlines.must_sign(self.signer, now):
@@ -343,6 +349,8 @@ class Node:
         key = self.replica.pieces and self.replica.pieces.join()
         if key and self._show_early(self.game.preview_key(key), now):
             self.replica.batch.keep.append(encode(Joined(key)))
+            if self._player and self.game.referee.quiet_move(self._player.seat):
+                self._deadlines.held_until = now + OPENING_PAUSE
 
     def _show_early(self, told: list[events.Event] | None, now: float) -> bool:
         if told is None:

@@ -6,6 +6,7 @@ from protocol import events
 from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.log.messages import KeyPiece, Kind, Statement
+from protocol.seat.deadlines import OPENING_PAUSE
 from tests.harness.room import items_in
 from tests.protocol.scripts import act, after, outs, referee, tell, with_a_bid
 
@@ -53,6 +54,16 @@ def test_a_sealed_bid_is_shown_after_three_hops(seats):
         mover = after(room, mover)
 
 
+def test_an_answer_at_once_does_not_wait_for_the_pause_before_the_opening():
+    room, _, mover = with_a_bid(3)
+    room.play(mover, Bid(2, 2))
+    room.run(3.1 * room.LATENCY)
+    room.play(after(room, mover), Bid(3, 2))
+    room.run(3.1 * room.LATENCY)
+    assert 3.1 * room.LATENCY < OPENING_PAUSE
+    assert all(last_bid(peer) == (3, 2) for peer in room.alive)
+
+
 def test_a_piece_goes_to_its_holder_alone_and_is_sent_on_only_with_a_commit():
     room, _, mover = with_a_bid(4)
     spectator = room.add_spectator()
@@ -84,7 +95,7 @@ def test_a_move_stays_sealed_in_a_block_that_removes_somebody():
     assert outs(mover) == {leaver.seat: "resigned"} and heard and not releases(heard)
 
 
-def test_a_false_piece_costs_one_hop_and_nothing_else():
+def test_a_false_piece_only_delays_the_bid_until_its_makers_entry():
     room, liar, mover = with_a_bid(3)
     victim = after(room, mover)
     liar.node.replica.pieces = None
@@ -92,7 +103,7 @@ def test_a_false_piece_costs_one_hop_and_nothing_else():
     room.play(mover, Bid(2, 2))
     room.run(3.5 * room.LATENCY)
     assert last_bid(victim) == (1, 2)
-    room.run(room.LATENCY)
+    room.run(room.LATENCY + OPENING_PAUSE)
     assert last_bid(victim) == (2, 2) and victim.prompt.turn and not outs(victim)
 
 

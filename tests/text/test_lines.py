@@ -122,3 +122,15 @@ def test_unread_output_is_bounded_and_the_reader_is_told_what_it_missed(monkeypa
     dropped = [int(message.split()[0]) for message in shown if "dropped" in message]
     assert kept == sorted(kept) and len(kept) < count / 2
     assert len(kept) + sum(dropped) == count
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_lines_keep_their_order_as_a_pipe_fills_and_drains(encoding):
+    reading, writing = os.pipe()
+    lines = [f"{number} " + "xé"[number % 50 == 49] * (number % 70) for number in range(6000)]
+    with open(reading, encoding=encoding) as source, open(writing, "w", encoding=encoding) as sink:
+        writer = LineWriter(sink)
+        for line in lines:  # far more than the pipe holds, with nobody reading
+            writer.write(line)
+        assert [source.readline().removesuffix("\n") for _ in lines] == lines
+        writer.flush()
