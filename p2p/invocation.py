@@ -9,9 +9,15 @@ from pathlib import Path
 HOME_VARIABLE = "UNDERCUP_HOME"
 
 
+def _for_windows(word: str) -> str:
+    """The library quotes for a program's own parser, and not for cmd or PowerShell before it."""
+    quoted = subprocess.list2cmdline([word])
+    return f'"{quoted}"' if quoted == word and set(word) & set("&;|<>^(){},'") else quoted
+
+
 def command(*words: str) -> str:
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join(("undercup", *words))
+    quote = _for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, ("undercup", *words)))
 
 
 def command_at_home(*words: str) -> str:

@@ -129,14 +129,11 @@ def audit(
 
     Exits with 0 for clean, 1 for faults, 2 for damaged, and 3 for unfinished or unverified.
     """
-    from p2p.ui.lines import LineWriter
+    from p2p.ui.lines import print_whole
 
     if evening:
         verdict, words = _audit_evening(sources, as_json, call, page)
     else:
         verdict, words = _audit_game(sources, as_json, call, page, home)
-    # It survives a closed pipe, so that `| head -1` still gives the verdict's status.
-    writer = LineWriter()
-    writer.write(*words.split("\n"))
-    writer.flush()
+    print_whole(words)
     sys.exit(_STATUS[verdict])

@@ -13,10 +13,15 @@ from p2p.cli.sources import judge, opened_sources, progress_bar
 from p2p.cli.status import Status, complain
 from p2p.phrases import listed
 from protocol.errors import BadSetting
+from protocol.text import name_key
 
 if TYPE_CHECKING:
     from p2p.store.home import PastGame
     from protocol.audit import Audit
+
+
+def _unspaced(name: str) -> str:
+    return name_key(name).replace(" ", "")
 
 
 def _seat(found: "Audit", name: str | None, own: Sequence["PastGame"], home: Path | None) -> int:
@@ -24,14 +29,12 @@ def _seat(found: "Audit", name: str | None, own: Sequence["PastGame"], home: Pat
     from p2p.store.home import Home
     from p2p.ui.report.findings import run_by
 
-    seats = {"".join(each.casefold().split()): seat for seat, each in enumerate(found.seats)}
     people = [each for seat, each in enumerate(found.seats) if not run_by(found, seat)]
     guesses = [*(past.name for past in own), Home(home).player_name(), *people * (len(people) == 1)]
     for guess in guesses if name is None else [name]:
-        if guess in found.seats:
-            return found.seats.index(guess)
-        if (seat := seats.get("".join(guess.casefold().split()))) is not None:
-            return seat
+        for fold in (name_key, _unspaced):
+            if fold(guess) in (names := [*map(fold, found.seats)]):
+                return names.index(fold(guess))
     missing = "say whose moves to review" if name is None else f"nobody played as {name!r:.40}"
     raise BadSetting(f"{missing}: --name may be {listed(found.seats, 'or')}")
 
@@ -49,7 +52,7 @@ def review(sources: tuple[str, ...], name: str | None, as_json: bool, home: Path
     Exits with 2 for a damaged record, and 3 for a game that has not ended.
     """
     from p2p import coach
-    from p2p.ui.lines import LineWriter
+    from p2p.ui.lines import print_whole
     from p2p.ui.report.review import review_text
     from p2p.ui.report.text import summary
 
@@ -65,7 +68,5 @@ def review(sources: tuple[str, ...], name: str | None, as_json: bool, home: Path
         with progress_bar("Reviewing the moves") as show:
             judged = coach.review(found, seat, show)
         words = json.dumps(judged.to_json()) if as_json else review_text(judged)
-    writer = LineWriter()
-    writer.write(*words.split("\n"))
-    writer.flush()
+    print_whole(words)
     sys.exit(Status.BAD_USAGE if found.verdict == "damaged" else Status.DONE)

@@ -1,24 +1,17 @@
 """A table's code: a public number and three secret words."""
 
 import difflib
-import re
 import secrets
-import unicodedata
 from dataclasses import dataclass, field
 
 from p2p.net.addresses import Address, parse_address
 from p2p.net.errors import WrongCode
+from p2p.spoken import code_and_address, parts_of
 from protocol.errors import BadSetting
 from protocol.words import WORDS
 
 HIGHEST_NUMBER = 999
 _WORD_COUNT = 3
-# A chat program may have made the two hyphens into a dash.
-_DASHES = r"(?:--|[\u2013\u2014]-?)"
-_PASTED_AT = re.compile(rf"{_DASHES}at[=\s]+[\"'`]*([^\s\"'`]*\w)", re.IGNORECASE)
-_PASTED_CODE = re.compile(
-    rf"\b(?:join|watch|doctor)\W+(\d+(?:(?!\s*{_DASHES}at\b)\W+[^\W\d_]+){{1,3}})", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -37,7 +30,7 @@ def new_code() -> Code:
 
 def parse_code(text: str) -> Code:
     """Reads a code in any letter case, with any spacing or punctuation between its parts."""
-    parts = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", text).casefold())
+    parts = parts_of(text)
     if len(parts) < 2 or not parts[0].isdecimal() or len(parts[0]) > 9:
         raise BadSetting(
             f"a code is a number and three words, such as 7-amber-otter-lamp, not {text!r:.60}"
@@ -55,6 +48,5 @@ def parse_code(text: str) -> Code:
 
 def parse_invitation(text: str) -> tuple[Code, Address | None]:
     """A code, or a whole `undercup join CODE --at ADDRESS` as a friend has passed it on."""
-    command, at = _PASTED_CODE.search(text), _PASTED_AT.search(text)
-    code = parse_code(command[1] if command else _PASTED_AT.sub("", text))
-    return code, parse_address(at[1]) if at else None
+    code, at = code_and_address(text)
+    return parse_code(code), parse_address(at) if at else None

@@ -15,7 +15,7 @@ import platformdirs
 from p2p.invocation import command_at_home
 from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
 from p2p.store.files import make_private_folder, write_whole
-from p2p.store.naming import fingerprint_in, is_id, is_spoken_name, parts_of
+from p2p.store.naming import fingerprint_in, is_id, is_spoken_name, name_parts
 from p2p.store.saved import SavedGame, SavedSeat
 from protocol.errors import BadSetting, BadText, UndercupError
 from protocol.limits import MAX_NAME_LENGTH
@@ -154,7 +154,7 @@ class Home:
     def find(self, prefix: str) -> list[PastGame]:
         """Each copy of the one game with this fingerprint, or whose id starts with `prefix`.
         A code names the last game that was played under it."""
-        games, parts = self.games(), parts_of(prefix)
+        games, parts = self.games(), name_parts(prefix)
         if is_id(prefix):
             found = [past for past in games if past.table.startswith(prefix.strip().lower())]
         elif not is_spoken_name(prefix):
@@ -164,7 +164,7 @@ class Home:
             named = (
                 past.table
                 for past in games
-                if parts_of(past.code if is_code else fingerprint_in(past.record())) == parts
+                if name_parts(past.code if is_code else fingerprint_in(past.record())) == parts
             )
             table = next(named, None)
             found = [past for past in games if past.table == table]

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
+from p2p.spoken import code_and_address, parts_of
 from protocol.errors import Malformed
 from protocol.words import WORDS
 
 _PARTS = 4  # of a fingerprint, and of a code
 
 
-def parts_of(name: str) -> list[str]:
-    """Whatever the letter case, and the spacing or punctuation between them."""
-    return [part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", name.casefold())]
+def name_parts(name: str) -> list[str]:
+    return [part.lstrip("0") for part in parts_of(code_and_address(name)[0])]
 
 
 def is_id(name: str) -> bool:
@@ -22,7 +22,7 @@ def is_id(name: str) -> bool:
 
 def is_spoken_name(name: str) -> bool:
     """Whether it looks like a fingerprint or a code, even with a word misspelt or left out."""
-    parts = parts_of(name)
+    parts = name_parts(name)
     return len(parts) <= _PARTS and sum(part in WORDS for part in parts) >= 2
 
 

@@ -152,6 +152,13 @@ class LineWriter:
             self._spool.wait()
 
 
+def print_whole(text: str) -> None:
+    """It survives a closed pipe, so that `| head -1` still gives the command's own status."""
+    writer = LineWriter()
+    writer.write(*text.split("\n"))
+    writer.flush()
+
+
 def discard_output(stream: TextIO) -> None:
     """Python would otherwise flush it again on exit, print that failure, and change the status."""
     with suppress(OSError), open(os.devnull, "wb") as nowhere:

@@ -147,21 +147,23 @@ class OpenGame:
 
     @property
     def can_be_reviewed(self) -> bool:
-        has_coach = report_of(self.audit.game).coaching is not None
-        return has_coach and self.has_ended and self.you in self.audit.seats
+        from p2p.coach import can_coach
+
+        return can_coach(self.audit.game) and self.has_ended and self.you in self.audit.seats
 
     def review(
         self, on_progress: Callable[[int, int], None], lessons_first: bool = False
     ) -> list[str]:
         """A terminal is left showing the last lines, and a page opens at the first."""
         from p2p import coach
-        from p2p.ui.report.review import lessons, review_text
+        from p2p.ui.report.review import costliest, move_by_move, review_text
 
         if not self.can_be_reviewed:
             raise CannotLookBack("The coach reviews a game that you played, once it has ended.")
         judged = coach.review(self.audit, self.audit.seats.index(self.you), on_progress)
-        lines, last = review_text(judged).split("\n"), len(lessons(judged)) + 1
-        return [*lines[-last:], "", *lines[: -last - 1]] if lessons_first else lines
+        if lessons_first:
+            return [*costliest(judged), "", *move_by_move(judged)]
+        return review_text(judged).split("\n")
 
     def save(self) -> str:
         """Writes the record and the page into the current folder, and says so."""

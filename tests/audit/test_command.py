@@ -154,6 +154,8 @@ def test_the_last_game_needs_no_name_and_words_name_any(undercup):
         ["-".join(words).upper()],
         ["7-amber-otter-lamp"],
         ["7", "Amber", "otter", "lamp"],
+        ["\uff17-amber-otter-lamp"],
+        ["undercup join 7-amber-otter-lamp --at 192.168.1.9:4000"],
     ):
         assert json.loads(undercup(*name, "--json")[1])["table"] == first.table
     status, _, errors = undercup("9-amber-otter-lamp")

@@ -118,3 +118,10 @@ def test_a_damaged_record_gets_the_audits_message(review, flags):
 def test_an_unknown_name_lists_those_who_played(review):
     status, _, errors = review(samples.smallest().record(), "--name", "Zed")
     assert status == 2 and "nobody played as 'Zed'" in errors and "Ann" in errors
+
+
+def test_a_name_is_found_however_it_is_typed(review):
+    record = samples.smallest().record()
+    clean = review(record, "--name", "Ann")
+    assert clean[0] == 0
+    assert all(review(record, "--name", name) == clean for name in (" ANN ", "\uff21nn", "A nn"))

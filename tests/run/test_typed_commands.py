@@ -3,9 +3,11 @@
 import shlex
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from p2p import invocation
 from p2p.cli.group import run
 from p2p.net.code import parse_invitation
 from tests.harness.processes import ROOT
@@ -109,3 +111,12 @@ def test_piped_plain_input_that_stays_plays_a_second_game(processes):
     seat.until(lambda: seat.stdout.count("Type ready") >= 2, "the second offer")
     seat.close_input()
     assert seat.wait() == 0 and "To settle up" in seat.stdout
+
+
+@pytest.mark.parametrize(
+    ("word", "printed"),
+    [("game.rec", "game.rec"), ("R&D", '"R&D"'), ("a;b", '"a;b"'), ("Tom & Ann", '"Tom & Ann"')],
+)
+def test_a_command_printed_on_windows_quotes_what_its_shells_act_on(word, printed, monkeypatch):
+    monkeypatch.setattr(invocation, "sys", SimpleNamespace(platform="win32"))
+    assert invocation.command("audit", word) == f"undercup audit {printed}"

@@ -9,9 +9,8 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
-from tests.sim.evenings import simulate_evening
 from tests.sim.promises import Broken
-from tests.sim.run import simulate
+from tests.sim.run import simulate, simulate_evening
 
 
 def attempt(simulate, seed):

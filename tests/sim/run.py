@@ -1,5 +1,6 @@
 """Runs one seed."""
 
+from collections import Counter
 from contextlib import ExitStack
 from functools import lru_cache
 from unittest.mock import patch
@@ -7,6 +8,7 @@ from unittest.mock import patch
 from protocol.crypto import hashes, private, sealing, signatures
 from protocol.log import chain, signing
 from protocol.seat import replica
+from tests.sim.evening_world import EveningWorld, evening_plan
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.world import World
@@ -40,16 +42,23 @@ def remembering():
     return stack
 
 
-def simulate(seed):
+def play(plan, world_type, what):
     """Returns a tally of what happened. Raises `Broken`, with the seed, if a promise fails."""
-    plan = plan_for(seed)
     with remembering():
-        world = World(plan)
+        world = world_type(plan)
         try:
             outcome = world.play_out()
         except Exception as error:
-            again = f"python -m tests.sim --first {seed} --games 1"
+            again = f"python -m tests.sim --first {plan.seed} --{what} 1"
             raise Broken(f"{error!r}\n{plan}\nTo reproduce it: {again}") from error
-    world.tally.update([outcome, plan.game, f"{plan.seats} seats", f"{len(plan.cheats)} cheats"])
-    world.tally[f"version {plan.version}"] += 1
+    world.tally.update([outcome, f"{plan.seats} seats", f"{len(plan.cheats)} cheats"])
     return world.tally
+
+
+def simulate(seed):
+    plan = plan_for(seed)
+    return play(plan, World, "games") + Counter([plan.game, f"version {plan.version}"])
+
+
+def simulate_evening(seed):
+    return play(evening_plan(seed), EveningWorld, "evenings")

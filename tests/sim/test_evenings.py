@@ -13,8 +13,8 @@ from protocol.evening.people import People
 from protocol.evening.results import Results
 from protocol.log.members import Members
 from tests.sim.evening_world import evening_plan
-from tests.sim.evenings import simulate_evening
 from tests.sim.promises import Broken
+from tests.sim.run import simulate_evening
 
 EVENINGS = 40
 

@@ -37,15 +37,18 @@ def lessons(review: Review) -> list[str]:
     return lines or ["None: the strong bot finds nothing much to mend."]
 
 
-def _lines(review: Review) -> Iterator[str]:
+def move_by_move(review: Review) -> Iterator[str]:
     yield from (f"{heading(review)}.", method(review))
     for number, moves in groupby(review.moves, lambda each: each.round):
         yield from ("", f"Round {number}")
         for each in moves:
             yield from (f"  {played(each)}", f"    {each.odds}", f"    {advised(each)}")
-    # Last, so that it is what stays on the screen.
-    yield from ("", "The moves that cost most:", *(f"  {line}" for line in lessons(review)))
+
+
+def costliest(review: Review) -> list[str]:
+    return ["The moves that cost most:", *(f"  {line}" for line in lessons(review))]
 
 
 def review_text(review: Review) -> str:
-    return "\n".join(_lines(review))
+    """The lessons come last, so that they are what stays on a terminal."""
+    return "\n".join([*move_by_move(review), "", *costliest(review)])
