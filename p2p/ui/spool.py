@@ -21,7 +21,6 @@ from typing import TextIO
 
 MAX_BACKLOG = 2**22  # characters
 _POLL_SECONDS = 0.005
-_WIDEST_ASCII = 4  # bytes, in any encoding
 
 
 class Spool:
@@ -42,9 +41,10 @@ class Spool:
         self._stream, self._gap, self._on_broken = stream, gap, on_broken
         self.encoding = stream.encoding or "utf-8"
         self._encode = codecs.getincrementalencoder(self.encoding)("backslashreplace").encode
-        self._is_pipe = False
+        self._is_direct = False
         with suppress(OSError):
-            self._is_pipe = stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+            is_pipe = stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+            self._is_direct = is_pipe and "a".encode(self.encoding) == b"a"
         self._waiting: deque[str] = deque()
         self._dropped_lines = 0
         self._changed = threading.Condition()
@@ -73,13 +73,11 @@ class Spool:
             self._changed.notify_all()
 
     def _write_at_once(self, descriptor: int, text: str) -> bool:
-        """A pipe that is ready takes a short text whole, and that spares waking the thread."""
-        if sys.platform == "win32" or not (self._is_pipe and text.isascii()):
-            return False
-        is_short = len(text) * _WIDEST_ASCII <= select.PIPE_BUF
-        with suppress(OSError, ValueError):  # the thread will meet it too, and report it
-            if is_short and select.select((), (descriptor,), (), 0)[1]:
-                return os.write(descriptor, self._encode(text)) > 0
+        """A pipe takes a short text whole or not at all, and that spares waking the thread."""
+        if sys.platform == "linux" and hasattr(os, "RWF_NOWAIT") and self._is_direct:
+            with suppress(OSError, NotImplementedError):  # the thread reports what is wrong
+                if text.isascii() and len(text) <= select.PIPE_BUF:
+                    return os.pwritev(descriptor, [text.encode()], -1, os.RWF_NOWAIT) > 0
         return False
 
     def wait(self, seconds: float | None = None) -> None:

@@ -195,6 +195,13 @@ class KeyPiece(Wire, frozen=True, tag=14):
     piece: Bytes32
 
 
+class WholeKey(Wire, frozen=True, tag=15):
+    """To the move that this step opens. The seal vouches for it, so it needs no signature."""
+
+    step: StepNumber
+    key: Bytes32
+
+
 class Packet(Wire, frozen=True):
     table: Bytes32
     items: Annotated[tuple[bytes, ...], Meta(max_length=MAX_PACKET_ITEMS)]
@@ -202,7 +209,7 @@ class Packet(Wire, frozen=True):
 
 StepItem: TypeAlias = Posted | Statement | Proposal | Certified
 BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine | Memo
-Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed | KeyPiece
+Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed | KeyPiece | WholeKey
 
 read_packet: Decoder[Packet] = Decoder(Packet)
 read_item: Decoder[Item] = Decoder(Item)

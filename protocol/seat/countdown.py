@@ -34,6 +34,12 @@ class SharedCountdown:
         self._deadlines.started += seconds
         self._pending.deadline += seconds
 
+    def stand_still(self, seconds: float) -> None:
+        """The table's clocks have stood still too, so what was heard of them stays true."""
+        self.delay(seconds)
+        for sender in self._replica.turn_starts:
+            self._replica.turn_starts[sender] += seconds
+
     def tell(self, now: float) -> None:
         replica, gone = self._replica, now - self._deadlines.started
         if self._deadlines.is_timed and gone >= _DRIFT_SECONDS and replica.me in replica.members:

@@ -1,24 +1,26 @@
 """Opens a sealed move with the Commits of its own block, which saves a hop.
 
-The mover splits the key among the members, and each sends its piece on with its Commit. So the key
-is known no sooner than the mover would tell it: when every honest seat is bound to that block.
-Pieces are only a short cut. If one is lost or false, the mover's next Entry gives the key.
+The mover splits the key among the members, and each sends its piece on with its Commit. So nobody
+has the key until every honest seat is bound to that block. Pieces are only a short cut: if one is
+lost or false, the mover's next Entry gives the key.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 
 from protocol.crypto.hashes import derive, xor
 from protocol.encoding import encode
 from protocol.engine.game import Game
-from protocol.log.messages import Body, Entry, KeyPiece
+from protocol.log.messages import Body, Entry, KeyPiece, WholeKey
 from protocol.log.relay import Relay
 
 _KEY_BYTES = 32
 
 
 class KeyPieces:
-    def __init__(self, game: Game, relay: Relay, me: int) -> None:
+    def __init__(self, game: Game, relay: Relay, me: int | None) -> None:
+        self.told: dict[int, bytes] = {}  # whole keys that are yet to be tried, by sender
+        self.untold: bytes | None = None  # one that has opened a bid, and that no Entry holds yet
         self._game = game
         self._relay = relay
         self._me = me
@@ -29,6 +31,7 @@ class KeyPieces:
     def split(self, key: bytes, game_secret: bytes) -> None:
         """Gives each member a piece of the key to the move that we seal in this step."""
         game, me = self._game, self._me
+        assert me is not None
         step, holders = game.position.step, sorted(game.position.members.everyone - {me})
         binding = game.referee.binding("move", game.seat_of[me], step)
         run = derive(game_secret, "key-pieces", *binding, size=_KEY_BYTES * len(holders))
@@ -45,6 +48,7 @@ class KeyPieces:
     def release(self, entries: Mapping[int, Entry]) -> None:
         """For our Commit to these Entries in ballot 0, which must be synced before this is sent."""
         game, step = self._game, self._game.position.step
+        assert self._me is not None
         for seat in game.referee.choosers:
             mover = game.signers[seat]
             piece = self._entrusted.get(step, {}).get(mover)
@@ -61,14 +65,21 @@ class KeyPieces:
             if signer != mover
         )
 
-    def join(self) -> bytes | None:
-        """The key to the move in the last block, once all its pieces are here. It is unchecked."""
-        position = self._game.position
+    def keys_to_try(self) -> list[bytes]:
+        """What may open the move in the last block. Each is given once, and is unchecked."""
+        position, keys = self._game.position, [*self.told.values()]
+        self.told.clear()
         pieces = self._released.get(position.step - 1)
         if pieces and pieces.keys() == position.members.everyone:
-            return reduce(xor, self._released.pop(position.step - 1).values())
-        return None
+            keys.append(reduce(xor, self._released.pop(position.step - 1).values()))
+        return keys
 
-    def forget_old_steps(self) -> None:
+    def tell(self, audience: Iterable[int]) -> None:
+        """A seat that alone was shown a bid would be timed out by those who still wait for it."""
+        if self.untold and self._me in self._game.position.members.everyone:
+            self._relay.send(audience, encode(WholeKey(self._game.position.step, self.untold)))
+
+    def start_step(self) -> None:
+        self.untold = None
         for held in (self._entrusted, self._released):
             held.pop(self._game.position.step - 2, None)

@@ -65,8 +65,7 @@ class Node:
         presence = Presence(self.signer, rules.turn, rules.grace, now)
         board = Board(len(table.entrants))
         self.replica = Replica(self.game.position, self._pen, presence, self, board)
-        if self.signer is not None:
-            self.replica.pieces = KeyPieces(self.game, self.replica.relay, self.signer)
+        self._pieces = self.replica.pieces = KeyPieces(self.game, self.replica.relay, self.signer)
         self._deadlines = StepDeadlines(self.game, presence, now)
         self._pending = PendingPrompt(rules.turn)
         self._secrets = SecretRecovery(self.game)
@@ -133,6 +132,7 @@ class Node:
             self.replica.beat(now)
             self._syncing.is_save_due = True
             self._countdown.tell(now)
+            self._pieces.tell(self.replica.audience(now))
             if not self.end:
                 was_paused = self.is_paused
                 self._events += self._deadlines.waiting(self.replica.agreement.entries, now)
@@ -213,7 +213,7 @@ class Node:
             presence.restart(now)
             self.ending.secrets_due += now - self._now
         if deadlines.is_stopped or deadlines.is_paused:
-            self._countdown.delay(now - self._now)
+            self._countdown.stand_still(now - self._now)
         self._now = now
 
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
@@ -232,7 +232,9 @@ class Node:
         is_late = (lambda signer: self._deadlines.is_late(signer, now)) if is_tick else None
         while not (self.game.is_over or self.end):
             step = self.game.position.step
-            self._join_key(now)
+            for key in self._pieces.keys_to_try():
+                if self._open_by_key(key, now):
+                    self.replica.batch.keep.append(encode(Joined(key)))
             if not (self._sign_entry(now) or self.replica.speak(now, is_late)):
                 break
             self._countdown.note_signing(step)
@@ -322,8 +324,7 @@ class Node:
             at, start = next((i, e) for i, e in enumerate(told) if isinstance(e, events.Start))
             told[at] = self.start = replace(start, seat=self._player.seat if self._player else None)
         self._previewed = None
-        if self.replica.pieces:
-            self.replica.pieces.forget_old_steps()
+        self._pieces.start_step()
         self._go_on(told, now)
         self.replica.is_closed = game.is_over
         return game.position
@@ -345,12 +346,13 @@ class Node:
         """If a move opens what a final block has fixed, tells that and asks what follows."""
         return self._show_early(self.game.preview(signer, move), now)
 
-    def _join_key(self, now: float) -> None:
-        key = self.replica.pieces and self.replica.pieces.join()
-        if key and self._show_early(self.game.preview_key(key), now):
-            self.replica.batch.keep.append(encode(Joined(key)))
-            if self._player and self.game.referee.quiet_move(self._player.seat):
-                self._deadlines.held_until = now + OPENING_PAUSE
+    def _open_by_key(self, key: bytes, now: float) -> bool:
+        if not self._show_early(self.game.preview_key(key), now):
+            return False
+        self._pieces.untold = key
+        if self._player and self.game.referee.quiet_move(self._player.seat):
+            self._deadlines.held_until = now + OPENING_PAUSE
+        return True
 
     def _show_early(self, told: list[events.Event] | None, now: float) -> bool:
         if told is None:
@@ -372,6 +374,7 @@ class Node:
         if entry == self._previewed or (is_opening and not self._previewed):
             posted = encode(Posted(game.position.step, game.position.parent, entry))
             self.replica.relay.make_public(posted, self.replica.members, now)
+            self._pieces.untold = None
         self._deadlines.see(entry, body.move, now)
 
     def _body_of(self, entry: Entry) -> Body:
@@ -397,7 +400,7 @@ class Node:
             if isinstance(row, Saw):
                 self.on_entry(row.entry, now)
             else:
-                self._show_early(self.game.preview_key(row.key), now)
+                self._open_by_key(row.key, now)
 
         restore(self.replica, saved, answer, self._events, now, open_early)
         self._syncing.resume(self.game.position.step)

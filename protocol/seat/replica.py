@@ -28,6 +28,7 @@ from protocol.log.messages import (
     Statement,
     Status,
     StepItem,
+    WholeKey,
     read_block,
     read_item,
     read_packet,
@@ -97,7 +98,7 @@ class Replica:
         self.next_beat = 0.0
         self.sources: Collection[int] = ()  # peers who are no signers, and whom we ask all the same
         self.turn_starts: dict[int, float] = {}  # of this step, by each member's account
-        self.pieces: KeyPieces | None = None  # for a seat in a game
+        self.pieces: KeyPieces | None = None  # in a game's log
         self._listener = listener
         self._early: dict[int, dict[bytes, StepItem]] = {}
         self._pulses: dict[int, tuple[int, int]] = {}
@@ -157,13 +158,15 @@ class Replica:
                 self._take_step_item(item, data, sender, now)
             case KeyPiece() if self.pieces and sender in self.members:
                 self.pieces.take(item, sender)
+            case WholeKey(step=self.position.step) if self.pieces and sender in self.members:
+                self.pieces.told[sender] = item.key
             case Block():
                 self._take_block(item, data, now)
             case Pulse():
                 self._take_pulse(item, data, sender, now)
             case Elapsed(step=self.position.step) if sender in self.members:
                 self.turn_starts[sender] = now - item.tenths / 10
-            case Status() | Elapsed() | KeyPiece():
+            case Status() | Elapsed() | KeyPiece() | WholeKey():
                 pass
             case _:
                 self._take_board_item(item, data, sender)

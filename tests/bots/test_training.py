@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from random import Random
 
 import numpy as np
 import pytest
@@ -15,9 +16,11 @@ from protocol.dice import FACES
 from protocol.games import house_rules
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.games.liars_dice.odds import at_least
-from tests.bots.fast_table import bidder_after
+from tests.bots.fast_table import PassingTable, bidder_after
+from tests.bots.reference_players import SimplePolicy
 from tests.training import regrets
 from tests.training.best_response import chances_of, value_bounds
+from tests.training.collecting import chance_to_win
 from tests.training.rounds import BIDS, Rounds, Tables
 from tests.training.self_play import QuickNetwork
 
@@ -88,3 +91,14 @@ def _bidder_under(rules, start, random):
     bot = StrongBidder(start, random)
     bot.rules = rules
     return bot
+
+
+def test_the_calculated_race_agrees_with_games_of_the_simple_policy():
+    rules = house_rules("underground", {"rounds": "2"})
+    tables = [PassingTable(rules, [SimplePolicy] * 4, Random(seed)) for seed in range(2000)]
+    for table in tables:
+        table.play()
+    won = sum(bool(table.winners) for table in tables) / len(tables)
+    simple = chance_to_win(rules.rounds, plays_best=False)
+    assert 4 * simple == pytest.approx(won, abs=0.03)
+    assert simple < chance_to_win(rules.rounds)

@@ -70,6 +70,17 @@ def test_a_spectator_who_comes_in_the_middle_of_a_turn_is_told_the_true_time_lef
     assert 13 < countdown(spectator) < 15
 
 
+def test_a_spectators_countdown_stands_still_while_it_hears_nobody():
+    room = at_first_prompt("liars-dice", 3, turn=40)
+    spectator = room.add_spectator()
+    room.run(5)
+    cut(room, lambda *_: True)
+    room.run(5)
+    told = len(spectator.seen(events.Turn))
+    room.run(20)
+    assert spectator.node.is_paused and len(spectator.seen(events.Turn)) == told
+
+
 def test_the_countdown_stands_still_while_the_table_is_paused():
     room = at_first_prompt("liars-dice", 2, turn=40)
     mover = on_turn(room)

@@ -5,10 +5,10 @@ import pytest
 from protocol import events
 from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff
-from protocol.log.messages import KeyPiece, Kind, Statement
+from protocol.log.messages import KeyPiece, Kind, Statement, WholeKey
 from protocol.seat.deadlines import OPENING_PAUSE
 from tests.harness.room import items_in
-from tests.protocol.scripts import act, after, outs, referee, tell, with_a_bid
+from tests.protocol.scripts import act, after, outs, puppets, referee, tell, with_a_bid
 
 
 def step(room):
@@ -160,3 +160,44 @@ def test_a_seat_that_resumes_before_any_entry_has_the_key_is_asked_again():
     room.run(1)
     assert peer.prompt == prompt and len(peer.seen(events.Recap)[0].events) == 2
     assert not peer.seen(BidMade)
+
+
+@pytest.mark.parametrize(("seats", "turn", "delay"), [(3, 60, 0), (4, 0, 0), (4, 60, 5.5)])
+def test_a_mover_that_shows_its_bid_to_the_next_player_alone_cannot_cut_that_turn(
+    seats, turn, delay
+):
+    room, _, mover = with_a_bid(seats, nodes=puppets(seats), turn=turn, grace=6)
+    victim, spectator, sealing = after(room, mover), room.add_spectator(), step(room)
+    room.run(1)
+    node = mover.node
+    node.script = lambda _, body: body if node.game.position.step == sealing else None
+
+    def link(sender, receiver, packet):
+        if sender != mover.signer:
+            return [room.LATENCY]
+        for item in items_in(packet):
+            if type(item) is KeyPiece and item.holder == sender:
+                room.at(room.now + delay, tell, room, mover, [victim], item)
+            elif type(item) is not WholeKey:
+                tell(room, mover, [room.peers[receiver]], item)
+        return []
+
+    room.link = link
+    room.play(mover, Bid(2, 2))
+    for _ in range(50):
+        room.run(1)
+        timeout = node.game.position.statement(node.replica.pen, Kind.TIMEOUT, 0)
+        tell(room, mover, [peer for peer in room.alive if peer is not mover], timeout)
+    assert victim.prompt.turn and victim.prompt.bid == (2, 2)
+    assert all(last_bid(peer) == (2, 2) for peer in (*room.alive, spectator))
+
+
+def test_a_false_whole_key_shows_nothing():
+    room, liar, mover = with_a_bid(3, nodes=puppets(3))
+    sealing, mover.node.replica.pieces = step(room), None
+    mover.node.script = lambda node, body: body if node.game.position.step == sealing else None
+    act(room, mover, Bid(2, 2))
+    victim = after(room, mover)
+    tell(room, liar, [victim], WholeKey(sealing + 1, bytes(32)))
+    room.run(0.1)
+    assert step(room) == sealing + 1 and last_bid(victim) == (1, 2)

@@ -1,6 +1,7 @@
 """A node that lies, stalls and misleads at random."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from dataclasses import replace as replace_fields
 from random import Random
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from protocol.encoding import encode
 from protocol.engine.secrets import write_will
+from protocol.errors import Malformed
 from protocol.log.chain import block_hash
 from protocol.log.messages import (
     NO_BALLOT,
@@ -19,7 +21,10 @@ from protocol.log.messages import (
     Kind,
     Packet,
     Proposal,
+    WholeKey,
     Will,
+    read_item,
+    read_packet,
 )
 from protocol.seat.node import Node
 from tests.sim.tricks import tricks_for
@@ -36,6 +41,7 @@ class Mischief:
     used: Counter = field(default_factory=Counter)
     damning: list = field(default_factory=list)  # (step, body, trick, sure)
     lied_in: set = field(default_factory=set)  # steps in which it signed more than it saved
+    favoured: dict = field(default_factory=dict)  # by step: the one seat that gets its piece
 
 
 class Byzantine(Node):
@@ -47,7 +53,6 @@ class Byzantine(Node):
         self._sly = {}  # by step: how it opens its move
         self._echoed = set()
         self._overheard = []
-        self._pieces = None
         super().__init__(*arguments)
         self._speak_honestly = self.replica.speak
         self.replica.speak = self._speak
@@ -108,7 +113,7 @@ class Byzantine(Node):
 
     def _spoil_pieces(self):
         """Sends pieces of no key, as a holder and as a mover, or keeps the true ones back."""
-        self.replica.pieces = self._pieces = self._pieces or self.replica.pieces
+        self.replica.pieces = self._pieces
         step = self.game.position.step
         if self._tries("game", 0.3) or self._tries("ballots", 0.1):
             self._note("false-piece")
@@ -116,6 +121,22 @@ class Byzantine(Node):
             for receiver in self._halves()[0]:
                 holder = self._rng.choice([receiver, self.signer, self.signer])
                 self._tell([receiver], KeyPiece(step, holder, self._rng.randbytes(32)))
+        elif self._player.key_to_split() and self._tries("game", 0.5):
+            self._note("piece-for-one")
+            self.mischief.favoured[step] = self.game.signers[self.game.referee.bidding.next_turn]
+
+    def _favour(self, receiver, packet):
+        """Only the next player is to see the bid."""
+
+        def is_kept_back(item):
+            if isinstance(item, KeyPiece) and item.holder == self.signer:
+                return self.mischief.favoured.get(item.step, receiver) != receiver
+            return isinstance(item, WholeKey)
+
+        items = read_packet(packet).items
+        with suppress(Malformed):
+            items = tuple(data for data in items if not is_kept_back(read_item(data)))
+        return receiver, encode(Packet(self.table_id, items))
 
     def _opens_slyly(self, body):
         """Shows its sealed move to some, and then walks out or signs that it has none."""
@@ -123,6 +144,9 @@ class Byzantine(Node):
         sealed_turn = getattr(referee, "sealed_turn", None)
         if not (sealed_turn and sealed_turn.bidding.turn == self._player.seat):
             return False
+        if step - 1 in self.mischief.favoured and self.mischief.active:
+            self._say_once(Kind.TIMEOUT, 0, self.replica.members)
+            return not self.replica.agreement.ballot
         if step not in self._sly:
             self._sly[step] = self.mischief.active and self._rng.choice(
                 ["once", "twice", *[""] * 5]
@@ -234,6 +258,8 @@ class Byzantine(Node):
 
     def take(self, every_row=False):
         batch = super().take(every_row)
+        if self.mischief.favoured and self.mischief.active:
+            batch.send = [self._favour(*each) for each in batch.send]
         if batch.send and self._overheard and self._tries("noise", 0.1):
             receiver, old = batch.send[0][0], self._rng.choice(self._overheard)
             foreign = encode(Packet(self._rng.randbytes(32), (b"\x90",)))

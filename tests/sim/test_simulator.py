@@ -59,6 +59,11 @@ def one_cheat(family, weather=None, seats=None, game=None):
     )
 
 
+def untimed_and_sealed(is_wanted):
+    rules = {"turn": 0, "dice": 2, "out-of-turn": "on"}
+    return lambda plan: is_wanted(plan) and rules.items() <= plan.rules.items() and plan.seats > 2
+
+
 def storm(*seats):
     return lambda plan: plan.weather == "stormy" and not plan.cheats and plan.seats in seats
 
@@ -99,6 +104,10 @@ MUTATIONS = {
     "a key's pieces wait for a block that lets its move stand": (
         *(KeyPieces, "_lets_it_stand", lambda *_: True),
         *(lambda plan: plan.game == "liars-dice" and plan.seats > 2, "did not stand"),
+    ),
+    "a key that has shown a bid is passed on": (
+        *(KeyPieces, "tell", lambda *_: None),
+        *(untimed_and_sealed(one_cheat("game", "calm", game="liars-dice")), "cut short"),
     ),
     "lost messages are sent again": (Relay, "_lacking", lambda *_: iter(()), storm(3), "stuck"),
 }

@@ -93,6 +93,9 @@ class World(Room):
             self.kill(twin)
 
     def thinking_time(self):
+        is_baited = any(self.furthest in each.favoured for each in self.mischief.values())
+        if is_baited and not self.rules.turn and self.rng.random() < 0.5:
+            return 2 * self.rules.grace + 1  # longer than any wait but `turn`
         return self.rng.choice([0, 0, 0, 0.05, 0.2])
 
     def _choose(self, peer, prompt):
@@ -179,6 +182,9 @@ class World(Room):
         super().show(peer, event)
         if isinstance(event, events.Error) and "too late" not in event.message:
             require(peer.signer in self.mischief, "P6", f"a legal move was refused: {event}")
+        if isinstance(event, events.Closed) and event.why == "timed-out" and not self.rules.turn:
+            is_fair = self.plan.weather == "calm" and len(self.plan.cheats) <= 1
+            require(not is_fair or peer.signer in self.mischief, "P6", "a turn was cut short")
         is_knocked_out = isinstance(event, events.Out) and event.seat == peer.node.start.seat
         if is_knocked_out and self.rng.random() < 0.3:
             self.at(self.now + self.rng.random() / 4, self._resign, peer)
