@@ -78,7 +78,9 @@ class News:
     def parted(self, signers: tuple[int, ...]) -> None:
         names = [self._evening.people.signers[signer].name for signer in signers]
         if names and not self._has_parted:
-            self.note(f"{_listed(names)} went on without a quorum. Give up waiting to join them.")
+            self.note(
+                f"{_listed(names)} went on without a quorum. If you go on too, you join them."
+            )
         self._has_parted = bool(names)
 
     def _open_votes(self) -> set[tuple[str, ...]]:

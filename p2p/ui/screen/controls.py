@@ -97,7 +97,7 @@ def _quit_question(state: TableState) -> list[Content]:
     if state.may_give_up and view.is_under_way:
         lines.append(button("g", "Give up this game", "bold", note("and go on with those here")))
     elif state.may_give_up:
-        lines.append(button("g", "Go on without them", "bold", note("with those who are here")))
+        lines.append(button("g", "Go on without them,", "bold", note("with those who are here")))
     return [*lines, button("Esc", "Stay", "bold")]
 
 

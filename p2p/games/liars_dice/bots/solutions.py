@@ -25,7 +25,7 @@ Solution = dict[str, tuple[str, bytes]]
 
 def memory(total: int) -> int:
     """How many of the latest bids a solution depends on."""
-    return 3 if total <= ENDGAME else 2
+    return 4 if total <= ENDGAME else 2
 
 
 @cache
