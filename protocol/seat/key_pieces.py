@@ -20,7 +20,7 @@ _KEY_BYTES = 32
 class KeyPieces:
     def __init__(self, game: Game, relay: Relay, me: int | None) -> None:
         self.told: dict[int, bytes] = {}  # whole keys that are yet to be tried, by sender
-        self.untold: bytes | None = None  # one that has opened a bid, and that no Entry holds yet
+        self.untold: bytes | None = None  # one that has shown a bid, until its mover's Entry comes
         self._game = game
         self._relay = relay
         self._me = me
