@@ -57,6 +57,8 @@ class Seated(Event, frozen=True, tag="seated"):
     """To a seat that stays: it has a place, even if it only watches the game that is on."""
 
     name: str
+    code: str = ""  # this and the next let a late friend in by this seat's door
+    address: str = ""  # empty at a table for a player and their bots alone
 
 
 class Cheat(Event, frozen=True, tag="cheat"):

@@ -44,11 +44,14 @@ def write_evening(copies: list[PastGame], folder: Path, with_secret: bool) -> No
         }
         if (folder / EVENING_FILE).exists() and not (folder / names[first]).exists():
             raise BadSetting(f"{folder} holds another evening; choose a new folder")
+        log = b"".join(export_evening(outset, stored.journal(EVENING)))
+        if (folder / EVENING_FILE).exists() and (folder / EVENING_FILE).stat().st_size > len(log):
+            raise BadSetting(f"{folder} holds more of this evening than this; choose a new folder")
         folder.mkdir(parents=True, exist_ok=True)
         for index, name in names.items():
             record = record_of(stored, index, with_secret)
             write_whole(folder / name, record, 0o600 if with_secret else 0o666)
-        write_whole(folder / EVENING_FILE, export_evening(outset, stored.journal(EVENING)))
+        write_whole(folder / EVENING_FILE, [log])
 
 
 def judge_evening(folder: Path) -> EveningAudit:

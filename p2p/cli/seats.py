@@ -21,7 +21,7 @@ from p2p.peer.hub import FrontEndHub
 from p2p.peer.peer import Ending
 from p2p.peer.seat_runner import SeatRunner
 from p2p.peer.seating import numbered_names
-from p2p.store.database import Store, StoreError
+from p2p.store.database import SeatInUse, Store, StoreError
 from p2p.store.home import SHORT_ID, Home, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
 from p2p.ui.looking_back import Shelf
@@ -202,9 +202,16 @@ def join(code: tuple[str, ...], at: str | None, where: Bind, **rest: Any) -> Non
         is_welcome = hub.stays or not seat.closed
         return is_welcome and name_key(seat.name) in map(name_key, names)
 
-    if held := home.seat_at(str(table), is_ours):
-        return _sit(setup, hub, held, where, lambda seat: seat.resume(address))
     is_named = setup.name is not None
+    try:
+        held = home.seat_at(str(table), is_ours, is_named)
+    except SeatInUse:
+        raise SeatInUse(
+            "that name is taken at this table by a seat that is still running on this machine; "
+            "go back to it, or for a second seat pick another name with --name"
+        ) from None
+    if held:
+        return _sit(setup, hub, held, where, lambda seat: seat.resume(address))
     _sit(
         setup, hub, setup.new_store(where), where, lambda seat: seat.join(table, address, is_named)
     )

@@ -37,6 +37,7 @@ _HURRIED_SECONDS = 1.8
 class SeatRunner:
     def __init__(self, store: Store, hub: FrontEndHub, bind: Bind, is_bot: bool = False) -> None:
         self._is_bot = is_bot
+        self._is_private = False
         self._store = store
         self._hub = hub
         self._bind = bind
@@ -52,6 +53,7 @@ class SeatRunner:
         def call_bots(lobby: Lobby) -> None:
             self._processes.start(self._orders(name, lobby.address, lobby.code) for name in bots)
 
+        self._is_private = private
         store, hub, bots = self._store, self._hub, self._store.seat.bots.names
         return await self._play(
             lambda: seating.open_table(store, hub, rules, size, self._bind, call_bots, show, bots)
@@ -114,10 +116,14 @@ class SeatRunner:
         )
         evening = player.seat.evening
 
-        def start(*names: str) -> None:
+        code = self._store.seat.code
+
+        def door() -> str:
             assert endpoint.mesh.contact
-            door, code = str(endpoint.mesh.contact.doors[0]), self._store.seat.code
-            self._processes.start(self._orders(name, door, code) for name in names)
+            return str(endpoint.mesh.contact.doors[0])
+
+        def start(*names: str) -> None:
+            self._processes.start(self._orders(name, door(), code) for name in names)
 
         def order_bots(command: BotsCommand) -> None:
             if isinstance(command, Hold):
@@ -130,7 +136,7 @@ class SeatRunner:
 
         hub.bots = order_bots
         if hub.stays:
-            hub.show(Seated(self._store.seat.name))
+            hub.show(Seated(self._store.seat.name, code, "" if self._is_private else door()))
         if restart_bots:
             people = evening.people.by_name
             barred = [name for name in people if people[name].place is Place.BARRED]

@@ -178,10 +178,16 @@ class Home:
             raise BadSetting(f"{prefix!r} could be the table {' or '.join(tables[:5])}")
         return found
 
-    def seat_at(self, code: str, is_ours: Callable[[SavedSeat], bool]) -> Store | None:
-        """A seat that we hold at the table with this code, and that nobody is playing."""
+    def seat_at(
+        self, code: str, is_ours: Callable[[SavedSeat], bool], is_named: bool = False
+    ) -> Store | None:
+        """A seat that we hold at the table with this code, and that nobody is playing.
+
+        One that is being played is passed over, unless it `is_named`, which raises `SeatInUse`.
+        """
+        passed_over = (StoreError,) if is_named else (StoreError, SeatInUse)
         for folder in self._folders():
-            with contextlib.suppress(StoreError, SeatInUse):
+            with contextlib.suppress(*passed_over):
                 with StoredSeat(folder) as stored:
                     is_wanted = stored.games and stored.seat.code == code and is_ours(stored.seat)
                 if is_wanted:

@@ -113,11 +113,13 @@ def answer(ask: Ask, view: TableView) -> list[str]:
         return evening_words.scores(evening.scores) if evening.scores else [NONE_ENDED]
     if ask.topic == "rules" and (view.start or view.roster or evening.between):
         return explain(view.current_rules.game, view.current_rules).splitlines()
+    invitation = [f"A late friend runs: {evening.invitation}"] * bool(evening.invitation)
     if evening.between:
-        return [evening_words.offer(evening), *evening_words.who_is_ready(evening, evening.states)]
+        ready = evening_words.who_is_ready(evening, evening.states)
+        return [evening_words.offer(evening), *ready, *invitation]
     if view.start is None:
         lobby = wording.describe(view.roster, view) if view.roster else []
         return ["The game has not started.", *lobby]
     if ask.topic == "dice":
         return [f"Your dice: {dice_words(view.dice)}."]
-    return [game.odds(view, ask.about)] if ask.topic == "odds" else _table(view)
+    return [game.odds(view, ask.about)] if ask.topic == "odds" else _table(view) + invitation

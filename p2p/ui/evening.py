@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from p2p.frontend import Between, Break, Queued, Roster, Scores, Seated, StoodIn
+from p2p.invocation import command
 from protocol.evening.events import PlayerState
 from protocol.events import Event, Start
 from protocol.games import house_rules
@@ -13,6 +14,7 @@ class EveningView:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self.you = ""  # empty for a spectator
+        self.invitation = ""  # the command that lets a late friend in by this seat
         self.has_begun = False  # whether the first lobby is over
         self.scores: Scores | None = None
         self.between: Between | None = None  # None during a game
@@ -29,7 +31,9 @@ class EveningView:
     def apply(self, event: Event) -> None:
         self.has_begun |= isinstance(event, Start | Queued | Between | Scores)
         match event:
-            case Seated(name) | Roster(you=name):
+            case Seated(name, code, address):
+                self.you, self.invitation = name, address and command("join", code, "--at", address)
+            case Roster(you=name):
                 self.you = name
             case Start():
                 self.between = self.before = self.on_offer = self._answer_by = None

@@ -71,6 +71,8 @@ def offer(evening: EveningView) -> str:
 
 def why_short(evening: EveningView, rules: HouseRules) -> str:
     if list(evening.states.values()).count("ready") >= rules.fewest_seats:
+        if evening.rest:
+            return "No game is dealt until the break is over."
         return "Bots do not play by themselves, so the table waits."
     return f"Too few are ready: {rules.title} takes {rules.fewest_seats} players."
 

@@ -81,8 +81,7 @@ class JsonFrontEnd(LineFrontEnd):
     def tell(self, event: Event) -> None:
         if isinstance(event, Start):
             self._game = event.game
-        if not isinstance(event, frontend.Seated):  # a program knows whether it is a seat
-            self._writer.write(event_line(event))
+        self._writer.write(event_line(event))
 
     def gap_line(self, sentence: str) -> str:
         return event_line(Note(sentence))

@@ -192,8 +192,10 @@ def waiting(view: TableView) -> str:
         then = f"A player who is missed for {duration(view.rules.grace)} is voted out."
     elif is_between:
         then = f"In {duration(left)} the table goes on without them."
+    elif left >= 1:
+        then = f"In {duration(left)} they can be voted out."
     else:
-        then = f"In {duration(left)} they are voted out."
+        then = "They can be voted out once nobody else is choosing."
     return f"Waiting for {names}{so_far}. {then}"
 
 

@@ -178,6 +178,8 @@ def _answer(seat: EveningSeat, wishes: Wishes, command: BeReady | SitOneOut | Pr
         if command.offer not in (None, evening.offer):
             raise IllegalMove("the offer has just changed; look at it, and answer again")
         return wishes.answer(True)
+    if not (command.game or command.rules):
+        raise IllegalMove('a proposal needs "game", "rules" or both')
     chosen = {name: str(value) for name, value in command.rules.items()}
     kept = {} if command.game else dict(evening.on_offer.changed)
     rules = house_rules(command.game or evening.on_offer.game, kept | chosen)

@@ -103,9 +103,15 @@ class SignTable(Wire, frozen=True, tag=51):
     signature: Signature
 
 
+class Resting(Wire, frozen=True, tag=52):
+    """Whether the signer knows of a break. While most do, no game is dealt."""
+
+    is_on: bool
+
+
 Act: TypeAlias = (
     Knock | Leave | Ended | Abandon | Supply | Excuse | Exclude | Propose | Ready | SitOut
-) | (Overdue | SignTable)
+) | (Overdue | SignTable | Resting)
 
 
 class Talk(Wire, frozen=True, tag=60):

@@ -126,6 +126,8 @@ class News:
         evening = self._evening
         if evening.phase is not Phase.CHOOSING or (evening.in_match and not evening.is_short):
             return
+        if evening.all_answered and not (evening.is_short or self._break):
+            return  # a break has just ended, and the deal is on its way
         players = tuple(
             Standing(person.name, self._state(person), person.entrant.run_by)
             for person in evening.people.signers

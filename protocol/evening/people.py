@@ -30,6 +30,7 @@ class Person:
     is_at_fault: bool = False
     answer: Ready | Literal["choosing", "sitting-out"] = "choosing"
     has_declined: bool = False  # sits out by their answer, or for want of one, and not by mishap
+    is_resting: bool = False  # by their last word since the last deal
     overdue_by: set[str] = field(default_factory=set)
     excluded_by: set[str] = field(default_factory=set)
 

@@ -178,6 +178,7 @@ class EveningSeat:
             if wishes := self.wishes:
                 if self.node and self.node.end and self.node.game.is_over:  # more may have come
                     self.games.proofs[self.games.index] = self.node.ending.evidence
+                wishes.is_resting = bool(self.memos.rest)
                 wishes.run_clocks(stopped_for, now)
                 wishes.proofs = wishes.proofs | self.games.proofs
                 wishes.once = [act for act in wishes.once if act not in self.log.landed]
@@ -190,7 +191,8 @@ class EveningSeat:
     def _acts(self) -> list[Act] | None:
         assert self.wishes and self.log.me
         holds = self.evening.phase is Phase.SIGNING and self.memos.rest and not self.wishes.leave
-        # A cheat can show its break to us alone, and the others would then deal without us.
+        # For a break that began as the last answer came. A cheat can show one to us alone, and
+        # the others would then deal without us.
         if holds and not self.log.goes_on_regardless(self.now):
             return None
         return self.wishes.to_say(self.log.me, self.now)

@@ -20,7 +20,7 @@ from protocol.log.chain import Position, block_hash
 from protocol.log.messages import Block
 from protocol.log.signing import Keyring
 from protocol.options import HouseRules
-from protocol.table import SignedTable, Table, new_table, signed_by
+from protocol.table import Entrant, SignedTable, Table, new_table, signed_by
 from protocol.validity import checked_rules
 
 A = TypeVar("A")
@@ -95,9 +95,13 @@ class Evening:
         return terms_of(self.on_offer, self.table)
 
     @property
-    def is_short(self) -> bool:
-        """Everyone has answered. If that lasts beyond a block, too few are ready."""
+    def all_answered(self) -> bool:
         return self.phase is Phase.CHOOSING and not any(map(self.is_choosing, self.people.members))
+
+    @property
+    def is_short(self) -> bool:
+        """Everyone has answered, and too few are ready."""
+        return self.all_answered and not self._entrants()
 
     def owes(self, person: Person) -> bool:
         return self.results.ledger.owing[person.name] > 0
@@ -246,6 +250,8 @@ class Evening:
             self._ask()
 
     def _choose(self, said: _Said) -> None:
+        for person, resting in said.of(acts.Resting):
+            person.is_resting = resting.is_on
         for person, _ in said.of(acts.SitOut):
             person.decline()
         for person, overdue in said.of(acts.Overdue):
@@ -268,9 +274,8 @@ class Evening:
             if ready.terms == terms and not (self.owes(person) or private.is_weak(ready.will_key)):
                 person.answer, person.has_declined = ready, False
 
-    def _start_if_all_answered(self) -> None:
-        if not self.is_short:
-            return
+    def _entrants(self) -> list[Entrant]:
+        """Those who are ready, if they make a table."""
         entrants = [
             replace(p.entrant, will_key=p.answer.will_key, secret_hash=p.answer.secret_hash)
             for p in self.people.members
@@ -278,7 +283,12 @@ class Evening:
         ]
         # Bots are always ready, and would otherwise play on by themselves for ever.
         is_wanted = any(self.people.owner(entrant) is None for entrant in entrants)
-        if is_wanted and len(entrants) >= self.on_offer.fewest_seats:
+        return entrants if is_wanted and len(entrants) >= self.on_offer.fewest_seats else []
+
+    def _start_if_all_answered(self) -> None:
+        resting = [person.name for person in self.people.members if person.is_resting]
+        may_deal = self.all_answered and not self.people.is_majority(resting)
+        if may_deal and (entrants := self._entrants()):
             self.next_table = new_table(self.on_offer, entrants, self.table)
             self._go(Change.ALL_ANSWERED)
 
@@ -300,5 +310,5 @@ class Evening:
         self.match += not self.in_match
         self.played, self.in_match = self.on_offer, True
         for person in self.people.signers:
-            person.excluded_by = set()
+            person.excluded_by, person.is_resting = set(), False
         self._go(Change.ALL_SIGNED)

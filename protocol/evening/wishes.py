@@ -25,6 +25,7 @@ class Wishes:
         self.stays = stays
         self.leave: acts.Leave | None = None
         self.gives_up = False
+        self.is_resting = False  # whether we know of a break
         self.once: list[Act] = []  # until a block has taken them
         self.knocks: dict[bytes, Knock] = {}  # by link key
         self.proofs: dict[int, list[Proof]] = {}  # by game that we have seen end
@@ -85,6 +86,7 @@ class Wishes:
         if self.leave:
             return [*said, self.leave]
         if evening.phase is Phase.CHOOSING:
+            said += [acts.Resting(self.is_resting)] * (self.is_resting != me.is_resting)
             said += [*self._choice(me, now), *self._overdue(me, now)]
         elif (table := evening.next_table) and (keys := self._identity.keys_at(table, False)):
             said.append(acts.SignTable(keys.sign_table(table)))

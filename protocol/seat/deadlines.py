@@ -34,6 +34,7 @@ class StepDeadlines:
         self._leader = [game.signers[seat] for seat in game.referee.leaders[:1] if playing]
         self.bystanders = {game.signers[seat] for seat in game.referee.bystanders if playing}
         self.started = now
+        self._is_countdown_new = True
         self._hurried = inf
         self.held_until = -inf  # our own Entry, unless there is cause to sign
         self.urging: Entry | None = None  # the Entry that first gave everyone cause to sign
@@ -104,13 +105,19 @@ class StepDeadlines:
         seats = tuple(sorted(game.seat_of[signer] for signer in silent | overdue))
         is_counting = bool(seats) and not (self.is_paused or self.is_stopped)
         shown = (seats, self.is_paused, bool(seats and game.seating), is_counting)
-        if shown == self._shown_waiting:
+        # Each step gives a missing seat its whole `grace` again.
+        if shown == self._shown_waiting and not (is_counting and self._is_countdown_new):
             return []
-        self._shown_waiting = shown
+        self._shown_waiting, self._is_countdown_new = shown, False
         waited = [silences[s] for s in silent] + [now - self.started for _ in overdue - silent]
         names = tuple(game.names[seat] for seat in seats)
         longest = round(max(waited, default=0), 1)
         # A witness loses nothing by being dropped, so a missing player's countdown comes first.
         missing = (silent | overdue).intersection(members.players) or silent | overdue
-        left = round(max(0, min(map(self._deadline, missing)) - now), 1) if is_counting else None
+        # One that has signed cannot be late before the next step, so its silence is what counts.
+        ends = (
+            self._deadline(each) if each in unsigned else presence.deadline(each, members, (), inf)
+            for each in missing
+        )
+        left = round(max(0, min(ends) - now), 1) if is_counting else None
         return [Waiting(seats if game.seating else (), names, self.is_paused, longest, left)]

@@ -1,8 +1,9 @@
 """Breaks, stand-ins, and seats that sleep."""
 
 from protocol import events
-from protocol.evening.commands import Back, BeReady, HandOver, TakeBreak
-from protocol.evening.events import Break, StoodIn
+from protocol.evening.commands import Back, BeReady, HandOver, Proposal, SitOneOut, TakeBreak
+from protocol.evening.events import Between, Break, Queued, StoodIn
+from protocol.evening.messages import Resting
 from protocol.evening.state import Phase
 from protocol.games.underground.events import Rolled
 from tests.harness.party import Party
@@ -110,6 +111,55 @@ def test_between_games_a_break_holds_the_countdown_and_the_deal():
     assert len(party[1].evening.tables) == 1
     party.do(party[0], Back())
     party.run_to_between(2)
+
+
+def all_ready_in_a_break():
+    party = at_first_prompt()
+    party.play()
+    party.run_to_between(1)
+    party.do(party[0], TakeBreak())
+    party.run(0.1)
+    for laptop in party.alive:
+        party.do(laptop, BeReady())
+    party.run(1)
+    assert all(set(laptop.states.values()) == {"ready"} for laptop in party.alive)
+    return party
+
+
+def test_in_a_break_one_who_was_ready_can_still_sit_out_and_a_guest_is_let_in():
+    party = all_ready_in_a_break()
+    party.do(party[2], SitOneOut())
+    guest = party.arrive(party[1])
+    party.run_until(lambda: guest.seen(Queued), within=5)
+    party.do(guest, BeReady())
+    party.run(1)
+    assert party[0].states == {"p0": "ready", "p1": "ready", "p2": "sitting-out", "p3": "ready"}
+    told = len(party[1].seen(Between))
+    party.do(party[0], Back())
+    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
+    assert [each.name for each in party[1].evening.table.entrants] == ["p0", "p1", "p3"]
+    assert len(party[1].seen(Between)) == told
+
+
+def test_in_a_break_a_proposal_is_heard_at_once_though_all_were_ready():
+    party = all_ready_in_a_break()
+    party.do(party[2], Proposal("dudo"))
+    party.run(1)
+    assert party[0].seen(Between)[-1].game == "dudo" and party[0].states["p0"] == "choosing"
+
+
+def test_a_minority_cannot_hold_the_deal_with_a_break_that_nobody_asked_for():
+    party = at_first_prompt()
+    party.play()
+    party.run_to_between(1)
+    wishes, honest = party[0].seat.wishes, party[0].seat.wishes.to_say
+    wishes.to_say = lambda me, now: (
+        [act for act in honest(me, now) if act != Resting(False)]
+        + [Resting(True)] * (not me.is_resting)
+    )
+    for laptop in party.alive:
+        party.do(laptop, BeReady())
+    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
 
 
 def test_the_table_is_told_of_a_stand_in_and_that_a_restart_has_ended_it():

@@ -1,5 +1,7 @@
 """The clocks of one game: a break stops them, and a seat that returns learns the time left."""
 
+import pytest
+
 from protocol import events
 from protocol.games.liars_dice.moves import Bid
 from protocol.log.messages import Elapsed
@@ -47,6 +49,25 @@ def test_the_wait_for_a_missing_seat_has_a_countdown():
     room.run(5)
     waiting = room.alive[0].seen(events.Waiting)[-1]
     assert abs(waiting.waited + waiting.seconds - 30) < 0.5
+
+
+@pytest.mark.parametrize("places", [1, 3])  # one that may call, and the bidder, who has signed
+def test_a_seat_that_goes_missing_in_a_slow_turn_is_not_out_before_its_countdown_ends(places):
+    room, _, mover = with_a_bid(4, turn=0, grace=10)
+    room.run(30)
+    room.kill(after(room, mover, places))
+    room.run(5)
+    waiting = mover.seen(events.Waiting)[-1]
+    assert abs(waiting.waited + waiting.seconds - 10) < 0.5
+    room.run(20)
+    room.play(mover, Bid(2, 2))
+    room.autoplay(lambda _, prompt: Bid(*prompt.raises[0]) if prompt.turn else None)
+    told_at, told = room.now, waiting
+    while not outs(mover) and room.now < 100:
+        room.run(0.1)
+        if (latest := mover.seen(events.Waiting)[-1]) is not told and latest.seats:
+            told_at, told = room.now, latest
+    assert 0 <= room.now - (told_at + told.seconds * (told is not waiting)) < 5
 
 
 def test_a_seat_that_resumes_is_told_the_true_time_left():

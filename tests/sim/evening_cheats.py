@@ -67,6 +67,7 @@ class CrookedSeat(EveningSeat):
         if self._tries("odd-acts", 0.2):
             victim = rng.choice(evening.people.signers).name
             said += [acts.Overdue(victim), acts.Exclude(victim), acts.Excuse(rng.randrange(3))]
+            said.append(acts.Resting(True))
             said.append(acts.Supply(rng.randrange(3), (Secret(0, rng.randbytes(32)),)))
         if self._tries("go-on-alone", 0.15):
             replica = self.log.replica
