@@ -153,10 +153,12 @@ def test_a_minority_cannot_hold_the_deal_with_a_break_that_nobody_asked_for():
     party.play()
     party.run_to_between(1)
     wishes, honest = party[0].seat.wishes, party[0].seat.wishes.to_say
-    wishes.to_say = lambda me, now: (
-        [act for act in honest(me, now) if act != Resting(False)]
-        + [Resting(True)] * (not me.is_resting)
-    )
+
+    def always_resting(me, now):
+        said = [act for act in honest(me, now) if act != Resting(False)]
+        return said + [Resting(True)] * (not me.is_resting)
+
+    wishes.to_say = always_resting
     for laptop in party.alive:
         party.do(laptop, BeReady())
     party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)

@@ -123,6 +123,7 @@ def test_a_proposal_readies_its_maker_and_asks_everyone_else_again():
 @pytest.mark.parametrize(
     ("proposal", "words"),
     [
+        (Proposal(), "a proposal needs"),
         (Proposal("poker"), "the game may be"),
         (Proposal("dudo", {"rounds": "3"}), "no house rule"),
         (Proposal(rules={"stake": "-1"}), "stake may be 0 to"),

@@ -158,6 +158,23 @@ def test_a_mover_that_dies_before_it_opens_is_absent_and_the_dice_are_rolled_aga
     assert bidder.seen(events.Round)[-1].round == 2 and not room.audit().faults
 
 
+def test_dice_shown_for_a_call_that_the_majority_never_saw_are_thrown_again_at_once():
+    room, bidder, mover = with_a_bid(5, grace=2)
+    shower, sealing = after(room, mover), step(room)
+    apart = {mover.signer, shower.signer}
+
+    def is_lost(sender, receiver, _):
+        is_opening = room.peers[sender].node.game.position.step > sealing
+        return is_opening and (sender in apart) != (receiver in apart)
+
+    cut(room, is_lost)
+    act(room, mover, Bluff())
+    assert shower.node.game.referee.phase == "showdown"
+    room.run(10)
+    assert outs(bidder) == {mover.seat: "absent", shower.seat: "absent"}
+    assert bidder.seen(events.Round)[-1].round == 2 and not bidder.seen(Showdown)
+
+
 def test_a_bid_that_reached_one_seat_reaches_all_and_can_be_called_after_its_maker_died():
     room, bidder, mover = with_a_bid(4, grace=2)
     dies_after_opening_to(room, mover, [bidder.signer])

@@ -4,8 +4,6 @@ import json
 import shutil
 import signal
 
-from p2p.net.contacts import read_address_book
-from p2p.store.database import StoredSeat
 from tests.harness.processes import BOT, legal_move
 from tests.run.helpers import audited, children_of, name_of, on_turn, until_between, wait_until_gone
 
@@ -21,12 +19,6 @@ def until_states(seat, **wanted):
     seat.until(lambda: states(seat) == wanted, f"the states {wanted}")
 
 
-def door_of(processes, name):
-    (folder,) = (processes.folder / name / "seats").iterdir()
-    with StoredSeat(folder) as stored:
-        return str(read_address_book(stored.seat.address_book).own.doors[0])
-
-
 def by_name(scores, field):
     return dict(zip(scores["names"], scores[field], strict=True))
 
@@ -34,10 +26,12 @@ def by_name(scores, field):
 def test_a_whole_evening_outlives_its_founder_and_is_audited(processes):
     ann, bob, cy = processes.table("liars-dice", 3, "dice=1", "turn=0", each=STAY)
     code, table = ann.expect("lobby")["code"], bob.expect("start")["table"]
-    late = ("join", code, "--at", door_of(processes, "Cy"))
+    late = ("join", code, "--at", cy.expect("seated", code=code)["address"])
     assert processes.seat("Ed", *late).wait() == 4, "without --stay it is refused, as released"
     taken = processes.seat("bob", *late, *STAY)
     assert taken.wait() == 4 and "taken" in taken.stderr
+    twice = processes.seat("Bob", *late, *STAY)
+    assert twice.wait() == 4 and "still running on this machine" in twice.stderr
     di = processes.seat("Di", *late, *STAY)
     di.expect("queued")
     assert di.expect("start", table=table)["seat"] is None
@@ -64,6 +58,10 @@ def test_a_whole_evening_outlives_its_founder_and_is_audited(processes):
     scores = di.all("scores")[-1]
     assert scores == bob.all("scores")[-1] == cy.all("scores")[-1]
     assert sorted(scores["chips"]) == [-24, 0, 0, 24]
+
+    processes.run("export", table, "night", "--evening", home="Di")
+    early = processes.run("export", table, "night", "--evening", home="Ann", status=2)
+    assert "holds more of this evening" in early.stderr
 
     ann = processes.seat("Ann", *late, *STAY)
     until_states(ann, Ann="choosing", Bob="choosing", Cy="choosing", Di="choosing")

@@ -152,6 +152,14 @@ async def test_a_late_guest_watches_talks_and_answers_for_the_next_game():
 
 
 @in_a_loop
+async def test_the_scores_say_how_a_late_friend_joins():
+    async with sitting() as table:
+        await table.show(Seated("Dev", "7-amber-otter-lamp", "10.0.0.2:4000"), start(seat=None))
+        await table.press("enter", "w")
+        assert "undercup join 7-amber-otter-lamp --at 10.0.0.2:4000" in table.text
+
+
+@in_a_loop
 async def test_a_seat_is_handed_to_a_bot_and_taken_back_and_the_bell_is_for_your_own_turn():
     async with sitting() as table:
         rung = []

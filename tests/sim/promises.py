@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from protocol import events
 from protocol.errors import Malformed
@@ -45,7 +45,7 @@ class Wiretap:
         self._said = {}  # by signer and parent
         self._sizes = {}  # by phase
         self._timed_out = set()
-        self.shown_rounds = set()  # in which an honest seat gave away its dice
+        self.shown = {}  # by round and then by honest seat: the step in which it showed its dice
         self.holders = {}  # by step: all who hold a piece of an honest seat's key
         self.released = {}  # by step: the honest seats that sent their piece on
 
@@ -67,7 +67,7 @@ class Wiretap:
         elif isinstance(item, KeyPiece):
             self.holders.setdefault(item.step, {peer.signer}).add(item.holder)
         elif isinstance(item, Posted) and item.entry.signer == peer.signer:
-            self._note_shown_dice(peer, game, data)
+            self._note_shown_dice(peer, game, item.step, data)
             self._check_size(game, item)
             item = entry_statement(item.step, item.parent, item.entry)
         elif isinstance(item, Proposal):
@@ -75,10 +75,10 @@ class Wiretap:
         if isinstance(item, Statement) and item.signer == peer.signer:
             self._check_consistent(item)
 
-    def _note_shown_dice(self, peer, game, data):
+    def _note_shown_dice(self, peer, game, step, data):
         for deal in getattr(game.referee, "deals", ())[-1:]:
             if peer.node._player.key("roll", deal.roll.step) in data:
-                self.shown_rounds.add(deal.round)
+                self.shown.setdefault(deal.round, {}).setdefault(peer.seat, step)
 
     def _check_size(self, game, posted):
         phase, move = game.referee.phase, read_body(posted.entry.body).move
@@ -199,9 +199,11 @@ def _check_cheats_are_named(world, peer, verdict, named):
 def _check_what_was_shown_early(world, game):
     """Dice are shown only for a call, and a bid is lost only if its maker leaves at once."""
     deals = getattr(game.referee, "deals", ())
-    for deal in deals[:-1]:
-        was_shown = deal.round in world.wiretap.shown_rounds
-        require(deal.called or not was_shown, "P3", "dice were shown, and no call came of it")
+    for deal, after in pairwise(deals):
+        for seat, step in world.wiretap.shown.get(deal.round, {}).items():
+            # A call is lost if all who knew of it are cut off. Nobody may play on those dice.
+            is_void = not after.counts[seat] and after.dealt_at == step + 1
+            require(deal.called or is_void, "P3", "dice were shown, and no call came of it")
     made = {bid for deal in deals for _, bid in deal.bids}
     for peer in world.honest:
         for bid in set(peer.seen(BidMade)) - made:

@@ -96,7 +96,7 @@ def test_the_evenings_words(lines, meaning):
     ("line", "hint"),
     [
         ("propose", "Propose a game"),
-        ("propose poker stake=3", "liars-dice, dudo or underground"),
+        ("propose poker stake=3", "'poker' is no game.*liars-dice, dudo or underground"),
         ("add genius bot", "easy, normal or strong"),
         ("kick Dee", "Which player"),
         ("идгаа", "keyboard layout"),
@@ -182,7 +182,7 @@ async def test_a_break_stops_the_countdown_and_has_its_own():
 async def test_the_grace_is_told_and_so_is_how_long_the_table_waits_for_one_who_quits():
     async with seated(start(grace=45), dealt(), terminal=True) as stage:
         (told,) = stage.show(events.Waiting((1,), ("Bob",), False, 3, 42.4))
-        assert "In 42 seconds they are voted out. Type break" in told
+        assert "In 42 seconds they can be voted out. Type break" in told
         commands, told = await stage.type("quit")
         assert commands == [Leave()] and "The table waits 45 seconds" in told
 
@@ -195,6 +195,14 @@ async def test_a_late_guest_watches_talks_and_answers_for_the_next_game():
         commands, told = await stage.type("ready\nbreak\nkick Eve")
         assert commands == [BeReady(), TakeBreak(), TurnAway("eve")]
         assert told == "You are ready for the next game."
+
+
+@in_loop
+async def test_any_seat_can_say_how_a_late_friend_joins():
+    seat = Seated("Ann", "7-amber-otter-lamp", "10.0.0.2:4000")
+    async with seated(seat, start(), dealt(), terminal=True) as stage:
+        _, told = await stage.type("table")
+        assert told.endswith("undercup join 7-amber-otter-lamp --at 10.0.0.2:4000")
 
 
 @in_loop

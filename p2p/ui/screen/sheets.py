@@ -56,11 +56,11 @@ def draw_sheet(state: TableState, width: int, height: int) -> list[Content]:
 def _sheet(state: TableState, width: int, height: int) -> list[Content]:
     view = state.view
     if state.sheet == "scores":
-        lines = draw_scores(view.evening.scores, view.evening.you, width, height)
+        scores = draw_scores(view.evening.scores, view.evening.you, width, height)
         if invitation := view.evening.invitation:
-            told = [text("A late friend runs:", QUIET), text(invitation)]
-            lines += [BLANK, *(line.pad_left(1) for line in paragraphs(told, width - 2))]
-        return lines
+            invite = [text("A late friend runs:", QUIET), text(invitation)]
+            scores += [BLANK, *(line.pad_left(1) for line in paragraphs(invite, width - 2))]
+        return scores
     if state.sheet == "keys":
         return draw_all_keys(state)
     if view.evening.between and not (state.card or state.sheet):

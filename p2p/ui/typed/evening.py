@@ -35,10 +35,9 @@ def _proposal(text: str) -> Proposal:
             break
     stray, *parts = (part.strip() for part in _rule_names().split(" ".join(words)))
     if stray or not (game or parts):
+        unknown = f"{stray!r:.30} is no game or rule. " * bool(stray)
         raise Unreadable(
-            f"{stray!r:.30} is no game or rule. "
-            * bool(stray)
-            + f"Propose a game ({listed(GAMES, 'or')}), house rules or both, as in "
+            f"{unknown}Propose a game ({listed(GAMES, 'or')}), house rules or both, as in "
             f"propose {list(GAMES)[-1]} stake=10. Type rules for the house rules' names."
         )
     return Proposal(game, dict(zip(parts[::2], parts[1::2], strict=True)))
