@@ -31,7 +31,10 @@ def save_a_game(game, processes):
         seat, prompt = on_turn(seats)
         if prompt["round"] == 2:
             break
-        seat.send(legal_move(prompt) | ({"dice": []} if "reroll" in prompt["moves"] else {}))
+        move = legal_move(prompt) | ({"dice": []} if "reroll" in prompt["moves"] else {})
+        if prompt.get("bid") == [1, 2]:  # a raise is sealed, which leaves rows of its own
+            move |= {"move": "bid", "amount": 2, "face": 2}
+        seat.send(move)
         seat.expect("closed", id=prompt["id"])
     seat.close_input()
     assert seat.wait() == 3
