@@ -46,7 +46,7 @@ def write_evening(copies: list[PastGame], folder: Path, with_secret: bool) -> No
             raise BadSetting(f"{folder} holds another evening; choose a new folder")
         log = b"".join(export_evening(outset, stored.journal(EVENING)))
         if (folder / EVENING_FILE).exists() and (folder / EVENING_FILE).stat().st_size > len(log):
-            raise BadSetting(f"{folder} holds more of this evening than this; choose a new folder")
+            raise BadSetting(f"{folder} already holds more of this evening; choose a new folder")
         folder.mkdir(parents=True, exist_ok=True)
         for index, name in names.items():
             record = record_of(stored, index, with_secret)
