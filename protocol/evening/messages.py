@@ -104,7 +104,7 @@ class SignTable(Wire, frozen=True, tag=51):
 
 
 class Resting(Wire, frozen=True, tag=52):
-    """Whether the signer knows of a break. While most do, no game is dealt."""
+    """Whether the signer knows of a break. While most do, no new match is dealt."""
 
     is_on: bool
 

@@ -190,9 +190,9 @@ class EveningSeat:
 
     def _acts(self) -> list[Act] | None:
         assert self.wishes and self.log.me
-        holds = self.evening.phase is Phase.SIGNING and self.memos.rest and not self.wishes.leave
-        # For a break that began as the last answer came. A cheat can show one to us alone, and
-        # the others would then deal without us.
+        is_dealing = self.evening.in_match and self.evening.phase is Phase.SIGNING
+        holds = is_dealing and self.memos.rest and not self.wishes.leave
+        # A cheat can show its break to us alone, and the others would then deal without us.
         if holds and not self.log.goes_on_regardless(self.now):
             return None
         return self.wishes.to_say(self.log.me, self.now)

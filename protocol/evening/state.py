@@ -40,6 +40,7 @@ class Change(enum.Enum):
     ALL_ANSWERED = enum.auto()
     ALL_SIGNED = enum.auto()
     ONE_DID_NOT_SIGN = enum.auto()
+    MOST_ARE_RESTING = enum.auto()
 
 
 TRANSITIONS = {
@@ -49,6 +50,7 @@ TRANSITIONS = {
     (Phase.CHOOSING, Change.ALL_ANSWERED): Phase.SIGNING,
     (Phase.SIGNING, Change.ALL_SIGNED): Phase.PLAYING,
     (Phase.SIGNING, Change.ONE_DID_NOT_SIGN): Phase.CHOOSING,
+    (Phase.SIGNING, Change.MOST_ARE_RESTING): Phase.CHOOSING,
 }
 
 
@@ -103,6 +105,12 @@ class Evening:
         """Everyone has answered, and too few are ready."""
         return self.all_answered and not self._entrants()
 
+    @property
+    def _is_resting(self) -> bool:
+        """Never within a match, where a table left open would let a loser propose a new one."""
+        resting = [person.name for person in self.people.members if person.is_resting]
+        return not self.in_match and self.people.is_majority(resting)
+
     def owes(self, person: Person) -> bool:
         return self.results.ledger.owing[person.name] > 0
 
@@ -144,6 +152,8 @@ class Evening:
             self.results.excuse(excuse.game, person.name)
         self._heed_results()
         self._come_and_go(said, block)
+        for person, resting in said.of(acts.Resting):
+            person.is_resting = resting.is_on
         if before is Phase.PLAYING:
             self._follow_game(said)
         elif before is Phase.CHOOSING:
@@ -250,8 +260,6 @@ class Evening:
             self._ask()
 
     def _choose(self, said: _Said) -> None:
-        for person, resting in said.of(acts.Resting):
-            person.is_resting = resting.is_on
         for person, _ in said.of(acts.SitOut):
             person.decline()
         for person, overdue in said.of(acts.Overdue):
@@ -286,15 +294,15 @@ class Evening:
         return entrants if is_wanted and len(entrants) >= self.on_offer.fewest_seats else []
 
     def _start_if_all_answered(self) -> None:
-        resting = [person.name for person in self.people.members if person.is_resting]
-        may_deal = self.all_answered and not self.people.is_majority(resting)
-        if may_deal and (entrants := self._entrants()):
+        if self.all_answered and not self._is_resting and (entrants := self._entrants()):
             self.next_table = new_table(self.on_offer, entrants, self.table)
             self._go(Change.ALL_ANSWERED)
 
     def _sign(self, said: _Said) -> None:
         table, self.next_table = self.next_table, None
         assert table
+        if self._is_resting:
+            return self._go(Change.MOST_ARE_RESTING)
         given = {person.name: act.signature for person, act in said.of(acts.SignTable)}
         missing = [
             person

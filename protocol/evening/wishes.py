@@ -85,8 +85,9 @@ class Wishes:
             said += filter(None, [self.unsupplied()])
         if self.leave:
             return [*said, self.leave]
+        if not evening.in_match and self.is_resting != me.is_resting:
+            said.append(acts.Resting(self.is_resting))
         if evening.phase is Phase.CHOOSING:
-            said += [acts.Resting(self.is_resting)] * (self.is_resting != me.is_resting)
             said += [*self._choice(me, now), *self._overdue(me, now)]
         elif (table := evening.next_table) and (keys := self._identity.keys_at(table, False)):
             said.append(acts.SignTable(keys.sign_table(table)))

@@ -2,7 +2,7 @@
 
 from protocol import events
 from protocol.evening.commands import Back, BeReady, HandOver, Proposal, SitOneOut, TakeBreak
-from protocol.evening.events import Between, Break, Queued, StoodIn
+from protocol.evening.events import Between, Break, Queued, Scores, StoodIn
 from protocol.evening.messages import Resting
 from protocol.evening.state import Phase
 from protocol.games.underground.events import Rolled
@@ -146,6 +146,42 @@ def test_in_a_break_a_proposal_is_heard_at_once_though_all_were_ready():
     party.do(party[2], Proposal("dudo"))
     party.run(1)
     assert party[0].seen(Between)[-1].game == "dudo" and party[0].states["p0"] == "choosing"
+
+
+def test_a_break_for_a_friend_whose_answer_was_the_last_leaves_the_table_open():
+    party = at_first_prompt()
+    party.play()
+    party.run_to_between(1)
+    party.do(party[2], BeReady())
+    party.run(0.1)
+    party.kill(party[2])
+    party.do(party[0], BeReady())
+    party.do(party[1], BeReady())
+    party.run(4)
+    party.do(party[0], TakeBreak())
+    party.run(10)
+    party.start(party[2])
+    party.run(2)
+    party.do(party[1], SitOneOut())
+    party.run(1)
+    assert party[0].states == {"p0": "ready", "p1": "sitting-out", "p2": "ready"}
+    party.do(party[0], Back())
+    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
+    assert [each.name for each in party[1].evening.table.entrants] == ["p0", "p2"]
+
+
+def test_a_break_within_a_match_holds_the_deal_and_lets_nobody_propose_the_match_away():
+    party = at_first_prompt(wins=3)
+    party.do(party[0], TakeBreak())
+    party.play()
+    party.run_until(lambda: party[0].seen(events.End))
+    party.run(2)
+    party.do(party[1], Proposal(rules={"dice": "2"}))
+    party.run(2)
+    assert len(party[0].evening.tables) == 1
+    party.do(party[0], Back())
+    party.run_until(lambda: len(party[0].seen(events.End)) == 2)
+    assert sum(party[0].seen(Scores)[-1].wins) == 2
 
 
 def test_a_minority_cannot_hold_the_deal_with_a_break_that_nobody_asked_for():

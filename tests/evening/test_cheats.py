@@ -11,6 +11,7 @@ from protocol.evening.shelf import EVENING
 from protocol.evening.state import Phase
 from protocol.log.messages import Elapsed, Memo, Packet
 from protocol.log.signing import UNSIGNED
+from tests.evening.test_breaks import at_first_prompt
 from tests.evening.test_coming_and_going import between
 from tests.harness.party import audited
 
@@ -94,8 +95,7 @@ def test_a_late_account_of_one_break_does_not_shorten_the_next():
     assert [each.seconds for each in party[1].seen(Break)] == [600]
 
 
-def test_a_break_that_is_shown_to_one_seat_alone_does_not_keep_it_from_the_deal():
-    party = between()
+def show_a_break_to_one_seat(party):
     pen, step = party[0].seat.log.replica.pen, party[0].evening.position.step
     for content, receivers in ((messages.AskBreak(1), (1,)), (messages.Talk("hi"), (0, 2))):
         memo = pen.sign(Memo(0, 0, step, encode(content), UNSIGNED))
@@ -104,7 +104,20 @@ def test_a_break_that_is_shown_to_one_seat_alone_does_not_keep_it_from_the_deal(
             party[number].seat.log.replica.relay.packets()
     party.run(1)
     assert party[1].seen(Break) and not party[2].seen(Break)
+
+
+def test_a_break_that_is_shown_to_one_seat_alone_does_not_keep_it_from_the_deal():
+    party = between()
+    show_a_break_to_one_seat(party)
     assert party.deal() == ["p0", "p1", "p2"]
+
+
+def test_a_break_that_is_shown_to_one_seat_alone_does_not_put_it_out_of_a_match():
+    party = at_first_prompt(wins=2)
+    show_a_break_to_one_seat(party)
+    party.play()
+    party.run_until(lambda: len(party[2].evening.tables) == 2)
+    assert [each.name for each in party[2].evening.table.entrants] == ["p0", "p1", "p2"]
 
 
 def test_one_who_declined_a_match_is_not_dealt_into_it_after_a_lost_connection():
