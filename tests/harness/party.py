@@ -144,7 +144,7 @@ class Party:
     def sleep(self, laptop, seconds):
         """As a shut lid or Ctrl-Z does. Its clock is read before what has queued up."""
 
-        def wake(seat):
+        def wake(laptop, seat):
             if laptop.seat is seat:
                 unread, laptop.unread, laptop.wake_at = laptop.unread, None, None
                 self.flush(laptop)
@@ -153,7 +153,7 @@ class Party:
 
         if laptop.seat and laptop.unread is None:
             laptop.unread = []
-            self.at(self.now + seconds, wake, laptop.seat)
+            self.at(self.now + seconds, wake, laptop, laptop.seat)
 
     def do(self, laptop, command):
         if laptop.seat and laptop.unread is None:

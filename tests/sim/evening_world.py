@@ -261,6 +261,7 @@ class EveningWorld(Party):
             seat.evening.phase is Phase.CHOOSING
             and not (seat.node and not seat.node.end)
             and not (seat.evening.in_match and not seat.evening.is_short)
+            and (seat.evening.is_short or not seat.evening.all_answered)  # or a deal awaits a break
             and (not seat.wishes or (seat.log.is_member and not seat.wishes.unsupplied()))
             and not (seat.wishes and seat.wishes.leave)
             for seat in seats
