@@ -317,6 +317,10 @@ class EveningWorld(Party):
             self.run(0)
             is_settled = self._settle()
         self.run(0.15)
+        # Answers that a stalled step held up may have just dealt a game, which must end too.
+        while is_settled and not self._is_settled():
+            is_settled = self._settle()
+            self.run(0.15)
         fork = promises.check_one_table(self)
         if is_settled and hosts and not fork:
             promises.check_scores(self, self._present())
