@@ -16,6 +16,13 @@ def at_first_prompt(seats=3, **rules):
     return party
 
 
+def after_a_match():
+    party = at_first_prompt()
+    party.play()
+    party.run_to_between(1)
+    return party
+
+
 def left(laptop):
     return laptop.seen(Break)[-1].seconds
 
@@ -99,9 +106,7 @@ def test_the_wait_for_a_missing_seat_can_be_turned_into_a_break():
 
 
 def test_between_games_a_break_holds_the_countdown_and_the_deal():
-    party = at_first_prompt()
-    party.play()
-    party.run_to_between(1)
+    party = after_a_match()
     party.do(party[0], TakeBreak())
     party.run(60)
     assert set(party[1].states.values()) == {"choosing"}
@@ -114,9 +119,7 @@ def test_between_games_a_break_holds_the_countdown_and_the_deal():
 
 
 def all_ready_in_a_break():
-    party = at_first_prompt()
-    party.play()
-    party.run_to_between(1)
+    party = after_a_match()
     party.do(party[0], TakeBreak())
     party.run(0.1)
     for laptop in party.alive:
@@ -149,9 +152,7 @@ def test_in_a_break_a_proposal_is_heard_at_once_though_all_were_ready():
 
 
 def test_a_break_for_a_friend_whose_answer_was_the_last_leaves_the_table_open():
-    party = at_first_prompt()
-    party.play()
-    party.run_to_between(1)
+    party = after_a_match()
     party.do(party[2], BeReady())
     party.run(0.1)
     party.kill(party[2])
@@ -185,9 +186,7 @@ def test_a_break_within_a_match_holds_the_deal_and_lets_nobody_propose_the_match
 
 
 def test_a_minority_cannot_hold_the_deal_with_a_break_that_nobody_asked_for():
-    party = at_first_prompt()
-    party.play()
-    party.run_to_between(1)
+    party = after_a_match()
     wishes, honest = party[0].seat.wishes, party[0].seat.wishes.to_say
 
     def always_resting(me, now):
