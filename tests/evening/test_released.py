@@ -1,18 +1,29 @@
-"""An evening that a release wrote must give the same audit in every later one."""
+"""An evening that a release wrote must give the same audit in every later one.
+
+Between them, the samples of format 1 hold all 13 of its acts, a table that went on without a
+quorum, a signer number that passed to a guest, and wins carried over from a match of 0.1.0.
+Beside each is what its release printed for `audit --evening --json`.
+"""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from p2p.cli.evening import judge_evening
 from protocol.evening.record import EVENING_VERSION
-from tests.run.make_samples import EVENINGS
+
+RELEASED = Path(__file__).with_name("released")
+SAMPLES = sorted(path.name for path in RELEASED.iterdir() if path.is_dir())
 
 
-@pytest.mark.parametrize("version", range(1, EVENING_VERSION + 1))
-def test_a_released_evening_gives_the_audit_that_it_gave_then(version):
-    sample = EVENINGS / f"format-{version}"
-    then = json.loads(sample.with_suffix(".json").read_text())
-    assert then["verdict"] == "clean" and len(then["games"]) > 1 and then["payments"]
-    now = json.loads(json.dumps(judge_evening(sample).to_json()))
+def test_every_format_has_a_sample():
+    assert {f"format-{version}" for version in range(1, EVENING_VERSION + 1)} <= set(SAMPLES)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_released_evening_gives_the_audit_that_it_gave_then(name):
+    then = json.loads((RELEASED / f"{name}.json").read_text())
+    assert then["verdict"] != "damaged" and then["games"]
+    now = json.loads(json.dumps(judge_evening(RELEASED / name).to_json()))
     assert then.items() <= now.items()
