@@ -8,11 +8,10 @@ from typing import Any
 import msgspec
 
 from p2p.bots.levels import strategy_for
-from p2p.bots.strategy import Adviser
-from p2p.games import report_of
-from p2p.games.interface import Chosen
-from p2p.ui.report.findings import working_of
-from p2p.ui.view import blank_view
+from p2p.games import blank_view, report_of
+from p2p.kit.interface import Chosen
+from p2p.kit.report.facts import working_of
+from p2p.kit.strategy import Adviser
 from protocol.audit import Audit
 from protocol.dice import Dice
 from protocol.engine.referee import Move

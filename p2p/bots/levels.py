@@ -2,8 +2,8 @@
 
 from random import Random
 
-from p2p.bots.strategy import Strategy
 from p2p.games import levels_of
+from p2p.kit.strategy import Strategy
 from protocol.events import Start
 
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from random import Random, SystemRandom
 
 from p2p.bots.levels import strategy_for
-from p2p.bots.strategy import Strategy
 from p2p.frontend import Play, Say, Submit
 from p2p.games import levels_of
+from p2p.kit.strategy import Strategy
 from protocol.evening.events import Break
 from protocol.events import Closed, End, Event, Prompt, Settled, Start
 

@@ -14,7 +14,7 @@ from protocol.errors import UndercupError
 if TYPE_CHECKING:
     from p2p.store.database import Store
     from p2p.ui.line_front_end import LineFrontEnd
-    from p2p.ui.looking_back import Shelf
+    from p2p.ui.past_game import Shelf
 
 
 def chosen_ui(ui: str | None) -> str:

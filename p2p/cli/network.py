@@ -20,7 +20,7 @@ def watch(code: tuple[str, ...], at: str | None, where: Bind, stay: bool, ui: st
     """Follow a table's public events, without a seat."""
     from p2p.peer.hub import FrontEndHub
     from p2p.peer.spectating import passing_store, spectate
-    from p2p.ui.looking_back import Shelf
+    from p2p.ui.past_game import Shelf
 
     table, address = options.table_named(code, at)
     ui = chosen_ui(ui)

@@ -24,7 +24,7 @@ from p2p.peer.seating import numbered_names
 from p2p.store.database import SeatInUse, Store, StoreError
 from p2p.store.home import SHORT_ID, Home, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
-from p2p.ui.looking_back import Shelf
+from p2p.ui.past_game import Shelf
 from protocol.errors import BadSetting
 from protocol.games import DEFAULT_GAME
 from protocol.limits import MAX_SEATS

@@ -1,12 +1,14 @@
-"""The one list of games. Shared code reaches each only through the parts in `interface`.
+"""The one list of games. Shared code reaches each only through the parts in `kit.interface`.
 
 A part is imported when it is first asked for, so that a bot or a plain table loads no screen.
 """
 
+import time
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, cast
 
-from p2p.games.interface import (
+from p2p.kit.interface import (
     GameBots,
     GameNarration,
     GamePlain,
@@ -14,6 +16,8 @@ from p2p.games.interface import (
     GameScreen,
     GameWording,
 )
+from p2p.kit.view import TableView
+from protocol.games import DEFAULT_GAME, house_rules
 
 PACKAGES = {
     "liars-dice": "p2p.games.liars_dice",
@@ -48,3 +52,12 @@ def report_of(game: str) -> GameReport:
 
 def levels_of(game: str) -> GameBots:
     return cast(GameBots, _part(game, "levels"))
+
+
+def _view_of(game: str) -> type[TableView]:
+    return wording_of(game).view
+
+
+def blank_view(clock: Callable[[], float] = time.monotonic) -> TableView:
+    """Before the first lobby or game, the default game stands in."""
+    return _view_of(DEFAULT_GAME)(house_rules(DEFAULT_GAME), None, clock, _view_of)

@@ -1,12 +1,12 @@
 """What plain mode says when it asks for a move, and when the player asks a question."""
 
 from p2p.games import plain_of, wording_of
+from p2p.kit.typed import Ask
+from p2p.kit.view import TableView
 from p2p.phrases import dice_words, duration
 from p2p.ui import evening_words, wording
-from p2p.ui.looking_back import NONE_ENDED
+from p2p.ui.past_game import NONE_ENDED
 from p2p.ui.rules_text import explain
-from p2p.ui.typed import Ask
-from p2p.ui.view import TableView
 from protocol.events import Prompt
 
 _LOOKING_HELP = "table, scores, rules: show those. repeat, history: hear things again."

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from p2p.frontend import Between, Break, Queued, Scores, StoodIn, TableTalk
+from p2p.kit.evening import EveningView
 from p2p.phrases import duration, listed
-from p2p.ui.evening import EveningView
 from p2p.ui.rules_text import changes_in_words
 from protocol.evening.events import PlayerState
 from protocol.options import HouseRules

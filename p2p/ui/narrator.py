@@ -5,12 +5,11 @@ from collections import Counter
 from typing import TextIO
 
 from p2p.frontend import Scores, Submit
-from p2p.games import narration_of, wording_of
-from p2p.games.interface import Phase
+from p2p.games import blank_view, narration_of, wording_of
+from p2p.kit.interface import Phase
 from p2p.ui import wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
-from p2p.ui.view import blank_view
 from protocol import events
 from protocol.events import Event
 

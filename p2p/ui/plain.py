@@ -9,17 +9,18 @@ from typing import TextIO
 
 from p2p import frontend
 from p2p.frontend import BeReady, Between, Command, Play, Proposal, Roster, Say, Scores, Submit
-from p2p.games import plain_of
+from p2p.games import blank_view, plain_of
+from p2p.kit.typed import Ask, Call, Situation
+from p2p.kit.typed.words import Unreadable
 from p2p.phrases import duration
 from p2p.ui import advice, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
-from p2p.ui.looking_back import Shelf
-from p2p.ui.plain_looks import PlainLooks
+from p2p.ui.past_game import Shelf
+from p2p.ui.plain_past import PlainPast
 from p2p.ui.reminders import Reminders
-from p2p.ui.typed import Ask, Bell, Call, Look, Situation, Typed, Unreadable, parse
+from p2p.ui.typed import Bell, Look, Typed, parse
 from p2p.ui.typed.evening import keeping_the_tables_rules
-from p2p.ui.view import blank_view
 from protocol import events
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
@@ -52,7 +53,7 @@ class PlainFrontEnd(LineFrontEnd):
         self._reminders = Reminders(clock)
         self._bell = bell
         self._shelf = shelf or Shelf()
-        self._looks = PlainLooks(self._shelf, self._write_and_ask)
+        self._looks = PlainPast(self._shelf, self._write_and_ask)
         self._history: deque[str] = deque(maxlen=_HISTORY_KEPT)
         self._last_told: list[str] = []
         self._games_explained: set[str] = set()

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from p2p.frontend import Between, Break
+from p2p.kit.sentences import whom
+from p2p.kit.view import TableView
 from p2p.phrases import duration
-from p2p.ui import wording
-from p2p.ui.view import TableView
 from protocol.events import Event, Turn, Waiting
 
 _OWN_MARKS = (5, 10, 30, 60, 300, 600, 1800, 3600)
@@ -77,4 +77,4 @@ class Reminders:
         self._slow_at = None
         verb = "is" if len(others) == 1 else "are"
         clock = f", with {duration(left)} left" if left else ""
-        return [f"{wording.whom(view, others)} {verb} still choosing{clock}."]
+        return [f"{whom(view, others)} {verb} still choosing{clock}."]

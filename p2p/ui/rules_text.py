@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 
 from p2p.games import wording_of
-from p2p.games.interface import Section
+from p2p.kit.interface import Section
 from p2p.phrases import counted, duration, listed
 from protocol.games import GAMES, house_rules
 from protocol.options import HouseRules

@@ -3,27 +3,24 @@
 The results hold players' names and chat, so they are text and never markup.
 """
 
-from collections.abc import Iterable
-
 from p2p.frontend import Cheat, Lobby, Note, Roster, Scores
 from p2p.games import wording_of
+from p2p.kit.sentences import does, hands_line, who
+from p2p.kit.view import TableView
 from p2p.phrases import (
     counted,
-    dice_words,
     duration,
     listed,
     sentence,
 )
 from p2p.ui import evening_words
 from p2p.ui.rules_text import changes_in_words
-from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
 from protocol.games import GAMES
 from protocol.options import HouseRules
 
 LAST_LEFT = "as the last player left"
-BY_CLOCK = " (by the clock)"
 _OUT_LABELS = {
     "resigned": "resigned",
     "absent": "voted out as absent",
@@ -87,26 +84,6 @@ def out_label(game: str, reason: str) -> str:
     return _OUT_LABELS.get(reason) or wording_of(game).out_labels[reason]
 
 
-def who(view: TableView, seat: int) -> str:
-    return "you" if seat == view.seat else view.name(seat)
-
-
-def whom(view: TableView, seats: Iterable[int]) -> str:
-    return listed(who(view, seat) for seat in seats)
-
-
-def does(view: TableView, seat: int, verb: str, third_person: str = "") -> str:
-    """`You bid` or `Ann bids`, to open a sentence."""
-    if seat == view.seat:
-        return f"You {verb}"
-    return f"{view.name(seat)} {third_person or verb + 's'}"
-
-
-def by_clock(view: TableView, seat: int | None) -> str:
-    """The mark for the move that `seat` has just made."""
-    return BY_CLOCK * (view.is_by_clock and seat == view.seat)
-
-
 def clock_moves(view: TableView) -> list[str]:
     rounds = list(map(str, dict.fromkeys(view.clock_rounds)))
     when = f"round{'s' * (len(rounds) > 1)} {listed(rounds)}"
@@ -158,11 +135,6 @@ def _start(event: events.Start, view: TableView) -> list[str]:
         *[fingerprint] * (not view.has_only_your_bots),
         *["You are watching this one."] * is_left_out,
     ]
-
-
-def hands_line(hands: Iterable[tuple[int, ...]], view: TableView, title: str) -> str:
-    shown = (f"{who(view, seat)} {dice_words(hand)}" for seat, hand in enumerate(hands) if hand)
-    return f"{title}: {'; '.join(shown)}."
 
 
 def _lapsed(event: events.Lapsed, view: TableView) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from p2p import coach
 from p2p.cli.group import run
 from p2p.games import report_of
-from p2p.games.interface import Chosen
+from p2p.kit.interface import Chosen
 from protocol.events import Start
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.moves import Reroll

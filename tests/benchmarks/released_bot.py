@@ -6,7 +6,7 @@ from functools import cache
 
 import msgspec
 
-from p2p.bots.strategy import Strategy
+from p2p.kit.strategy import Strategy
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from tests.harness.release import PACKAGES, unpacked_release

@@ -5,9 +5,9 @@ A row is a kind of move in a kind of situation, and holds the chance of then win
 
 from collections import defaultdict
 
-from p2p.bots.strategy import Strategy
 from p2p.games.liars_dice.bots.reading import TRUSTED
 from p2p.games.liars_dice.bots.strong import StrongBidder
+from p2p.kit.strategy import Strategy
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from tests.bots.reference_players import LikeliestMovePlayer

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from p2p.bots.strategy import Strategy
+from p2p.kit.strategy import Strategy
 from protocol.games.liars_dice.events import BiddingRound, BidPrompt
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.odds import bid_odds

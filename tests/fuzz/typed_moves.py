@@ -4,7 +4,9 @@ An input is one byte that picks the situation, and then the line.
 """
 
 from p2p.frontend import Say, TurnAway
-from p2p.ui.typed import Situation, Unreadable, parse
+from p2p.kit.typed import Situation
+from p2p.kit.typed.words import Unreadable
+from p2p.ui.typed import parse
 from protocol.encoding import encode
 from protocol.errors import IllegalMove
 from protocol.games import GAMES

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from p2p.store.database import Store
 from p2p.store.home import record_of
 from p2p.store.saved import SavedGame, SavedSeat
-from p2p.ui.looking_back import Shelf
+from p2p.ui.past_game import Shelf
 from protocol import events
 from protocol.audit import audit
 from protocol.encoding import encode

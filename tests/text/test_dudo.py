@@ -3,12 +3,14 @@
 import pytest
 
 from p2p.frontend import Play
+from p2p.kit.typed import Call, Situation
+from p2p.kit.typed.words import Unreadable
 from p2p.ui.plain import PlainFrontEnd
 from p2p.ui.report.calls import call_text
 from p2p.ui.report.page import render
 from p2p.ui.report.text import summary
 from p2p.ui.rules_text import explain
-from p2p.ui.typed import Call, Situation, Unreadable, parse
+from p2p.ui.typed import parse
 from protocol.games import house_rules
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn

@@ -30,9 +30,11 @@ from p2p.frontend import (
     TakeBreak,
     TurnAway,
 )
+from p2p.kit.typed import Situation
+from p2p.kit.typed.words import Unreadable
 from p2p.ui.plain import PlainFrontEnd
 from p2p.ui.rules_text import in_words
-from p2p.ui.typed import Situation, Unreadable, parse
+from p2p.ui.typed import parse
 from protocol import events
 from protocol.evening.events import Payment
 from protocol.games import GAMES

@@ -6,9 +6,11 @@ from functools import partial
 
 import pytest
 
-from p2p.ui.looking_back import KeptGame, off_the_loop
+from p2p.kit.typed import Situation
+from p2p.kit.typed.words import Unreadable
+from p2p.ui.past_game import KeptGame, off_the_loop
 from p2p.ui.plain import PlainFrontEnd
-from p2p.ui.typed import Look, Situation, Unreadable, parse
+from p2p.ui.typed import Look, parse
 from protocol import events
 from protocol.games.liars_dice.events import BidMade
 from protocol.games.underground.events import Passed, PassPrompt

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from p2p.games import blank_view
 from p2p.games.underground.tally import reroll_chance
+from p2p.kit.typed import Ask
 from p2p.ui import advice, wording
-from p2p.ui.typed import Ask
-from p2p.ui.view import blank_view
 from protocol.events import Recap, Round
 from protocol.games import house_rules
 from protocol.games.underground.events import Cup, Passed

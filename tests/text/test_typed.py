@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, StartNow, TurnAway
 from p2p.games.liars_dice.view import bid_words
-from p2p.ui.typed import Ask, Call, Situation, Unreadable, parse
+from p2p.kit.typed import Ask, Call, Situation
+from p2p.kit.typed.words import Unreadable
+from p2p.ui.typed import parse
 from protocol.errors import BadText, IllegalMove
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.underground.moves import Pass, Reroll

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from p2p.frontend import StoodIn
+from p2p.games import blank_view
 from p2p.ui.rules_text import explain
-from p2p.ui.view import blank_view
 from p2p.ui.wording import describe
 from protocol import events
 from protocol.games import GAMES, house_rules

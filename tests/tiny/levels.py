@@ -1,6 +1,6 @@
 from p2p.bots import LEVELS as NAMES
-from p2p.bots.strategy import Strategy
-from p2p.games.interface import GameBots
+from p2p.kit.interface import GameBots
+from p2p.kit.strategy import Strategy
 from tests.tiny.definition import Take
 
 

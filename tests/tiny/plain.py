@@ -1,5 +1,5 @@
-from p2p.games.interface import GamePlain
-from p2p.ui.typed.words import Unreadable, amount, split, without_opening
+from p2p.kit.interface import GamePlain
+from p2p.kit.typed.words import Unreadable, amount, split, without_opening
 from tests.tiny.definition import Take
 
 _HELP = "Type take and a number."

@@ -1,4 +1,4 @@
-from p2p.games.interface import GameReport
+from p2p.kit.interface import GameReport
 
 REPORT = GameReport(
     duties={"begin": "an Entry", "take": "a take"}, won_by={"last-die": "with the last die"}

@@ -54,7 +54,7 @@ def test_the_two_lists_hold_the_same_games_with_every_part():
     assert list(games.PACKAGES) == list(GAMES)
     for game in GAMES:
         for part in ("wording", "plain", "narration", "screen", "report", "levels"):
-            assert type(getattr(games, f"{part}_of")(game)).__module__ == "p2p.games.interface"
+            assert type(getattr(games, f"{part}_of")(game)).__module__ == "p2p.kit.interface"
 
 
 def test_shared_code_names_no_game():

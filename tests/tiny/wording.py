@@ -1,6 +1,6 @@
-from p2p.games.interface import GameWording
-from p2p.ui.view import TableView
-from p2p.ui.wording import does
+from p2p.kit.interface import GameWording
+from p2p.kit.sentences import does
+from p2p.kit.view import TableView
 from tests.tiny.definition import Taken
 
 

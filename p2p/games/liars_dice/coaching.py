@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from p2p.games.interface import Chosen, Coaching
 from p2p.games.liars_dice.plain import odds_words
 from p2p.games.liars_dice.rules_text import call_name
 from p2p.games.liars_dice.view import BiddingView, bid_words
-from p2p.ui.report.findings import working_of
+from p2p.kit.interface import Chosen, Coaching
+from p2p.kit.report.facts import working_of
 from protocol.audit import Audit
 from protocol.dice import Dice
 from protocol.events import Event

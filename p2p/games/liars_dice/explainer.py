@@ -7,8 +7,7 @@ from itertools import count
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name
 from p2p.games.liars_dice.view import bid_words
 from p2p.games.liars_dice.wording import counting_wilds
-from p2p.phrases import dice_count, dice_words, face_words, listed
-from p2p.ui.report.explanation import (
+from p2p.kit.report.explanation import (
     Explanation,
     Hashed,
     Opened,
@@ -16,7 +15,8 @@ from p2p.ui.report.explanation import (
     departure,
     signed_entry,
 )
-from p2p.ui.report.findings import names, working_of
+from p2p.kit.report.facts import names, working_of
+from p2p.phrases import dice_count, dice_words, face_words, listed
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto import rolls

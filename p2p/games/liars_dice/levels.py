@@ -1,8 +1,8 @@
 """The bots of Liar's Dice and Dudo."""
 
-from p2p.games.interface import GameBots
 from p2p.games.liars_dice.bots.simple import EasyBidder, NormalBidder
 from p2p.games.liars_dice.bots.strong import StrongBidder
+from p2p.kit.interface import GameBots
 from protocol.games.liars_dice.events import BidMade
 
 LEVELS = GameBots(

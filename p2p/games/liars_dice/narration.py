@@ -1,6 +1,6 @@
 """What the demo says of each step of Liar's Dice and Dudo."""
 
-from p2p.games.interface import GameNarration, Phase
+from p2p.kit.interface import GameNarration, Phase
 
 _PHASES = {
     "turn": Phase(

@@ -1,11 +1,11 @@
 """Liar's Dice and Dudo in plain mode."""
 
-from p2p.games.interface import GamePlain
 from p2p.games.liars_dice.rules_text import bluff_rule, call_name, spot_on_rule
 from p2p.games.liars_dice.typed import read_move
 from p2p.games.liars_dice.view import BiddingView, bid_words
+from p2p.kit.interface import GamePlain
+from p2p.kit.typed import Call
 from p2p.phrases import dice_count, face_words, listed, percent
-from p2p.ui.typed import Call
 from protocol.dice import FACES
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove

@@ -1,11 +1,11 @@
 """Liar's Dice and Dudo in the audit's text and page."""
 
-from p2p.games.interface import GameReport
 from p2p.games.liars_dice.coaching import COACHING
 from p2p.games.liars_dice.explainer import ShowdownExplainer, gain
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name
 from p2p.games.liars_dice.view import bid_words
 from p2p.games.liars_dice.wording import found_words
+from p2p.kit.interface import GameReport
 from protocol.audit.verdict import Audit
 from protocol.games.liars_dice.events import Showdown
 

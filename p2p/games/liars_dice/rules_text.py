@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from p2p.games.interface import Section
 from p2p.games.liars_dice.view import bid_words
+from p2p.kit.interface import Section
 from p2p.phrases import dice_count, face_words
 from protocol.games.liars_dice.options import DUDO, LiarsDiceRules
 from protocol.games.liars_dice.rules import PALIFICO_PLAYERS

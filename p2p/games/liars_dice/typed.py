@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from p2p.games.liars_dice.rules_text import call_name
+from p2p.kit.typed import Ask, Call, Situation
+from p2p.kit.typed.words import LEAD_INS, Unreadable, amount, number, split, without_opening
 from p2p.phrases import listed
-from p2p.ui.typed import Ask, Call, Situation
-from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, number, split, without_opening
 from protocol.games import GAMES
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 

@@ -1,8 +1,8 @@
 """What one player knows of a game of Liar's Dice or Dudo."""
 
+from p2p.kit.sentences import BY_CLOCK, by_clock, who
+from p2p.kit.view import TableView
 from p2p.phrases import dice_count, face_words
-from p2p.ui.view import TableView
-from p2p.ui.wording import BY_CLOCK, by_clock, who
 from protocol import events
 from protocol.engine.referee import Move
 from protocol.events import Event

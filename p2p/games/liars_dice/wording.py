@@ -1,11 +1,11 @@
 """What the events of Liar's Dice and Dudo mean, in plain sentences."""
 
-from p2p.games.interface import GameWording
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name, primer, sections
 from p2p.games.liars_dice.view import BiddingView, bid_words
+from p2p.kit.interface import GameWording
+from p2p.kit.sentences import by_clock, does, hands_line, who
+from p2p.kit.view import TableView
 from p2p.phrases import dice_count, dice_words, face_words, switch
-from p2p.ui.view import TableView
-from p2p.ui.wording import by_clock, does, hands_line, who
 from protocol.events import Event
 from protocol.games.liars_dice.events import BiddingRound, BidMade, Showdown
 from protocol.games.liars_dice.options import DUDO, LiarsDiceRules

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from p2p.games.interface import Chosen, Coaching
 from p2p.games.underground.story import revealed_of
 from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.view import PassingView
+from p2p.kit.interface import Chosen, Coaching
+from p2p.kit.report.facts import working_of
 from p2p.phrases import dice_count, dice_words, percent
-from p2p.ui.report.findings import working_of
 from protocol.audit import Audit
 from protocol.dice import FACES
 from protocol.events import Event, Round

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from p2p.games.underground.story import revealed_of
+from p2p.kit.report.explanation import Explanation, Hashed, commitment, departure, signed_entry
+from p2p.kit.report.facts import working_of
 from p2p.phrases import dice_count, dice_words
-from p2p.ui.report.explanation import Explanation, Hashed, commitment, departure, signed_entry
-from p2p.ui.report.findings import working_of
 from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto.hashes import Binding

@@ -1,10 +1,10 @@
 """The bots of Underground Movement."""
 
-from p2p.games.interface import GameBots
 from p2p.games.underground.bots.demo_scripts import CaughtInTheAct, rounds_needed, scripted_strategy
 from p2p.games.underground.bots.simple import EasyCollector
 from p2p.games.underground.bots.strong import StrongCollector
 from p2p.games.underground.bots.temperaments import NormalCollector
+from p2p.kit.interface import GameBots
 from protocol.errors import BadSetting
 from protocol.games.underground.options import UndergroundRules
 

@@ -1,6 +1,6 @@
 """What the demo says of each step of Underground Movement."""
 
-from p2p.games.interface import GameNarration, Phase
+from p2p.kit.interface import GameNarration, Phase
 from protocol.events import End, Event, Fault
 
 _NO_CLAIM = "Nobody claims a win."

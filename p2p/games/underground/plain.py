@@ -1,11 +1,11 @@
 """Underground Movement in plain mode."""
 
-from p2p.games.interface import GamePlain
 from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.typed import read_move
 from p2p.games.underground.view import PassingView
+from p2p.kit.interface import GamePlain
+from p2p.kit.view import TableView
 from p2p.phrases import dice_words, face_words
-from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
 from protocol.events import Prompt

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from p2p.games.interface import GameReport, Section
 from p2p.games.underground import ring, story
 from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
 from p2p.games.underground.wording import WON_AFTER, call_name
+from p2p.kit.interface import GameReport, Section
+from p2p.kit.report.facts import lapsed_line, names
+from p2p.kit.report.rounds import rounds_of
 from p2p.phrases import counted, listed
-from p2p.ui.report.findings import call_line, names
-from p2p.ui.report.rounds import rounds_of
 from protocol.audit.verdict import Audit
 from protocol.events import Lapsed
 from protocol.games.underground.events import CallSettled
@@ -83,7 +83,7 @@ def _story(audit: Audit) -> Iterator[Section]:
                 truth = AccusationExplainer(audit, call).explain().afterwards
                 lines.append(" ".join((_call_line(audit, call), *truth)))
             elif isinstance(call, Lapsed):
-                lines.append(call_line(audit, call))
+                lines.append(lapsed_line(audit, call, call_name(audit.game, call.call)))
         if moves:
             yield f"Round {number}", lines
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from p2p.games.interface import Section
 from p2p.games.underground.bots.temperaments import ACCOMPLICE, ACCUSER, GAMBLER, MISER
+from p2p.kit.interface import Section
 from p2p.phrases import counted
 from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.rules import PASS_LIMIT

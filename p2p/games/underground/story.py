@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from p2p.kit.report.facts import working_of
 from p2p.phrases import dice_words
-from p2p.ui.report.findings import working_of
 from protocol.audit.verdict import Audit
 from protocol.dice import Dice
 from protocol.engine.replay import PermittedCheat

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from p2p.phrases import dice_words, face_words
-from p2p.ui.typed import Situation
-from p2p.ui.typed.names import matching, which_player
-from p2p.ui.typed.words import (
+from p2p.kit.typed import Situation
+from p2p.kit.typed.names import matching, which_player
+from p2p.kit.typed.words import (
     LEAD_INS,
     Number,
     Unreadable,
@@ -17,6 +16,7 @@ from p2p.ui.typed.words import (
     split,
     without_opening,
 )
+from p2p.phrases import dice_words, face_words
 from protocol.dice import FACES, Dice
 from protocol.errors import IllegalMove
 from protocol.games.underground.moves import Pass, Reroll

@@ -1,7 +1,7 @@
 """What one player knows of a game of Underground Movement."""
 
 from p2p.games.underground.tally import cup_words, implied
-from p2p.ui.view import TableView
+from p2p.kit.view import TableView
 from protocol import events
 from protocol.events import Event
 from protocol.games.underground.events import Cup, Passed, Rolled

@@ -1,12 +1,12 @@
 """What the events of Underground Movement mean, in plain sentences."""
 
-from p2p.games.interface import GameWording
 from p2p.games.underground import rules_text
 from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
+from p2p.kit.interface import GameWording
+from p2p.kit.sentences import by_clock, does, who
+from p2p.kit.view import TableView
 from p2p.phrases import counted, dice_words, switch
-from p2p.ui.view import TableView
-from p2p.ui.wording import by_clock, does, who
 from protocol import events
 from protocol.events import Event
 from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled

@@ -7,9 +7,9 @@ from math import ceil
 from rich.cells import cell_len
 
 from p2p.games import report_of
+from p2p.kit.report.explanation import HASHES_ADVICE, Explanation, Opened
 from p2p.phrases import counted, dice_words
 from p2p.ui.report import findings
-from p2p.ui.report.explanation import HASHES_ADVICE, Explanation, Opened
 from protocol.audit import Audit
 from protocol.errors import BadSetting
 from protocol.events import Settled

@@ -1,12 +1,11 @@
 """The sentences that the text and the page share. They hold names, so they are never markup."""
 
-from collections.abc import Iterable
-
 from p2p.games import report_of, wording_of
-from p2p.phrases import counted, listed, standing_alone
+from p2p.kit.report.facts import lapsed_line, names, working_of
+from p2p.phrases import counted, standing_alone
 from p2p.ui.wording import LAST_LEFT, draw
 from protocol.audit.exhibits import Exhibit
-from protocol.audit.verdict import Audit, Working
+from protocol.audit.verdict import Audit
 from protocol.events import Fault, Lapsed, Settled
 from protocol.log.messages import Kind, Will
 
@@ -31,16 +30,6 @@ DUTIES = {
     "roll-seal": "a sealed roll",
     "roll-open": "the opening of a share of the roll",
 }
-
-
-def working_of(audit: Audit) -> Working:
-    if audit.working is None:
-        raise ValueError("a damaged record has nothing to explain")
-    return audit.working
-
-
-def names(audit: Audit, seats: Iterable[int]) -> str:
-    return listed(audit.seats[seat] for seat in seats)
 
 
 def run_by(audit: Audit, seat: int) -> str:
@@ -111,11 +100,7 @@ def absence(audit: Audit, seat: int) -> str:
 def call_line(audit: Audit, call: Settled | Lapsed) -> str:
     if isinstance(call, Settled):
         return report_of(audit.game).call_line(audit, call)
-    kind = wording_of(audit.game).call_name(audit.game, call.call)
-    return (
-        f"{audit.seats[call.caller]} called {kind} on {audit.seats[call.accused]}. "
-        "The call lapsed and cost nobody, because a player had left."
-    )
+    return lapsed_line(audit, call, wording_of(audit.game).call_name(audit.game, call.call))
 
 
 def fault_line(audit: Audit, fault: Fault) -> str:

@@ -12,12 +12,12 @@ import jinja2
 
 from p2p import coach, phrases
 from p2p.games import report_of
-from p2p.games.interface import GameReport
+from p2p.kit.interface import GameReport
+from p2p.kit.report.explanation import HASHES_ADVICE
+from p2p.kit.report.rounds import rounds_of
 from p2p.ui import wording
 from p2p.ui.report import evening, findings, review
 from p2p.ui.report.calls import explain
-from p2p.ui.report.explanation import HASHES_ADVICE
-from p2p.ui.report.rounds import rounds_of
 from protocol.audit import Audit
 from protocol.audit.evening import EveningAudit
 from protocol.events import Event, Settled

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from p2p.games import report_of
+from p2p.kit.report.facts import working_of
 from p2p.ui.report import findings
 from p2p.ui.wording import changed_rules
 from protocol.audit import Audit
@@ -35,7 +36,7 @@ def _faults(audit: Audit) -> Iterator[str]:
     for fault in audit.faults:
         yield findings.fault_line(audit, fault)
         yield f"  {findings.grounds(audit, fault)}"
-        for exhibit in findings.working_of(audit).exhibits[fault]:
+        for exhibit in working_of(audit).exhibits[fault]:
             yield f"  {findings.exhibit_line(exhibit)}"
             yield f"    signature {exhibit.signature.hex()}"
 
@@ -53,7 +54,7 @@ def _table(audit: Audit) -> Iterator[str]:
 
 def _calls(audit: Audit) -> Iterator[str]:
     number = 0
-    for _, event in findings.working_of(audit).story:
+    for _, event in working_of(audit).story:
         if isinstance(event, Settled):
             number += 1
             yield f"{number}. Round {event.round}: {findings.call_line(audit, event)}"

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from p2p import frontend
 from p2p.frontend import BeReady, GiveUp, Leave, Play, Resign, StartNow, Submit, TurnAway
+from p2p.kit.view import TableView
 from p2p.ui.screen.state import Sheet, TableState
 from p2p.ui.typed import LAYOUT_HINT
-from p2p.ui.view import TableView
 from protocol.engine.referee import Move
 
 _SCROLLS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}

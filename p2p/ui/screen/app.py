@@ -14,15 +14,15 @@ from p2p.frontend import Hold, Leave, Proposal, Say, Submit
 from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
 from p2p.ui.screen.bars import draw_notice, draw_status, draw_title
+from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.controls import draw_controls
 from p2p.ui.screen.fields import Entry, one_line
 from p2p.ui.screen.forms import ProposalForm
 from p2p.ui.screen.hand import draw_hand
 from p2p.ui.screen.keys import draw_keys
 from p2p.ui.screen.log import draw_log
-from p2p.ui.screen.look import UndercupApp
-from p2p.ui.screen.looks import Looks
 from p2p.ui.screen.panel import Acted, Panel
+from p2p.ui.screen.past_keys import PastKeys
 from p2p.ui.screen.ring import draw_ring
 from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
 from p2p.ui.screen.state import TableState
@@ -45,7 +45,7 @@ class TableApp(UndercupApp[None]):
         super().__init__()
         self._state = state
         self._submit = submit
-        self._looks = Looks(self, state, self.state_changed)
+        self._looks = PastKeys(self, state, self.state_changed)
         self._actions = Actions(state, submit, self._open_form, self._looks.do)
         self._is_holding = False
         self._finished = False

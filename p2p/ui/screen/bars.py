@@ -5,12 +5,13 @@ import math
 from textual.content import Content
 
 from p2p.games import screen_of
+from p2p.kit.screen.colours import ACCENT, BAD, CHOSEN
+from p2p.kit.screen.lines import BLANK, row, spread, text, wrapped
+from p2p.kit.sentences import who
 from p2p.phrases import listed
-from p2p.ui import evening_words, wording
+from p2p.ui import evening_words
 from p2p.ui.screen import between
 from p2p.ui.screen.cards import Story
-from p2p.ui.screen.lines import BLANK, row, spread, text, wrapped
-from p2p.ui.screen.look import ACCENT, BAD, CHOSEN
 from p2p.ui.screen.state import TableState
 
 _HURRY_SECONDS = 10
@@ -94,7 +95,7 @@ def _whose_move(state: TableState) -> str:
         return "One moment…"
     if state.game.takes_turns:
         return f"{view.name(others[0])}'s turn"
-    return between.waiting_for([wording.who(view, seat) for seat in others])
+    return between.waiting_for([who(view, seat) for seat in others])
 
 
 def draw_notice(state: TableState, width: int, height: int) -> list[Content]:

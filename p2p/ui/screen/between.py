@@ -2,11 +2,11 @@
 
 from textual.content import Content
 
+from p2p.kit.screen.colours import BAD, CHOSEN, GOOD, QUIET, STRONG
+from p2p.kit.screen.lines import BLANK, button, buttons, clickable, note, row, text, wrapped
 from p2p.phrases import listed
 from p2p.ui import evening_words
 from p2p.ui.rules_text import changes_in_words
-from p2p.ui.screen.lines import BLANK, button, buttons, clickable, note, row, text, wrapped
-from p2p.ui.screen.look import BAD, CHOSEN, GOOD, QUIET, STRONG
 from p2p.ui.screen.scores import Column, grids, score_columns
 from p2p.ui.screen.state import TableState
 

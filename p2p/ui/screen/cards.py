@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p.ui.view import TableView
+from p2p.kit.view import TableView
 from protocol import events
 
 

@@ -2,19 +2,12 @@
 
 from textual.content import Content
 
+from p2p.kit.screen.colours import STRONG
+from p2p.kit.screen.lines import BLANK, button, buttons, note, text, wrapped
 from p2p.phrases import counted, duration
 from p2p.ui import evening_words, wording
 from p2p.ui.screen.between import draw_choices
 from p2p.ui.screen.cards import Card
-from p2p.ui.screen.lines import (
-    BLANK,
-    button,
-    buttons,
-    note,
-    text,
-    wrapped,
-)
-from p2p.ui.screen.look import STRONG
 from p2p.ui.screen.state import TableState
 from protocol import events
 from protocol.evening.breaks import BREAK_SECONDS

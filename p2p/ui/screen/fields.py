@@ -12,8 +12,8 @@ from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList
 
-from p2p.ui.screen.lines import clickable, row, text
-from p2p.ui.screen.look import CHOSEN, QUIET
+from p2p.kit.screen.colours import CHOSEN, QUIET
+from p2p.kit.screen.lines import clickable, row, text
 
 
 class Choice(Widget, can_focus=True):

@@ -14,11 +14,11 @@ from textual.widgets import Button, Input, Label
 from p2p.bots import LEVELS
 from p2p.frontend import Proposal
 from p2p.games import wording_of
+from p2p.kit.screen.lines import text
 from p2p.net.addresses import parse_address
 from p2p.net.code import parse_invitation
 from p2p.phrases import sentence
 from p2p.ui.screen.fields import Choice, Entry, NumberEntry, field
-from p2p.ui.screen.lines import text
 from protocol.errors import UndercupError
 from protocol.games import DEFAULT_GAME, GAMES, house_rules
 from protocol.limits import MAX_SEATS

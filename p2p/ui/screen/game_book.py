@@ -16,11 +16,11 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from p2p.invocation import command_at_home
+from p2p.kit.screen.colours import ACCENT, BAD, QUIET, STRONG
+from p2p.kit.screen.lines import BLANK, button, hanging, text
 from p2p.store.home import SHORT_ID
-from p2p.ui.looking_back import STORY_TITLE, CannotLookBack, KeptGame, OpenGame, Pulse, off_the_loop
+from p2p.ui.past_game import STORY_TITLE, CannotLookBack, KeptGame, OpenGame, Pulse, off_the_loop
 from p2p.ui.screen.fields import Choices
-from p2p.ui.screen.lines import BLANK, button, hanging, text
-from p2p.ui.screen.look import ACCENT, BAD, QUIET, STRONG
 from p2p.ui.screen.reader import Reader
 from protocol.games import GAMES
 

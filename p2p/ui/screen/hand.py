@@ -5,9 +5,9 @@ from collections.abc import Set
 
 from textual.content import Content
 
-from p2p.ui.screen.dice import CUP, DIE_HEIGHT, dice_that_fit, outlined_die, small_die, solid_die
-from p2p.ui.screen.lines import beside, clickable, middle, row, text
-from p2p.ui.screen.look import ACCENT, QUIET, STRONG
+from p2p.kit.screen.colours import ACCENT, QUIET, STRONG
+from p2p.kit.screen.dice import CUP, DIE_HEIGHT, dice_that_fit, outlined_die, small_die, solid_die
+from p2p.kit.screen.lines import beside, clickable, middle, row, text
 from p2p.ui.screen.state import TableState
 from protocol.dice import FACES, Dice
 

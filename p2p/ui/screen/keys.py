@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from p2p.ui.screen.lines import BLANK, button
-from p2p.ui.screen.look import QUIET
+from p2p.kit.screen.colours import QUIET
+from p2p.kit.screen.lines import BLANK, button
 from p2p.ui.screen.state import TableState
 
 

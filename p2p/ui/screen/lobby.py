@@ -3,8 +3,8 @@
 from textual.content import Content
 
 from p2p.frontend import Guest, Lobby, Roster, TableTalk
-from p2p.ui.rules_text import changes_in_words, in_words
-from p2p.ui.screen.lines import (
+from p2p.kit.screen.colours import CHAT, CHOSEN, QUIET, STRONG
+from p2p.kit.screen.lines import (
     BLANK,
     beside,
     clickable,
@@ -15,7 +15,7 @@ from p2p.ui.screen.lines import (
     shortened,
     text,
 )
-from p2p.ui.screen.look import CHAT, CHOSEN, QUIET, STRONG
+from p2p.ui.rules_text import changes_in_words, in_words
 from p2p.ui.screen.state import TableState
 
 _ROWS = 8

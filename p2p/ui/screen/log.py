@@ -3,9 +3,9 @@
 from textual.content import Content
 
 from p2p.frontend import TableTalk
-from p2p.ui.screen.lines import text, wrapped
+from p2p.kit.screen.colours import ACCENT, BAD, CHAT, FELT, GOOD, QUIET
+from p2p.kit.screen.lines import text, wrapped
 from p2p.ui.screen.log_entries import LogEntry
-from p2p.ui.screen.look import ACCENT, BAD, CHAT, FELT, GOOD, QUIET
 from p2p.ui.screen.state import TableState
 from protocol import events
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from p2p.frontend import Between, Lobby, Roster, Scores
 from p2p.games import screen_of
+from p2p.kit.view import TableView
 from p2p.phrases import listed
 from p2p.ui import evening_words, wording
-from p2p.ui.view import TableView
 from protocol import events
 from protocol.events import Event
 

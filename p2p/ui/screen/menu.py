@@ -13,14 +13,14 @@ from textual.screen import Screen
 from textual.widgets import Button, Label, OptionList
 from textual.widgets.option_list import Option
 
+from p2p.kit.screen.dice import solid_die
+from p2p.kit.screen.lines import beside, row, text
 from p2p.phrases import counted
-from p2p.ui.looking_back import KeptGame
-from p2p.ui.screen.dice import solid_die
+from p2p.ui.past_game import KeptGame
+from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.game_book import GameBook
-from p2p.ui.screen.lines import beside, row, text
-from p2p.ui.screen.look import UndercupApp
 
 _FORMS: dict[str, Callable[[str], Form[list[str]]]] = {
     "play": PlayForm,

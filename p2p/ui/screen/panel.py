@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from p2p.ui.screen.lines import BLANK
+from p2p.kit.screen.lines import BLANK
 from p2p.ui.screen.state import TableState
 
 Draw = Callable[[TableState, int, int], list[Content]]

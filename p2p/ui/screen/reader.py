@@ -8,7 +8,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from p2p.ui.screen.lines import BLANK, report
+from p2p.kit.screen.lines import BLANK, report
 
 
 class Reader(ScrollView, can_focus=True):

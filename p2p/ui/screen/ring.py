@@ -2,7 +2,8 @@
 
 from textual.content import Content
 
-from p2p.ui.screen.lines import (
+from p2p.kit.screen.colours import BAD, CHOSEN, FELT, QUIET
+from p2p.kit.screen.lines import (
     BLANK,
     beside,
     centred,
@@ -13,7 +14,6 @@ from p2p.ui.screen.lines import (
     text,
     wrapped,
 )
-from p2p.ui.screen.look import BAD, CHOSEN, FELT, QUIET
 from p2p.ui.screen.state import TableState
 
 _SMALLEST_WIDTH, _SMALLEST_HEIGHT = 50, 11

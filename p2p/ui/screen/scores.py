@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from textual.content import Content
 
 from p2p.frontend import Scores
+from p2p.kit.screen.colours import BAD, QUIET, STRONG
+from p2p.kit.screen.lines import BLANK, beside, fitted, paragraphs, row, shortened, text
 from p2p.ui import evening_words
-from p2p.ui.screen.lines import BLANK, beside, fitted, paragraphs, row, shortened, text
-from p2p.ui.screen.look import BAD, QUIET, STRONG
 from protocol.evening.events import Payment
 
 Column = tuple[str, Callable[[str], Content | str]]  # a heading, and its cell for each name

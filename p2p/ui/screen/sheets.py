@@ -5,14 +5,9 @@ from functools import lru_cache
 from textual.content import Content
 
 from p2p.games import screen_of, wording_of
-from p2p.phrases import dice_words, listed
-from p2p.ui import wording
-from p2p.ui.rules_text import changes_in_words, explain
-from p2p.ui.screen.between import draw_between
-from p2p.ui.screen.cards import Card, Story
-from p2p.ui.screen.dice import dice_that_fit, solid_die
-from p2p.ui.screen.keys import draw_all_keys
-from p2p.ui.screen.lines import (
+from p2p.kit.screen.colours import ACCENT, BAD, GOOD, QUIET, STRONG
+from p2p.kit.screen.dice import dice_that_fit, solid_die
+from p2p.kit.screen.lines import (
     BLANK,
     beside,
     card,
@@ -23,11 +18,16 @@ from p2p.ui.screen.lines import (
     row,
     text,
 )
+from p2p.kit.view import TableView
+from p2p.phrases import dice_words, listed
+from p2p.ui import wording
+from p2p.ui.rules_text import changes_in_words, explain
+from p2p.ui.screen.between import draw_between
+from p2p.ui.screen.cards import Card, Story
+from p2p.ui.screen.keys import draw_all_keys
 from p2p.ui.screen.lobby import draw_lobby
-from p2p.ui.screen.look import ACCENT, BAD, GOOD, QUIET, STRONG
 from p2p.ui.screen.scores import PENDING_LEGEND, Column, draw_scores, grid, ranked, score_columns
 from p2p.ui.screen.state import TableState
-from p2p.ui.view import TableView
 from protocol import events
 from protocol.games import GAMES
 

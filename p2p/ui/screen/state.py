@@ -7,14 +7,14 @@ from copy import copy
 from typing import Any, Literal, TypeAlias
 
 from p2p.frontend import Between, Break, Note, Queued, StoodIn
-from p2p.games import screen_of, wording_of
-from p2p.games.interface import GameScreen
+from p2p.games import blank_view, screen_of, wording_of
+from p2p.kit.interface import GameScreen
+from p2p.kit.screen.draft import Draft
+from p2p.kit.view import TableView
 from p2p.ui import wording
-from p2p.ui.looking_back import Shelf
+from p2p.ui.past_game import Shelf
 from p2p.ui.screen.cards import Card, Story
-from p2p.ui.screen.draft import Draft
 from p2p.ui.screen.log_entries import LogEntry, entries_for
-from p2p.ui.view import TableView, blank_view
 from protocol import events
 from protocol.events import Event
 

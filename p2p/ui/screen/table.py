@@ -7,7 +7,7 @@ from p2p.frontend import Submit
 from p2p.invocation import command_at_home
 from p2p.ui import wording
 from p2p.ui.lines import LineWriter
-from p2p.ui.looking_back import Shelf
+from p2p.ui.past_game import Shelf
 from p2p.ui.screen.app import TableApp
 from p2p.ui.screen.state import TableState
 from protocol.errors import UndercupError

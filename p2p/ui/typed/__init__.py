@@ -14,38 +14,15 @@ from typing import Literal, TypeAlias
 from p2p import frontend
 from p2p.frontend import BeReady, Command, Leave, Say
 from p2p.games import plain_of
+from p2p.kit.typed import Ask, Call, Situation
+from p2p.kit.typed.words import LEAD_INS, Unreadable, amount, fold, split, without_opening
 from p2p.ui.typed.evening import read_naming
-from p2p.ui.typed.words import LEAD_INS, Unreadable, amount, fold, split, without_opening
-from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.errors import BadText
 from protocol.text import check_chat, is_control
 
-__all__ = ["Ask", "Bell", "Call", "Look", "Situation", "Typed", "Unreadable", "parse"]
-
 LONGEST_LINE = 400
 LAYOUT_HINT = "Commands are in Latin letters: switch your keyboard layout to English."
-
-
-@dataclass(frozen=True)
-class Situation:
-    """As much of the table as can change what a line means."""
-
-    game: str
-    names: tuple[str, ...] = ()  # in play order, or as the lobby lists them
-    dice: Dice = ()
-    asked: tuple[str, ...] = ()  # the moves of the open prompt
-    match_over: bool = False  # whether `yes` and `no` answer the offer of another game
-    has_onlookers: bool = False  # whether there may be people who are not in `names`
-    no_move: str = ""  # while no game is asking for moves, the hint in place of the game's own
-
-
-@dataclass(frozen=True)
-class Ask:
-    """A question for the player's own program. The table hears nothing of it."""
-
-    topic: Literal["help", "rules", "odds", "dice", "table", "scores", "repeat", "history"]
-    about: Move | None = None  # for `odds`
 
 
 @dataclass(frozen=True)
@@ -59,14 +36,6 @@ class Look:
     def needs_an_end(self) -> bool:
         """Whether it is about the last game that ended, rather than the latest."""
         return self.topic in ("story", "save", "review")
-
-
-@dataclass(frozen=True)
-class Call:
-    """A move against another player's, maybe out of turn. If that was named, it is for no other."""
-
-    move: Move
-    on: Move | None = None
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from p2p.bots import LEVELS
 from p2p.frontend import AddBot, DropBot, Proposal, TurnAway
+from p2p.kit.typed.names import matching, which_player
+from p2p.kit.typed.words import Unreadable, split
 from p2p.phrases import listed
-from p2p.ui.typed.names import matching, which_player
-from p2p.ui.typed.words import Unreadable, split
 from protocol.errors import BadSetting
 from protocol.games import GAMES, game_named
 from protocol.options import EVERY_TABLE, HouseRules

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from random import Random
 
-from p2p.bots.strategy import Strategy
+from p2p.kit.strategy import Strategy
 from protocol.engine.referee import Move
 from protocol.events import Event, Prompt, Start
 from protocol.games.liars_dice.events import BiddingRound, BidPrompt

@@ -3,7 +3,6 @@
 from math import ceil, exp
 from random import Random
 
-from p2p.bots.strategy import Advice, Adviser
 from p2p.games.liars_dice.bots.literal import LiteralRival
 from p2p.games.liars_dice.bots.network import Network, shipped_network
 from p2p.games.liars_dice.bots.outlook import AMOUNTS, Outlook, features, first_amount
@@ -11,6 +10,7 @@ from p2p.games.liars_dice.bots.reading import FIRST_TRUST, TRUSTED, evidence, re
 from p2p.games.liars_dice.bots.simple import Bidder, cheapest_raises, standing_bid
 from p2p.games.liars_dice.bots.solutions import ENDGAME, chances_in, game_key, shipped_solution
 from p2p.games.liars_dice.bots.stakes import calza_worth
+from p2p.kit.strategy import Advice, Adviser
 from protocol.dice import FACES
 from protocol.engine.referee import Move
 from protocol.events import Event, Prompt, Start

@@ -4,16 +4,16 @@ from functools import partial
 
 from textual.content import Content
 
-from p2p.games.interface import GameScreen
 from p2p.games.liars_dice.screen import controls
 from p2p.games.liars_dice.screen.draft import BidDraft
 from p2p.games.liars_dice.screen.showdown import draw_showdown
 from p2p.games.liars_dice.view import BiddingView, bid_words
+from p2p.kit.interface import GameScreen
+from p2p.kit.screen.colours import ACCENT, QUIET, STRONG
+from p2p.kit.screen.dice import DIE_HEIGHT, solid_die
+from p2p.kit.screen.lines import beside, middle, row, shortened, text
+from p2p.kit.screen.state import ScreenState
 from p2p.phrases import dice_count, percent
-from p2p.ui.screen.dice import DIE_HEIGHT, solid_die
-from p2p.ui.screen.lines import beside, middle, row, shortened, text
-from p2p.ui.screen.look import ACCENT, QUIET, STRONG
-from p2p.ui.screen.state import TableState
 from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.odds import bid_odds
 
@@ -22,7 +22,7 @@ def _new_draft(prompt: BidPrompt, view: BiddingView) -> BidDraft | None:
     return BidDraft(prompt, view.round_rules) if "bid" in prompt.moves else None
 
 
-def _dice_and_bid(view: BiddingView, state: TableState, seat: int, width: int) -> Content:
+def _dice_and_bid(view: BiddingView, state: ScreenState, seat: int, width: int) -> Content:
     count = view.counts[seat]
     bid = next((bid for bid in reversed(view.bids) if bid.seat == seat), None)
     said = text(f" {bid.amount}×{bid.face}", STRONG if bid is view.bids[-1] else "") if bid else ""
@@ -36,7 +36,7 @@ def _round_rule(view: BiddingView) -> list[Content]:
     return [text(f"{view.rules.wild}s are wild", ACCENT)] if view.rules.wild else []
 
 
-def _standing_bid(view: BiddingView, state: TableState, width: int) -> list[Content]:
+def _standing_bid(view: BiddingView, state: ScreenState, width: int) -> list[Content]:
     if not view.bids:
         return [
             text("No bid yet", "bold"),
@@ -56,7 +56,7 @@ def _standing_bid(view: BiddingView, state: TableState, width: int) -> list[Cont
     return beside([middle(words, room, DIE_HEIGHT), solid_die(bid.face, ACCENT)])
 
 
-def _odds(view: BiddingView, state: TableState) -> str:
+def _odds(view: BiddingView, state: ScreenState) -> str:
     chances = partial(bid_odds, view.round_rules, view.dice, view.total)
     parts = []
     if bid := view.standing:

@@ -5,10 +5,10 @@ from textual.content import Content
 from p2p.games.liars_dice.rules_text import call_name
 from p2p.games.liars_dice.screen.draft import BidDraft
 from p2p.games.liars_dice.view import BiddingView, bid_words
+from p2p.kit.screen.colours import CHOSEN, STRONG
+from p2p.kit.screen.lines import BLANK, beside, button, clickable, fitted, note, row, text
+from p2p.kit.screen.state import ScreenState
 from p2p.phrases import standing_alone
-from p2p.ui.screen.lines import BLANK, beside, button, clickable, fitted, note, row, text
-from p2p.ui.screen.look import CHOSEN, STRONG
-from p2p.ui.screen.state import TableState
 from protocol.dice import FACES
 from protocol.engine.referee import Move
 from protocol.errors import IllegalMove
@@ -23,7 +23,7 @@ _BUTTONS_WIDTH = 36
 CALL_KEYS = {"b": Bluff(), "d": Bluff(), "s": SpotOn(), "c": SpotOn()}  # each name's initial
 
 
-def draw_calls(view: BiddingView, state: TableState) -> list[Content]:
+def draw_calls(view: BiddingView, state: ScreenState) -> list[Content]:
     prompt = state.prompt
     if not isinstance(prompt, BidPrompt) or prompt.bid is None:
         return []
@@ -38,7 +38,7 @@ def draw_calls(view: BiddingView, state: TableState) -> list[Content]:
     return [*calls, note(risk)] if prompt.turn else [row(*calls, note(f". {risk}"))]
 
 
-def why_no_call(view: BiddingView, state: TableState, call: Move, at: float) -> str:
+def why_no_call(view: BiddingView, state: ScreenState, call: Move, at: float) -> str:
     if state.prompt and call.__struct_config__.tag in state.prompt.moves:
         changed = "The bid has just changed, so no call was made. Look, then press again."
         return "" if state.was_steady(at) else changed
@@ -49,7 +49,7 @@ def why_no_call(view: BiddingView, state: TableState, call: Move, at: float) -> 
     return "Too late for this bid: a move has been made."
 
 
-def draw_bidding(view: BiddingView, state: TableState, width: int) -> list[Content]:
+def draw_bidding(view: BiddingView, state: ScreenState, width: int) -> list[Content]:
     draft = state.open_draft
     assert isinstance(draft, BidDraft)
     bid = button("Enter", f"Bid {bid_words(draft.bid.amount, draft.bid.face)}", STRONG)

@@ -1,7 +1,7 @@
 """The bid that a player is putting together."""
 
+from p2p.kit.screen.draft import FACE_KEYS, SIDEWAYS, Draft
 from p2p.phrases import standing_alone
-from p2p.ui.screen.draft import FACE_KEYS, SIDEWAYS, Draft
 from protocol.errors import IllegalMove
 from protocol.games.liars_dice.events import BidPrompt
 from protocol.games.liars_dice.moves import Bid

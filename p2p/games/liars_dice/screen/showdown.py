@@ -4,9 +4,9 @@ from textual.content import Content
 
 from p2p.games.liars_dice import wording
 from p2p.games.liars_dice.view import BiddingView, bid_words
-from p2p.ui.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
-from p2p.ui.screen.lines import BLANK, beside, card, fitted, row, shortened, text, wrapped
-from p2p.ui.screen.look import ACCENT, BAD, CHOSEN, FELT, GOOD, QUIET, STRONG
+from p2p.kit.screen.colours import ACCENT, BAD, CHOSEN, FELT, GOOD, QUIET, STRONG
+from p2p.kit.screen.dice import DIE_WIDTH, outlined_die, small_die, solid_die
+from p2p.kit.screen.lines import BLANK, beside, card, fitted, row, shortened, text, wrapped
 from protocol.games.liars_dice.events import Showdown
 from protocol.games.liars_dice.rules import count_face, counts_for
 

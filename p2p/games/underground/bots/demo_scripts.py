@@ -6,8 +6,8 @@ that the dice cannot end the game before its chance comes.
 
 from random import Random
 
-from p2p.bots.strategy import Strategy
 from p2p.games.underground.bots.simple import HonestCollector
+from p2p.kit.strategy import Strategy
 from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.events import Event, Prompt, Start

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from p2p.bots.strategy import Strategy
+from p2p.kit.strategy import Strategy
 from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.events import Prompt

@@ -3,10 +3,10 @@
 from collections import Counter
 from random import Random
 
-from p2p.bots.strategy import Advice, Adviser
 from p2p.games.underground.bots.counting import CUP_SIZES, Feeder
 from p2p.games.underground.bots.race import HORIZON, Race, after_cup, after_pass
 from p2p.games.underground.bots.simple import Collector
+from p2p.kit.strategy import Advice, Adviser
 from protocol.dice import Dice
 from protocol.engine.referee import Move
 from protocol.events import Event, Prompt, Start

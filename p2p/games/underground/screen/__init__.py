@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from p2p.games.interface import GameScreen
 from p2p.games.underground.screen.controls import draw_controls
 from p2p.games.underground.screen.drafts import PassDraft, RerollDraft
 from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.view import PassingView
-from p2p.games.underground.wording import call_name
-from p2p.ui import wording
-from p2p.ui.screen.dice import boxed
-from p2p.ui.screen.lines import BLANK, card, paragraphs, shortened, text
-from p2p.ui.screen.look import BAD, QUIET, STRONG
-from p2p.ui.screen.state import TableState
+from p2p.games.underground.wording import WORDING, call_name
+from p2p.kit.interface import GameScreen
+from p2p.kit.screen.colours import BAD, QUIET, STRONG
+from p2p.kit.screen.dice import boxed
+from p2p.kit.screen.lines import BLANK, card, paragraphs, shortened, text
+from p2p.kit.screen.state import ScreenState
 from protocol.games.underground.events import (
     CallSettled,
     Cup,
@@ -29,7 +28,7 @@ def _new_draft(prompt: PassPrompt | RerollPrompt, view: PassingView) -> PassDraf
     return PassDraft(prompt) if isinstance(prompt, PassPrompt) else RerollDraft(prompt)
 
 
-def _seat(view: PassingView, state: TableState, seat: int, width: int) -> Content:
+def _seat(view: PassingView, state: ScreenState, seat: int, width: int) -> Content:
     draft = state.open_draft
     if isinstance(draft, RerollDraft) and draft.accused == seat and not state.dice_hidden:
         return text("accused", BAD)
@@ -43,7 +42,7 @@ def _earlier(label: str, cups: Sequence[Passed | Cup], view: PassingView, width:
     return text(f"{label}: {story if len(story) <= room else '…' + story[1 - room :]}", QUIET)
 
 
-def _cups(view: PassingView, state: TableState, width: int) -> list[Content]:
+def _cups(view: PassingView, state: ScreenState, width: int) -> list[Content]:
     goal = text(f"Exactly {view.rules.dice} alike wins", STRONG)
     if view.left is None or view.right is None:
         return [goal, text("Cups move clockwise")]
@@ -72,7 +71,7 @@ def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list
     lines = [
         text(call_name(view.rules.game, call.call).upper() + "!", STRONG),
         BLANK,
-        *(text(line, "bold") for line in wording.describe(call, view)),
+        *(text(line, "bold") for line in WORDING.describe(call, view)),
         BLANK,
         text(why),
         text(f"{loser} out.", BAD),
@@ -80,7 +79,7 @@ def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list
     return card(paragraphs(lines, width), width, height)
 
 
-def _odds(view: PassingView, state: TableState) -> str:
+def _odds(view: PassingView, state: ScreenState) -> str:
     if isinstance(draft := state.open_draft, RerollDraft):
         return f"this re-roll wins {reroll_chance(view.rules, draft.hand, draft.picked)}"
     return "shown when you pick dice to re-roll"

@@ -4,11 +4,11 @@ from textual.content import Content
 
 from p2p.games.underground.screen.drafts import PassDraft, RerollDraft
 from p2p.games.underground.view import PassingView
+from p2p.kit.screen.colours import BAD, GOOD, QUIET, STRONG
+from p2p.kit.screen.dice import boxed
+from p2p.kit.screen.lines import button, note, shortened, text
+from p2p.kit.screen.state import ScreenState
 from p2p.phrases import dice_count
-from p2p.ui.screen.dice import boxed
-from p2p.ui.screen.lines import button, note, shortened, text
-from p2p.ui.screen.look import BAD, GOOD, QUIET, STRONG
-from p2p.ui.screen.state import TableState
 from protocol.games.underground.rules import is_win
 
 _NAME_WIDTH = 12
@@ -62,7 +62,7 @@ def _rerolling(view: PassingView, draft: RerollDraft) -> list[Content]:
     return lines
 
 
-def draw_controls(view: PassingView, state: TableState, width: int) -> list[Content]:
+def draw_controls(view: PassingView, state: ScreenState, width: int) -> list[Content]:
     if isinstance(draft := state.open_draft, PassDraft):
         return _passing(view, draft)
     return _rerolling(view, draft) if isinstance(draft, RerollDraft) else []

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from p2p.kit.screen.draft import FACE_KEYS, SIDEWAYS, Draft
 from p2p.phrases import dice_count, face_words
-from p2p.ui.screen.draft import FACE_KEYS, SIDEWAYS, Draft
 from protocol.dice import Dice
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll

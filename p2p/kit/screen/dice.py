@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from p2p.ui.screen.lines import text
+from p2p.kit.screen.lines import text
 from protocol.dice import Dice
 
 DIE_WIDTH = 7

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from p2p.ui.report.findings import working_of
+from p2p.kit.report.facts import working_of
 from protocol import events
 from protocol.audit import Audit
 

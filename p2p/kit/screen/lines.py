@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from textual.content import Content
 from textual.style import Style
 
-from p2p.ui.screen.look import KEY, QUIET, STRONG
+from p2p.kit.screen.colours import KEY, QUIET, STRONG
 from protocol.text import is_control
 
 BLANK = Content("")

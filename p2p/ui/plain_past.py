@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 
 from p2p.games import wording_of
-from p2p.ui.looking_back import (
+from p2p.kit.view import TableView
+from p2p.ui.past_game import (
     NONE_ENDED,
     STORY_TITLE,
     CannotLookBack,
@@ -15,7 +16,6 @@ from p2p.ui.looking_back import (
     off_the_loop,
 )
 from p2p.ui.typed import Look
-from p2p.ui.view import TableView
 
 
 def _story(game: OpenGame) -> list[str]:
@@ -41,7 +41,7 @@ def _answer(look: Look, game: OpenGame, pulse: Pulse) -> list[str]:
     return game.review(pulse)
 
 
-class PlainLooks:
+class PlainPast:
     def __init__(self, shelf: Shelf, write: Callable[[list[str]], None]) -> None:
         self._shelf, self._write = shelf, write
         self._in_order = asyncio.Lock()

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
     from textual.content import Content
 
-    from p2p.bots.strategy import Strategy
-    from p2p.ui.report.explanation import Explanation
-    from p2p.ui.screen.draft import Draft
-    from p2p.ui.screen.state import TableState
-    from p2p.ui.typed import Ask, Call, Situation
-    from p2p.ui.view import TableView
+    from p2p.kit.report.explanation import Explanation
+    from p2p.kit.screen.draft import Draft
+    from p2p.kit.screen.state import ScreenState
+    from p2p.kit.strategy import Strategy
+    from p2p.kit.typed import Ask, Call, Situation
+    from p2p.kit.view import TableView
     from protocol.audit import Audit
     from protocol.engine.referee import Move
     from protocol.events import Event, Prompt, Start
@@ -86,20 +86,20 @@ class GameScreen(Generic[View]):
     """`screen.SCREEN`: the game's share of the full-screen table. An `int` is a width or a seat."""
 
     new_draft: Callable[[Any, View], Draft | None]
-    controls: Callable[[View, TableState, int], list[Content]]  # while a draft is open
-    felt: Callable[[View, TableState, int], list[Content]]
-    seat: Callable[[View, TableState, int, int], Content]  # the line under a seat's name
+    controls: Callable[[View, ScreenState, int], list[Content]]  # while a draft is open
+    felt: Callable[[View, ScreenState, int], list[Content]]
+    seat: Callable[[View, ScreenState, int, int], Content]  # the line under a seat's name
     card: Callable[[Any, View, int, int], list[Content]]  # a settled call, by width and height
     task: Callable[[View], str]  # follows "Your turn: "
-    odds: Callable[[View, TableState], str]
+    odds: Callable[[View, ScreenState], str]
     round_note: Callable[[View], str]  # follows the round's number in the title
     takes_turns: bool = False  # rather than all choosing at once
     card_covers_log: bool = False
     when_hidden: Mapping[type[Event], str] = field(default_factory=dict)  # log lines without dice
     # Moves that take one key and no draft: their buttons, and why one is not made at this time.
     call_keys: Mapping[str, Move] = field(default_factory=dict)
-    calls: Callable[[View, TableState], list[Content]] = lambda view, state: []
-    why_no_call: Callable[[View, TableState, Move, float], str] = lambda view, state, move, at: ""
+    calls: Callable[[View, ScreenState], list[Content]] = lambda view, state: []
+    why_no_call: Callable[[View, ScreenState, Move, float], str] = lambda view, state, move, at: ""
 
 
 class Chosen(NamedTuple):

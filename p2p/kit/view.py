@@ -1,15 +1,13 @@
 """What one player knows of the table, folded from the events that they were shown."""
 
-import time
 from collections.abc import Callable
 
 from p2p.frontend import Between, Lobby, Roster, Scores
-from p2p.games import wording_of
-from p2p.ui.evening import EveningView
+from p2p.kit.evening import EveningView
 from protocol import events
 from protocol.dice import Dice
 from protocol.events import Event
-from protocol.games import DEFAULT_GAME, house_rules
+from protocol.games import house_rules
 from protocol.options import HouseRules
 
 _PLAY = events.Round | events.RoundEvent | events.Recap | events.Prompt | events.Out
@@ -19,8 +17,13 @@ class TableView:
     """One game, which each game's subclass follows in its own way. `after` starts the next."""
 
     def __init__(
-        self, rules: HouseRules, start: events.Start | None, clock: Callable[[], float]
+        self,
+        rules: HouseRules,
+        start: events.Start | None,
+        clock: Callable[[], float],
+        view_of: Callable[[str], type["TableView"]],
     ) -> None:
+        self._view_of = view_of  # the subclass for each game, by its name
         self._clock = clock
         self.lobby: Lobby | None = None
         self.roster: Roster | None = None
@@ -67,7 +70,7 @@ class TableView:
         return view
 
     def _next(self, rules: HouseRules, start: events.Start | None) -> "TableView":
-        view: TableView = wording_of(rules.game).view(rules, start, self._clock)
+        view = self._view_of(rules.game)(rules, start, self._clock, self._view_of)
         view.lobby, view.roster, view.evening = self.lobby, self.roster, self.evening
         view.ended_before, self.ended_before = self.last_ended, None
         return view
@@ -181,9 +184,3 @@ class TableView:
     def current_rules(self) -> HouseRules:
         """Between games those on offer, and otherwise the game's."""
         return self.evening.on_offer or self.rules
-
-
-def blank_view(clock: Callable[[], float] = time.monotonic) -> TableView:
-    """Before the first lobby or game, the default game stands in."""
-    view: TableView = wording_of(DEFAULT_GAME).view(house_rules(DEFAULT_GAME), None, clock)
-    return view

@@ -1,4 +1,4 @@
-"""The colours, and the app that both the menu and the table start from."""
+"""The theme, and the app that both the menu and the table start from."""
 
 import os
 from typing import TypeVar
@@ -9,17 +9,6 @@ from textual.theme import Theme
 from p2p.ui.screen.driver import SteadyDriver
 
 Result = TypeVar("Result")
-
-# Colour only ever repeats what a mark, a word or reverse video already says.
-ACCENT = "$accent"
-STRONG = "bold $accent"
-GOOD = "bold $success"
-BAD = "bold $error"
-QUIET = "$foreground-muted"
-CHAT = "italic $primary"
-FELT = "$secondary"
-KEY = "bold reverse $primary"
-CHOSEN = "bold reverse $accent"
 
 _THEME = Theme(
     name="undercup",

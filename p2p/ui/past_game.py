@@ -17,11 +17,11 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from p2p.games import report_of
 from p2p.invocation import command_at_home
+from p2p.kit.view import TableView
 from p2p.phrases import counted, sentence
 from p2p.store.database import StoredSeat
 from p2p.store.files import write_whole
 from p2p.store.home import SHORT_ID, record_of
-from p2p.ui.view import TableView
 from protocol.errors import UndercupError
 
 if TYPE_CHECKING:

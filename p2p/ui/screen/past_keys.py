@@ -5,14 +5,14 @@ from typing import Any
 
 from textual.app import App
 
-from p2p.ui.looking_back import CannotLookBack, Pulse, Shelf, hint_for, off_the_loop
+from p2p.kit.view import TableView
+from p2p.ui.past_game import CannotLookBack, Pulse, Shelf, hint_for, off_the_loop
 from p2p.ui.screen.bars import draw_status
 from p2p.ui.screen.game_book import GameBook
 from p2p.ui.screen.state import TableState
-from p2p.ui.view import TableView
 
 
-class Looks:
+class PastKeys:
     def __init__(self, app: App[Any], state: TableState, changed: Callable[[], None]) -> None:
         self._app, self._state, self._changed = app, state, changed
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from p2p.kit.typed.words import Unreadable, fold
 from p2p.phrases import listed
-from p2p.ui.typed.words import Unreadable, fold
 
 
 def _unpunctuated(text: str) -> str:

@@ -1,0 +1,1 @@
+"""What a game builds its share of the full-screen table on."""
