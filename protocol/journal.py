@@ -6,6 +6,7 @@ from typing import TypeAlias
 from protocol.encoding import Bytes32, Decoder, Wire
 from protocol.events import Event
 from protocol.log.messages import Block, BoardItem, Entry, StepItem
+from protocol.log.replica import Rows
 
 
 class Chose(Wire, frozen=True, tag=20):
@@ -42,17 +43,13 @@ read_scratch: Decoder[StepItem] = Decoder(StepItem)
 
 
 @dataclass
-class Batch:
+class Batch(Rows):
     """What a node asks of the world, in this order: save, then send, then show.
 
-    Saving is one transaction: append `keep`, delete all scratch rows if `clear_scratch`, then
-    append `scratch`. With `must_sync`, it and all before it reach the disk before any is sent.
-    Without, a power cut may lose it, since all of it can be had again or signed again alike.
+    With `must_sync`, its rows and all before them reach the disk before anything is sent.
+    Without, a power cut may lose them, since they can be had again or signed again alike.
     """
 
-    keep: list[bytes] = field(default_factory=list)
-    clear_scratch: bool = False
-    scratch: list[bytes] = field(default_factory=list)
     send: list[tuple[int, bytes]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     must_sync: bool = True

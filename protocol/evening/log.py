@@ -19,9 +19,9 @@ from protocol.log.board import Board
 from protocol.log.chain import Position
 from protocol.log.messages import Block, BoardItem, Body, Entry, FaultProof, Item, Memo
 from protocol.log.presence import Presence
+from protocol.log.replica import Replica
 from protocol.log.signing import UNSIGNED, Pen
 from protocol.seat.deadlines import SILENT_GAPS
-from protocol.seat.replica import Replica
 from protocol.seat.restoring import restore
 
 

@@ -23,6 +23,7 @@ from protocol.evening.shelf import EVENING, Output, Shelf
 from protocol.evening.state import Evening, Phase
 from protocol.evening.wishes import Stays, Wishes
 from protocol.events import Error
+from protocol.journal import Batch
 from protocol.log.messages import Elapsed, packet_table
 from protocol.seat.node import Node
 
@@ -159,7 +160,7 @@ class EveningSeat:
             or output.tables
             or output.results
         ):
-            batch = replica.take()
+            batch = Batch(**vars(replica.take()), send=replica.relay.packets())
             self._numbering.signers = self.links
             output.send += self._numbering.addressed(batch.send)
             output.add_rows(EVENING, batch)

@@ -3,9 +3,9 @@
 from protocol.encoding import encode
 from protocol.limits import MAX_STEPS
 from protocol.log.messages import Elapsed
+from protocol.log.replica import Replica
 from protocol.seat.deadlines import StepDeadlines
 from protocol.seat.prompt import PendingPrompt
-from protocol.seat.replica import Replica
 
 # A seat that was away trusts the others' clocks, but never so far that it has no time to move.
 _LEAST_SECONDS_LEFT = 5.0
@@ -30,18 +30,8 @@ class SharedCountdown:
         """We have caught up. Until now, the table may have been in a later step than ours."""
         self._missed_until = min(self._missed_until, step)
 
-    def delay(self, seconds: float) -> None:
-        self._deadlines.started += seconds
-        self._pending.deadline += seconds
-
-    def stand_still(self, seconds: float) -> None:
-        """The table's clocks have stood still too, so what was heard of them stays true."""
-        self.delay(seconds)
-        for sender in self._replica.turn_starts:
-            self._replica.turn_starts[sender] += seconds
-
     def tell(self, now: float) -> None:
-        replica, gone = self._replica, now - self._deadlines.started
+        replica, gone = self._replica, self._replica.clock.read(now) - self._deadlines.started
         if self._deadlines.is_timed and gone >= _DRIFT_SECONDS and replica.me in replica.members:
             told = Elapsed(replica.position.step, int(10 * gone))
             replica.relay.send(replica.audience(now), encode(told))
@@ -55,10 +45,10 @@ class SharedCountdown:
         if not (starts and self._deadlines.is_timed and step <= self._missed_until):
             return
         ours = self._deadlines.started
-        left = min(ours + self._turn, self._pending.deadline) - now
+        left = min(ours + self._turn, self._pending.deadline) - self._replica.clock.read(now)
         drift = max(max(starts) - ours, min(0, _LEAST_SECONDS_LEFT - left))
         drift = min(drift, taken := self._taken.get(step, 0))
         if abs(drift) >= _DRIFT_SECONDS:
             self._taken = {step: taken - drift}
-            self.delay(drift)
-            self._deadlines.show_turn_again()
+            self._deadlines.shift(drift)
+            self._pending.shift(drift)

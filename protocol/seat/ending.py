@@ -1,13 +1,14 @@
 """How one seat's game comes to an end, and how long the seat then stays for the others."""
 
 import enum
+from math import inf
 
 from protocol import events
 from protocol.engine.game import Game
 from protocol.engine.secrets import SecretRecovery
 from protocol.log.messages import FaultProof, Secret, Statement, Will
+from protocol.log.replica import Replica
 from protocol.seat.parting import Parting
-from protocol.seat.replica import Replica
 
 
 class Stage(enum.Enum):
@@ -22,7 +23,7 @@ class GameEnding:
     def __init__(self, game: Game, replica: Replica, secrets: SecretRecovery, now: float) -> None:
         self.stage = Stage.PLAYING
         self.end: events.End | None = None
-        self.secrets_due = now
+        self._secrets_due = now  # by the table's clock
         self._game = game
         self._replica = replica
         self._secrets = secrets
@@ -58,11 +59,15 @@ class GameEnding:
         return self.end
 
     def start_gathering(self, now: float) -> None:
-        self.stage, self.secrets_due = Stage.GATHERING, now + self._game.rules.grace
+        self.stage = Stage.GATHERING
+        self._secrets_due = self._replica.clock.read(now) + self._game.rules.grace
+
+    def stop_gathering(self) -> None:
+        self._secrets_due = -inf
 
     def conclude(self, now: float) -> list[events.Event]:
         """The last events, once no more secrets are worth waiting for."""
-        if self._secrets.awaited() and now < self.secrets_due:
+        if self._secrets.awaited() and self._replica.clock.read(now) < self._secrets_due:
             return []
         outcome, conclusion = self._game.referee.outcome, self._secrets.conclude()
         assert outcome

@@ -19,7 +19,7 @@ _KEY_BYTES = 32
 
 class KeyPieces:
     def __init__(self, game: Game, relay: Relay, me: int | None) -> None:
-        self.told: dict[int, bytes] = {}  # whole keys that are yet to be tried, by sender
+        self._told: dict[int, bytes] = {}  # whole keys that are yet to be tried, by sender
         self.untold: bytes | None = None  # one that has shown a bid, until its mover's Entry comes
         self._game = game
         self._relay = relay
@@ -40,8 +40,11 @@ class KeyPieces:
             self._relay.send((holder,), encode(KeyPiece(step, holder, piece)))
         self._entrusted[step] = {me: reduce(xor, pieces, key)}
 
-    def take(self, item: KeyPiece, sender: int) -> None:
-        if abs(item.step - self._game.position.step) <= 1 and item.holder in (sender, self._me):
+    def take(self, item: KeyPiece | WholeKey, sender: int) -> None:
+        if isinstance(item, WholeKey):
+            if item.step == self._game.position.step:
+                self._told[sender] = item.key
+        elif abs(item.step - self._game.position.step) <= 1 and item.holder in (sender, self._me):
             held = self._released if item.holder == sender else self._entrusted
             held.setdefault(item.step, {})[sender] = item.piece
 
@@ -67,8 +70,8 @@ class KeyPieces:
 
     def keys_to_try(self) -> list[bytes]:
         """What may open the move in the last block. Each is given once, and is unchecked."""
-        position, keys = self._game.position, [*self.told.values()]
-        self.told.clear()
+        position, keys = self._game.position, [*self._told.values()]
+        self._told.clear()
         pieces = self._released.get(position.step - 1)
         if pieces and pieces.keys() == position.members.everyone:
             keys.append(reduce(xor, self._released.pop(position.step - 1).values()))

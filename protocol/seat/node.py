@@ -3,8 +3,7 @@
 Feed it packets, commands and the time; then `take` what it wants saved, sent and shown.
 """
 
-from collections.abc import Iterable
-from math import inf
+from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -30,13 +29,13 @@ from protocol.log.messages import (
     Secret,
 )
 from protocol.log.presence import Presence
+from protocol.log.replica import Replica
 from protocol.log.signing import UNSIGNED, Pen, resignation
 from protocol.seat.countdown import SharedCountdown
-from protocol.seat.deadlines import OPENING_PAUSE, StepDeadlines
+from protocol.seat.deadlines import StepDeadlines
 from protocol.seat.ending import GameEnding, Stage
 from protocol.seat.key_pieces import KeyPieces
 from protocol.seat.prompt import PendingPrompt
-from protocol.seat.replica import Replica
 from protocol.seat.restoring import restore
 from protocol.seat.syncing import Syncing
 from protocol.table import Keys, Table
@@ -66,13 +65,13 @@ class Node:
         board = Board(len(table.entrants))
         self.replica = Replica(self.game.position, self._pen, presence, self, board)
         self._pieces = self.replica.pieces = KeyPieces(self.game, self.replica.relay, self.signer)
-        self._deadlines = StepDeadlines(self.game, presence, now)
+        self._clock = self.replica.clock
+        self._deadlines = StepDeadlines(self.game, presence, self._clock, now)
         self._pending = PendingPrompt(rules.turn)
         self._secrets = SecretRecovery(self.game)
         self._player = self._new_player()
         self._events: list[events.Event] = []
         self.ending = GameEnding(self.game, self.replica, self._secrets, now)
-        self._now = now
         self._countdown = SharedCountdown(self.replica, self._deadlines, self._pending, rules.turn)
         self._previewed: Entry | None = None  # which has moved this step on ahead of its block
         self._syncing = Syncing()
@@ -88,10 +87,7 @@ class Node:
 
     @property
     def wake_at(self) -> float:
-        held = self._deadlines.held_until
-        return min(
-            self.replica.next_beat, self._pending.deadline, held if held > self._now else inf
-        )
+        return min(self.replica.next_beat, self._clock.when(self._pending.deadline))
 
     @property
     def end(self) -> events.End | None:
@@ -106,8 +102,12 @@ class Node:
         return self._deadlines.is_paused
 
     @property
+    def overdue(self) -> set[int]:
+        return self._deadlines.overdue
+
+    @property
     def is_stalled(self) -> bool:
-        return self._deadlines.is_paused or self._deadlines.is_overdue
+        return self.is_paused or bool(self.overdue)
 
     def take(self, every_row: bool = False) -> Batch:
         if not (every_row or self._events or self.replica.relay.has_mail):
@@ -125,7 +125,7 @@ class Node:
     def tick(self, now: float) -> None:
         self._advance(now)
         self._countdown.adopt(now)
-        if now >= self._pending.deadline:
+        if now >= self._clock.when(self._pending.deadline):
             self._make_safe_move()
         self._act(now, is_tick=True)
         if now >= self.replica.next_beat:
@@ -134,10 +134,7 @@ class Node:
             self._countdown.tell(now)
             self._pieces.tell(self.replica.audience(now))
             if not self.end:
-                was_paused = self.is_paused
                 self._events += self._deadlines.waiting(self.replica.agreement.entries, now)
-                if was_paused and not self.is_paused:
-                    self._deadlines.show_turn_again()
 
     def play(self, prompt_id: int, move: Move, now: float) -> None:
         try:
@@ -184,16 +181,22 @@ class Node:
         for item in evidence:
             self.replica.offer(item)
         self._act(now)
-        self.ending.secrets_due = now
+        self.ending.stop_gathering()
         self._act(now)
 
     def stop_clocks(self, stopped: bool, now: float) -> None:
         """While they stand, nobody is late and no countdown runs. Moves can still be made."""
         if stopped != self._deadlines.is_stopped:
             self._advance(now)
-            self._deadlines.is_stopped = stopped
-            self._deadlines.show_turn_again()
+            self._deadlines.stop(stopped, now)
             self._act(now)
+
+    def spare(self, signers: Collection[int], back: Collection[int], now: float) -> None:
+        """We do not vote `signers` out by the clock, and the countdown stands while they are late.
+
+        Those who were spared and are `back` have their time afresh.
+        """
+        self._deadlines.spare(signers, back, now)
 
     def note_sleep(self) -> None:
         """Time has passed for the others that `now` leaves out."""
@@ -207,14 +210,9 @@ class Node:
         self._events.append(events.Error(None, message))
 
     def _advance(self, now: float) -> None:
-        presence, deadlines = self.replica.presence, self._deadlines
-        presence.advance(self.game.position.members, now)
-        if deadlines.is_stopped:
-            presence.restart(now)
-            self.ending.secrets_due += now - self._now
-        if deadlines.is_stopped or deadlines.is_paused:
-            self._countdown.stand_still(now - self._now)
-        self._now = now
+        self.replica.presence.advance(self.game.position.members, now)
+        if self._deadlines.is_stopped:
+            self.replica.presence.restart(now)
 
     def _choose(self, move: Move, why: Literal["answered", "timed-out"]) -> None:
         if prompt := self._pending.open_prompt:
@@ -253,8 +251,6 @@ class Node:
             deadlines.hurry(now)
         if self.signer not in members or self.signer in replica.agreement.entries:
             return False
-        if deadlines.is_held(now):
-            return False
         is_standing_by = self.signer in deadlines.bystanders and not self._pending.choice
         may_wait = self._pending.open_prompt or is_standing_by
         if may_wait and not deadlines.must_sign(self.signer, now):
@@ -283,7 +279,7 @@ class Node:
         posted = position.post(self._pen, encode(body))
         key = self._player and not body.notices and self._player.key_to_split()
         if key and self._keys and self.replica.pieces:
-            self.replica.pieces.split(key, self._keys.game_secret)
+            self._pieces.split(key, self._keys.game_secret)
         self.replica.publish(posted, now, is_forced=may_forget and self._is_forced)
         return True
 
@@ -335,7 +331,7 @@ class Node:
             told = self._player.observe(told)
         if self._player and not game.is_over and self.signer in game.position.members.players:
             prompt_id = game.table.number * MAX_STEPS + game.position.step
-            closing, opening = self._pending.ask(self._player, prompt_id, now)
+            closing, opening = self._pending.ask(self._player, prompt_id, self._clock.read(now))
         else:
             closing, opening = self._pending.clear(), []
         self._events += [*closing, *told, *opening]
@@ -350,8 +346,6 @@ class Node:
         if not self._show_early(self.game.preview_key(key), now):
             return False
         self._pieces.untold = key
-        if self._player and self.game.referee.quiet_move(self._player.seat):
-            self._deadlines.held_until = now + OPENING_PAUSE
         return True
 
     def _show_early(self, told: list[events.Event] | None, now: float) -> bool:

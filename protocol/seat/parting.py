@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from protocol.seat.replica import Replica
+from protocol.log.replica import Replica
 
 LINGER_SECONDS = 5.0
 

@@ -17,7 +17,7 @@ class PendingPrompt:
     def __init__(self, turn: float) -> None:
         self.choice: Move | None = None
         self.is_signed = False  # whether this step's Entry holds the choice
-        self.deadline = inf
+        self.deadline = inf  # by the table's clock
         self._turn = turn or inf
         self._topic: Hashable = None
         self._prompt: Prompt | None = None
@@ -68,6 +68,9 @@ class PendingPrompt:
         if prompt_id != prompt.id:
             raise IllegalMove("too late: that prompt has been replaced by a newer one")
         player.check(move)
+
+    def shift(self, seconds: float) -> None:
+        self.deadline += seconds
 
     def answer(self, move: Move) -> None:
         self.choice, self.deadline = move, inf

@@ -6,8 +6,8 @@ from protocol import events
 from protocol.errors import Malformed
 from protocol.journal import Born, Chose, Joined, Over, Saved, Saw, read_row, read_scratch
 from protocol.log.messages import Block
+from protocol.log.replica import Replica
 from protocol.seat.recap import Recapper
-from protocol.seat.replica import Replica
 
 
 def restore(

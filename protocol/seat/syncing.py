@@ -5,7 +5,7 @@ notice had come meanwhile. So a seat that resumes puts no notice in one that it 
 """
 
 from protocol.journal import Batch
-from protocol.seat.replica import Replica
+from protocol.log.replica import Replica
 
 
 class Syncing:
@@ -19,8 +19,8 @@ class Syncing:
         must_sync = replica.has_said or is_over
         if not (every_row or must_sync or self.is_save_due):
             return Batch(send=replica.relay.packets())
-        batch = replica.take()
-        batch.must_sync, self.is_save_due = must_sync, False
+        rows, self.is_save_due = replica.take(), False
+        batch = Batch(**vars(rows), send=replica.relay.packets(), must_sync=must_sync)
         if must_sync and (batch.keep or batch.scratch):
             self._reach = replica.position.step + 1
         return batch

@@ -6,7 +6,6 @@ from protocol import events
 from protocol.games.liars_dice.events import BidMade, Showdown
 from protocol.games.liars_dice.moves import Bid, Bluff
 from protocol.log.messages import KeyPiece, Kind, Statement, WholeKey
-from protocol.seat.deadlines import OPENING_PAUSE
 from tests.harness.room import items_in
 from tests.protocol.scripts import act, after, outs, puppets, referee, tell, with_a_bid
 
@@ -54,13 +53,12 @@ def test_a_sealed_bid_is_shown_after_three_hops(seats):
         mover = after(room, mover)
 
 
-def test_an_answer_at_once_does_not_wait_for_the_pause_before_the_opening():
+def test_an_answer_at_once_is_shown_as_soon_as_the_bid_before_it():
     room, _, mover = with_a_bid(3)
     room.play(mover, Bid(2, 2))
     room.run(3.1 * room.LATENCY)
     room.play(after(room, mover), Bid(3, 2))
     room.run(3.1 * room.LATENCY)
-    assert 3.1 * room.LATENCY < OPENING_PAUSE
     assert all(last_bid(peer) == (3, 2) for peer in room.alive)
 
 
@@ -103,7 +101,7 @@ def test_a_false_piece_only_delays_the_bid_until_its_makers_entry():
     room.play(mover, Bid(2, 2))
     room.run(3.5 * room.LATENCY)
     assert last_bid(victim) == (1, 2)
-    room.run(room.LATENCY + OPENING_PAUSE)
+    room.run(room.LATENCY)
     assert last_bid(victim) == (2, 2) and victim.prompt.turn and not outs(victim)
 
 

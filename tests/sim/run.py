@@ -6,8 +6,7 @@ from functools import lru_cache
 from unittest.mock import patch
 
 from protocol.crypto import hashes, private, sealing, signatures
-from protocol.log import chain, signing
-from protocol.seat import replica
+from protocol.log import chain, replica, signing
 from tests.sim.evening_world import EveningWorld, evening_plan
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken

@@ -1,12 +1,13 @@
 """One seat's copy of the log: it takes in packets, and says what to save and send."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from itertools import filterfalse
 from typing import Protocol
 
+from protocol.clock import PausableClock
 from protocol.encoding import encode
 from protocol.errors import Malformed
-from protocol.journal import Batch
 from protocol.limits import MAX_SEATS
 from protocol.log.agreement import Agreement
 from protocol.log.board import Board
@@ -36,12 +37,29 @@ from protocol.log.messages import (
 from protocol.log.presence import Presence
 from protocol.log.relay import Relay
 from protocol.log.signing import UNSIGNED, Pen
-from protocol.seat.key_pieces import KeyPieces
 
 # From one peer: an Entry and a Commit of its own, and of each seat that it relays for.
 MOST_EARLY = 2 * MAX_SEATS
 BEATS_PER_GAP = 3
 _FIRST_COMMIT = (Kind.COMMIT, 0)
+
+
+@dataclass
+class Rows:
+    """To be saved in one transaction: append `keep`, delete all scratch rows if `clear_scratch`,
+    and then append `scratch`."""
+
+    keep: list[bytes] = field(default_factory=list)
+    clear_scratch: bool = False
+    scratch: list[bytes] = field(default_factory=list)
+
+
+class Pieces(Protocol):
+    """Whoever gathers the keys that travel beside the log."""
+
+    def take(self, item: KeyPiece | WholeKey, sender: int) -> None: ...
+
+    def release(self, entries: Mapping[int, Entry]) -> None: ...
 
 
 class Listener(Protocol):
@@ -90,15 +108,16 @@ class Replica:
         self.agreement = Agreement(position)
         self.board = board
         self.relay = Relay(position.table, self.me, self.board)
-        self.batch = Batch()
+        self.batch = Rows()
         self.has_said = False  # whether `batch` holds words of ours that we must not forget
         self.life = 0
         self.is_closed = False  # the last block is final: a sole winner could sign more alone
         self.ended = False  # as our Status tells it
         self.next_beat = 0.0
         self.sources: Collection[int] = ()  # peers who are no signers, and whom we ask all the same
+        self.clock = PausableClock()  # of the table's countdowns
         self.turn_starts: dict[int, float] = {}  # of this step, by each member's account
-        self.pieces: KeyPieces | None = None  # in a game's log
+        self.pieces: Pieces | None = None
         self._listener = listener
         self._early: dict[int, dict[bytes, StepItem]] = {}
         self._pulses: dict[int, tuple[int, int]] = {}
@@ -148,7 +167,11 @@ class Replica:
         if status:  # one for a packet, because each may be answered with many blocks
             self._take_status(status, sender, now)
         if was_behind and len(packet.items) > 1:
-            self.relay.send([sender], self._status(now))
+            self.ask(sender, now)
+
+    def ask(self, peer: int, now: float) -> None:
+        """For whatever it has that we lack."""
+        self.relay.send([peer], self._status(now))
 
     def _take(self, item: Item, data: bytes, sender: int, now: float) -> None:
         match item:
@@ -156,16 +179,14 @@ class Replica:
                 self._take_board_item(item, data, sender)
             case Posted() | Statement() | Proposal() | Certified():
                 self._take_step_item(item, data, sender, now)
-            case KeyPiece() if self.pieces and sender in self.members:
+            case KeyPiece() | WholeKey() if self.pieces and sender in self.members:
                 self.pieces.take(item, sender)
-            case WholeKey(step=self.position.step) if self.pieces and sender in self.members:
-                self.pieces.told[sender] = item.key
             case Block():
                 self._take_block(item, data, now)
             case Pulse():
                 self._take_pulse(item, data, sender, now)
             case Elapsed(step=self.position.step) if sender in self.members:
-                self.turn_starts[sender] = now - item.tenths / 10
+                self.turn_starts[sender] = self.clock.read(now) - item.tenths / 10
             case Status() | Elapsed() | KeyPiece() | WholeKey():
                 pass
             case _:
@@ -347,7 +368,6 @@ class Replica:
         hear_us = {p for p, report in self.relay.reports.items() if self.me in report.status.hears}
         return not self.members <= {self.me, *hear_us.intersection(self.presence.neighbours(now))}
 
-    def take(self) -> Batch:
-        batch, self.batch, self.has_said = self.batch, Batch(), False
-        batch.send = self.relay.packets()
-        return batch
+    def take(self) -> Rows:
+        rows, self.batch, self.has_said = self.batch, Rows(), False
+        return rows
