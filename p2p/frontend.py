@@ -12,6 +12,7 @@ from protocol.evening.commands import CountWin as CountWin
 from protocol.evening.commands import GiveUp as GiveUp
 from protocol.evening.commands import HandOver as HandOver
 from protocol.evening.commands import Play as Play
+from protocol.evening.commands import PlayOn as PlayOn
 from protocol.evening.commands import Proposal as Proposal
 from protocol.evening.commands import Resign as Resign
 from protocol.evening.commands import Say as Say
@@ -21,6 +22,7 @@ from protocol.evening.commands import TakeBreak as TakeBreak
 from protocol.evening.commands import TurnAway as TurnAway
 from protocol.evening.events import Between as Between
 from protocol.evening.events import Break as Break
+from protocol.evening.events import Missed as Missed
 from protocol.evening.events import Note as Note
 from protocol.evening.events import Queued as Queued
 from protocol.evening.events import Scores as Scores

@@ -40,6 +40,11 @@ class GiveUp:
 
 
 @dataclass(frozen=True)
+class PlayOn:
+    """Agrees to play on without the friends whom the table has `Missed`."""
+
+
+@dataclass(frozen=True)
 class BeReady:
     offer: int | None = None  # of the `Between` that was on screen, so that no newer one is taken
 
@@ -85,7 +90,7 @@ class TurnAway:
 
 
 SeatCommand: TypeAlias = (Play | Say | Resign | GiveUp | BeReady | SitOneOut | Proposal) | (
-    TakeBreak | Back | HandOver | CountWin | TurnAway
+    TakeBreak | Back | HandOver | CountWin | TurnAway | PlayOn
 )
 
 

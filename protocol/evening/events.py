@@ -45,6 +45,15 @@ class Break(Event, frozen=True, tag="break"):
     name: str
 
 
+class Missed(Event, frozen=True, tag="missed"):
+    """`grace` has run out for friends in this game, and the table asks whether to play on without
+    them. With no `names`, the question is over."""
+
+    names: tuple[str, ...]
+    agreed: tuple[str, ...] = ()  # who would play on
+    seconds: float | None = None  # until the table plays on anyway
+
+
 class TableTalk(Event, frozen=True, tag="chat"):
     """Chat outside a game, or from someone who only watches it."""
 
