@@ -1,22 +1,20 @@
 """The command that judges a game again from its record."""
 
-import io
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 
 from p2p.cli import options
-from p2p.cli.sources import judge, opened_sources
-from p2p.cli.status import Status, complain
-from p2p.store.files import write_whole
+from p2p.cli.sources import Sources, game_of_an_evening, judge_sent_evening, opened_sources
+from p2p.cli.status import Status
 from protocol.errors import BadSetting
 
 if TYPE_CHECKING:
+    from p2p.cli.page import PageOrder
     from protocol.audit import Audit
 
 _STATUS = {
@@ -26,35 +24,6 @@ _STATUS = {
     "unfinished": Status.UNFINISHED,
     "unverified": Status.UNFINISHED,
 }
-_STORE_MAGIC = b"SQLite format 3\0"  # a past game's record is read from such a file
-
-
-def _holds_a_record(page: Path, streams: Sequence[BinaryIO]) -> bool:
-    """Any record at all, or an input under any name: a damaged one may not look like a record."""
-    from protocol.evening.record import EVENING_MAGIC
-    from protocol.record import MAGIC
-
-    if not page.is_file():
-        return False
-    inputs = [os.fstat(each.fileno()) for each in streams if not isinstance(each, io.BytesIO)]
-    with page.open("rb") as file:
-        is_record = file.read(len(MAGIC)) in (MAGIC, EVENING_MAGIC, _STORE_MAGIC)
-    return is_record or any(os.path.samestat(page.stat(), each) for each in inputs)
-
-
-def _judge(sources: Sequence[str], page: Path | None, home: Path | None) -> "Audit":
-    with opened_sources(sources, home) as opened:
-        if page and _holds_a_record(page, opened.streams):
-            raise BadSetting(f"--html would overwrite the record {str(page)!r}")
-        return judge(opened.streams)
-
-
-def _write_page(parts: Iterator[str], page: Path) -> None:
-    try:
-        write_whole(page, (part.encode() for part in parts))
-    except OSError as error:
-        raise BadSetting(f"cannot write {str(page)!r}: {error.strerror}") from None
-    complain(f"Wrote {page}")
 
 
 def _words(found: "Audit", as_json: bool, call: int | None) -> str:
@@ -69,71 +38,102 @@ def _words(found: "Audit", as_json: bool, call: int | None) -> str:
 
 
 def _audit_game(
-    sources: Sequence[str], as_json: bool, call: int | None, page: Path | None, home: Path | None
+    sources: Sources, as_json: bool, call: int | None, page: "PageOrder | None"
 ) -> tuple[str, str]:
     """The verdict, and what to print."""
-    found = _judge(sources, page, home)
+    if page:
+        sources.make_rewindable()
+    found = sources.judge()
     words = _words(found, as_json, call)
     if page:
-        from p2p.ui.report.page import render
-
-        _write_page(render(found), page)
+        page.write_game(found, sources.streams)
     return found.verdict, words
 
 
 def _audit_evening(
-    sources: Sequence[str], as_json: bool, call: int | None, page: Path | None
+    sources: Sources, as_json: bool, call: int | None, page: "PageOrder | None"
 ) -> tuple[str, str]:
-    from p2p.cli.evening import judge_evening
     from p2p.ui.report.evening import summary
+    from protocol.audit.evening import EveningAudit
 
-    if len(sources) != 1 or call is not None:
-        raise BadSetting("--evening takes one folder, and no --call: audit a game's file for that")
-    if page and _holds_a_record(page, ()):
-        raise BadSetting(f"--html would overwrite the record {str(page)!r}")
-    found = judge_evening(Path(sources[0]))
-    if page:
-        from p2p.ui.report.page import render_evening
-
-        _write_page(render_evening(found), page)
+    if call is not None:
+        raise BadSetting("--call explains a call of one game; choose that with --game N")
+    if sources.evening:
+        found = judge_sent_evening(sources.evening)
+    elif sources.problem:
+        found = EveningAudit("damaged", (sources.problem,))
+    else:
+        raise BadSetting("that is the record of one game, and no evening; leave out --evening")
+    if page and sources.evening:
+        page.write_evening(found, sources.evening)
     return found.verdict, json.dumps(found.to_json()) if as_json else summary(found)
 
 
+def _evening_named(names: tuple[str, ...]) -> tuple[str, ...]:
+    from p2p.store.sent import EVENING_FILE
+
+    if len(names) != 1:
+        raise BadSetting("--evening takes one folder or page")
+    path = Path(names[0])
+    if not (path.is_file() or (path / EVENING_FILE).is_file()):
+        raise BadSetting(
+            f"{path} is no folder with an {EVENING_FILE}; "
+            "`undercup export TABLE DIR --evening` writes one"
+        )
+    return (os.fspath(path.parent),) if path.name == EVENING_FILE and path.is_file() else names
+
+
 @click.command()
-@click.argument("sources", nargs=-1, callback=options.with_wildcards, metavar="[TABLE|FILE]...")
+@click.argument("names", nargs=-1, callback=options.with_wildcards, metavar="[TABLE|FILE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 @click.option("--call", type=int, metavar="N", help="Explain this call; 1 is the first.")
 @click.option(
     "--html",
-    "page",
+    "html",
     type=options.NEW_FILE,
     callback=options.writable,
     metavar="FILE",
-    help="Also write the whole game as one web page.",
+    help="Also write the whole game as one web page, with its record inside.",
 )
+@click.option("--coach", is_flag=True, help="With --html: add the coach's view of each move.")
+@click.option("--no-chat", is_flag=True, help="With --html: leave the chat out.")
+@click.option("--force", is_flag=True, help="With --html: replace a file that is no web page.")
 @click.option("--evening", is_flag=True, help="Judge a folder that `export --evening` wrote.")
+@game_of_an_evening
 @options.home
 def audit(
-    sources: tuple[str, ...],
+    names: tuple[str, ...],
     as_json: bool,
     call: int | None,
-    page: Path | None,
+    html: Path | None,
+    coach: bool,
+    no_chat: bool,
+    force: bool,
     evening: bool,
+    number: int | None,
     home: Path | None,
 ) -> None:
     """Judge a game again from its record.
 
     With no argument, it judges the game that you played last. A TABLE is the start of an id that
-    `undercup games` lists, a fingerprint's four words, or a table's code. Give more files to merge
-    different players' copies of one game.
+    `undercup games` lists, a fingerprint's four words, or a table's code. A FILE is a record, or a
+    page that --html wrote. Give more files to merge different players' copies of one game.
 
     Exits with 0 for clean, 1 for faults, 2 for damaged, and 3 for unfinished or unverified.
     """
-    from p2p.ui.lines import print_whole
+    page = None
+    if html:
+        from p2p.cli.page import PageOrder
 
-    if evening:
-        verdict, words = _audit_evening(sources, as_json, call, page)
-    else:
-        verdict, words = _audit_game(sources, as_json, call, page, home)
-    print_whole(words)
+        page = PageOrder(html, home, not no_chat, coach, force)
+    elif coach or no_chat or force:
+        raise BadSetting("--coach, --no-chat and --force are about the page, so they need --html")
+    with opened_sources(_evening_named(names) if evening else names, home, number) as sources:
+        if page:
+            page.check(sources.files)
+        is_evening = sources.evening or (evening and number is None)
+        verdict, words = (_audit_evening if is_evening else _audit_game)(
+            sources, as_json, call, page
+        )
+    sources.report(words, as_json)
     sys.exit(_STATUS[verdict])

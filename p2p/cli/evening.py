@@ -1,25 +1,18 @@
-"""`export --evening` and `audit --evening`: a whole evening as a folder of records."""
+"""`export --evening`: a whole evening as a folder of records."""
 
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
+from p2p.cli.exporting import RecordWriter
 from p2p.store.database import StoredSeat
 from p2p.store.files import write_whole
-from p2p.store.home import SHORT_ID, PastGame, record_of
-from protocol.audit.evening import EveningAudit, audit_evening
+from p2p.store.home import SHORT_ID, PastGame
+from p2p.store.sent import EVENING_FILE
 from protocol.errors import BadSetting
 from protocol.evening.record import export_evening
 from protocol.evening.shelf import EVENING
 
-EVENING_FILE = "evening.log"
 
-
-def _open(path: Path) -> BinaryIO:
-    return path.open("rb")
-
-
-def write_evening(copies: list[PastGame], folder: Path, with_secret: bool) -> None:
+def write_evening(copies: list[PastGame], folder: Path, writer: RecordWriter) -> None:
     """Of the seats that this home had at the table, takes the one that saw most.
 
     Raises `OSError` or `StoreError`.
@@ -49,27 +42,5 @@ def write_evening(copies: list[PastGame], folder: Path, with_secret: bool) -> No
             raise BadSetting(f"{folder} already holds more of this evening; choose a new folder")
         folder.mkdir(parents=True, exist_ok=True)
         for index, name in names.items():
-            record = record_of(stored, index, with_secret)
-            write_whole(folder / name, record, 0o600 if with_secret else 0o666)
+            writer.write(folder / name, stored, index)
         write_whole(folder / EVENING_FILE, [log])
-
-
-def judge_evening(folder: Path) -> EveningAudit:
-    if folder.name == EVENING_FILE and folder.is_file():
-        folder = folder.parent
-    if not (folder / EVENING_FILE).is_file():
-        raise BadSetting(
-            f"{folder} is no folder with an {EVENING_FILE}; "
-            "`undercup export TABLE DIR --evening` writes one"
-        )
-    try:
-        records = {
-            path.name: partial(_open, path)
-            for path in folder.iterdir()
-            # A Mac leaves a hidden companion beside each file on a memory stick.
-            if path.suffix.lower() == ".rec" and path.is_file() and not path.name.startswith("._")
-        }
-        with _open(folder / EVENING_FILE) as log:
-            return audit_evening(log, records)
-    except OSError as error:
-        raise BadSetting(f"cannot read {error.filename or folder}: {error.strerror}") from None

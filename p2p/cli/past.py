@@ -11,8 +11,7 @@ from p2p.cli import options
 from p2p.cli.status import complain
 from p2p.invocation import command, command_at_home, path_argument
 from p2p.phrases import listed
-from p2p.store.database import StoreError
-from p2p.store.files import write_whole
+from p2p.store.database import StoredSeat, StoreError
 from p2p.store.home import SHORT_ID, Home, PastGame
 from protocol.errors import BadSetting
 from protocol.games import GAMES
@@ -89,22 +88,37 @@ def games(home: Path | None) -> None:
     is_flag=True,
     help="Add your secret to the record of an unfinished game that has one. It shows your dice.",
 )
+@click.option("--no-chat", is_flag=True, help="Leave the chat out. The verdict stays the same.")
+@click.option("--force", is_flag=True, help="Replace FILE, whatever it holds.")
 @options.home
-def export(table: str, file: Path, evening: bool, with_secret: bool, home: Path | None) -> None:
+def export(
+    table: str,
+    file: Path,
+    evening: bool,
+    with_secret: bool,
+    no_chat: bool,
+    force: bool,
+    home: Path | None,
+) -> None:
     """Write a game's record, for anyone to audit.
 
     TABLE is the start of a table's id, as `undercup games` lists it. With --evening it may be any
-    game of the evening, and FILE is a folder.
+    game of the evening, and FILE is a folder. A file that is there already is replaced only if it
+    is a copy of the same game, with nothing that the new one lacks.
     """
+    from p2p.cli.exporting import RecordWriter
+
+    writer = RecordWriter(with_secret, no_chat, force)
     try:
         copies = Home(home).find(table)
         if evening:
             from p2p.cli.evening import write_evening
 
-            write_evening(copies, file, with_secret)
+            write_evening(copies, file, writer)
         else:
             (past,) = one_of_each(copies)
-            write_whole(file, past.record(with_secret), 0o600 if with_secret else 0o666)
+            with StoredSeat(past.folder) as stored:
+                writer.write(file, stored, past.index)
     except OSError as error:
         raise BadSetting(f"cannot write {file}: {error.strerror}") from None
     except StoreError as error:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from textual.content import Content
 
     from p2p.kit.report.explanation import Explanation
+    from p2p.kit.report.moments import Replaying
     from p2p.kit.screen.draft import Draft
     from p2p.kit.screen.state import ScreenState
     from p2p.kit.strategy import Strategy
@@ -128,6 +129,7 @@ class GameReport:
 
     duties: Mapping[str, str]  # by phase: what a seat owes in it
     call_line: Callable[[Audit, Any], str] = _no_calls
+    lapsed_line: Callable[[Audit, Any], str] = _no_calls
     explain: Callable[[Audit, Any], Explanation] = _no_calls
     grounds: Mapping[str, str] = field(default_factory=dict)  # by the game's own kinds of fault
     won_by: Mapping[str, str] = field(default_factory=dict)  # by its own `End.reason`
@@ -137,6 +139,7 @@ class GameReport:
     # A package whose `templates/` replace the empty `game.html` and `game.css`, and what they call.
     templates: str = ""
     helpers: Mapping[str, object] = field(default_factory=dict)
+    replaying: Replaying | None = None  # without it, a replay has the public events alone
     coaching: Coaching | None = None  # its `strong` bot must then be an `Adviser`
 
 

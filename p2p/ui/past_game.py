@@ -74,12 +74,14 @@ class KeptGame:
 
         with StoredSeat(self.folder) as stored:
             index = self._index_in(stored)
-            record, outcome = b"".join(record_of(stored, index)), stored.game(index).outcome
+            record, saved = b"".join(record_of(stored, index)), stored.game(index)
         found = audit(io.BytesIO(record), progress=pulse)
         if found.working is None:
             raise CannotLookBack(f"The saved game is damaged: {found.message}.")
         # A game that was given up has an outcome here, and no end in its record.
-        return OpenGame(record, found, stored.seat.name, has_ended=bool(found.reason or outcome))
+        return OpenGame(
+            record, found, stored.seat.name, bool(found.reason or saved.outcome), saved.started
+        )
 
     def _index_in(self, stored: StoredSeat) -> int:
         for index in reversed(stored.games):
@@ -94,6 +96,7 @@ class OpenGame:
     audit: Audit
     you: str  # empty for a spectator
     has_ended: bool
+    started: float | None = None
 
     def verdict(self) -> list[str]:
         from p2p.ui.report import findings
@@ -105,12 +108,9 @@ class OpenGame:
         return [*findings.outcome(audit), findings.headline(audit), *faults]
 
     def calls(self) -> list[str]:
-        from p2p.ui.report.findings import call_line
+        from p2p.ui.report.findings import call_lines
 
-        return [
-            f"{number}. Round {call.round}: {call_line(self.audit, call)}"
-            for number, call in enumerate(self.audit.calls, 1)
-        ]
+        return call_lines(self.audit)
 
     def _numbered(self, number: int | None) -> int:
         count = len(self.audit.calls)
@@ -167,13 +167,15 @@ class OpenGame:
 
     def save(self) -> str:
         """Writes the record and the page into the current folder, and says so."""
-        from p2p.ui.report.page import render
+        from p2p.ui.report.page import Contents, render
 
         try:
             record = self._free_name()
             page = record.with_suffix(".html")
             write_whole(record, [self.record])
-            write_whole(page, (part.encode() for part in render(self.audit)))
+            started = {self.audit.table: self.started} if self.started else {}
+            parts = render(self.audit, Contents({record.name: self.record}, started))
+            write_whole(page, (part.encode() for part in parts))
             return f"Saved {record} and {page} in {Path.cwd()}"
         except OSError as error:
             instead = command_at_home("export", self.audit.table[:SHORT_ID], "FILE")

@@ -15,7 +15,7 @@ from protocol.audit.merge import Copy, Damaged, Merge, Progress, Told
 from protocol.engine.game import Game
 from protocol.engine.replay import PermittedCheat, ReplayedReferee, Revealed
 from protocol.engine.secrets import Conclusion, SecretRecovery
-from protocol.events import Chat, Fault, Settled, Start
+from protocol.events import Chat, Fault, Lapsed, Settled, Start
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
 
@@ -60,6 +60,7 @@ class Audit:
     reason: str | None = None
     result: str | None = None
     calls: tuple[Settled, ...] = ()
+    lapsed: tuple[Lapsed, ...] = ()
     faults: tuple[Fault, ...] = ()
     permitted: tuple[PermittedCheat, ...] = ()
     absent: tuple[int, ...] = ()
@@ -141,6 +142,7 @@ def _judge(merge: Merge) -> Audit:
         reason=outcome.reason if outcome else None,
         result=conclusion.result if conclusion else None,
         calls=tuple(t.event for t in story if isinstance(t.event, Settled)),
+        lapsed=tuple(t.event for t in story if isinstance(t.event, Lapsed)),
         faults=faults,
         permitted=tuple(revealed.cheats()) if revealed else (),
         absent=tuple(absent),

@@ -1,18 +1,22 @@
 """`--call N` for every kind of call and every way that one can end."""
 
+import platform
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from p2p.kit.report.explanation import Hashed
 from p2p.ui.report.calls import call_text
+from p2p.ui.report.page import render
 from p2p.ui.report.text import summary
 from protocol.dice import FACES
 from protocol.encoding import encode
 from protocol.errors import BadSetting
 from protocol.games.liars_dice.moves import Bid, Bluff, SpotOn
 from protocol.games.liars_dice.steps import Quote
+from protocol.games.underground.moves import Reroll
 from protocol.games.underground.steps import Denial, Show, denial_bytes
 from tests.audit import samples
 from tests.audit.script import ABSENT, Script
@@ -166,6 +170,41 @@ def test_without_the_secret_a_private_answer_stays_private():
     assert "the truth is not known" in text and " held " not in text
 
 
+def accusing_each_other():
+    script = Script("underground", 4, seed=2, rounds=2).at("pass").at("pass")
+    calls = {0: Reroll((), "no-dice", 1), 1: Reroll((), "no-dice", 0)}
+    return script.at("reroll", calls).finish()
+
+
+def test_of_two_who_accuse_each_other_the_second_call_lapses_for_its_true_reason():
+    found = accusing_each_other().audit()
+    first, second = found.seats[:2]
+    line = (
+        f"{second} called no dice on {first}. The call lapsed and cost nobody, because {first} "
+        "was already out, having lost a call that was settled first."
+    )
+    assert f"-  Round 2: {line}" in summary(found)
+    assert f"Lapsed, round 2</a>: {line}" in "".join(render(found))
+    assert [(call["caller"], call["accused"]) for call in found.to_json()["lapsed"]] == [(1, 0)]
+
+
+def test_a_call_that_lapses_for_want_of_a_cup_names_who_took_it_away():
+    found = samples.called(samples.bidding(bid=(4, 2))).step({2: ABSENT}).audit()
+    assert found.lapsed and f"because {found.seats[2]} had been voted out as" in summary(found)
+
+
+@pytest.mark.parametrize("guilty", [True, False])
+@pytest.mark.parametrize("has_ended", [True, False])
+def test_a_no_dice_call_shows_the_seals_of_the_pass_in_dispute(guilty, has_ended):
+    script = samples.accusing(guilty=guilty, rounds=2).step()
+    script = script.finish() if has_ended else script.run_to("claim-rolled")
+    sealed, text = script.referee.rounds[1].sealed[1], call_text(script.audit(), 1)
+    for seal in (sealed.count, sealed.faces):
+        assert f"the seal {seal.commitment.hex()}" in text
+        assert (f"hash:  {seal.commitment.hex()}" in text) == has_ended
+
+
+POWERSHELL = shutil.which("powershell") or shutil.which("pwsh")
 SETTLED = (
     samples.smallest,
     samples.liars_dice,
@@ -174,14 +213,34 @@ SETTLED = (
 )
 
 
-@pytest.mark.skipif(not shutil.which("basenc"), reason="GNU coreutils are not installed")
+@pytest.mark.skipif(not shutil.which("sh"), reason="there is no POSIX shell")
 @pytest.mark.parametrize("sample", SETTLED)
 def test_each_printed_command_gives_the_printed_hash(sample):
     text = told(sample())
-    commands = re.findall(r"^ +(echo .*)$", text, re.MULTILINE)
+    commands = re.findall(r"^ +(printf .*)$", text, re.MULTILINE)
     printed = subprocess.run(["sh"], input="\n".join(commands), capture_output=True, text=True)
     hashes = re.findall(r"hash: +(\w{64})", text)
     assert len(hashes) >= 4 and re.findall(r"\w{64}", printed.stdout) == hashes
+
+
+@pytest.mark.skipif(not shutil.which("shasum"), reason="shasum is not installed")
+def test_a_printed_command_needs_only_what_a_mac_has(tmp_path):
+    (tmp_path / "shasum").symlink_to(shutil.which("shasum"))
+    hashed = Hashed("Every byte", bytes(range(256)))
+    command = [shutil.which("sh"), "-c", hashed.posix_command]
+    assert (
+        subprocess.check_output(command, env={"PATH": str(tmp_path)}, text=True).split()[0]
+        == hashed.digest
+    )
+
+
+@pytest.mark.skipif(not POWERSHELL, reason="PowerShell is not installed")
+def test_on_windows_the_printed_commands_are_for_powershell(monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    text = told(samples.smallest())
+    commands = "\n".join(re.findall(r"^ +(\(Get-FileHash .*)$", text, re.MULTILINE))
+    printed = subprocess.check_output([POWERSHELL, "-NoProfile", "-Command", commands], text=True)
+    assert printed.split() == re.findall(r"hash: +(\w{64})", text)
 
 
 @pytest.mark.parametrize("sample", SETTLED)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from p2p.cli import sources
+from p2p.cli import progress
 from p2p.cli.group import run
 from p2p.store.database import Store
 from p2p.store.home import Home
@@ -170,7 +170,7 @@ def test_a_file_of_another_kind_is_named(undercup, kind):
     elif kind == "gzip":
         Path("sent").write_bytes(gzip.compress(Path("game.rec").read_bytes()))
     else:
-        undercup("game.rec", "--html", "sent")
+        Path("sent").write_text("<!doctype html>\n<html><h1>Verdict: clean</h1></html>")
     status, out, _ = undercup("sent")
     assert status == 2 and out.startswith("Verdict: damaged") and f" {kind}" in out
 
@@ -196,12 +196,13 @@ class Terminal(io.StringIO):
 
 
 def test_progress_is_shown_on_a_terminal_alone_and_then_wiped(undercup, monkeypatch):
-    monkeypatch.setattr(sources, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setenv("TERM", "xterm")
     assert undercup("game.rec")[2] == ""
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     assert undercup("game.rec", "--json")[1].startswith("{")
-    *_, last, wipe, rest = terminal.getvalue().split("\r")
-    assert (last, wipe, rest) == (f"Checking the record: 100% [{'#' * 30}]", " " * len(last), "")
+    drawn, _, wipe = terminal.getvalue().rpartition("100%")
+    assert "Checking the record" in drawn and wipe.endswith("\x1b[2K")
 
 
 def as_process(path, **options):

@@ -48,7 +48,7 @@ def test_a_hopeless_bid_is_among_the_costliest_moves(review):
     assert "is 0%" in first["odds"]
     lessons = review(script.record(), "--name", name)[1].split("The moves that cost most:")[1]
     assert "Round 1." in lessons and first["advice_words"] in lessons
-    review(script.record(), "--html", "page.html", name="audit")
+    review(script.record(), "--html", "page.html", "--coach", name="audit")
     assert first["odds"] in Path("page.html").read_text("utf-8")
 
 

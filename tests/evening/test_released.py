@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from p2p.cli.evening import judge_evening
+from p2p.cli.sources import judge_sent_evening
+from p2p.store.sent import read_sent
 from protocol.evening.record import EVENING_VERSION
 
 RELEASED = Path(__file__).with_name("released")
@@ -25,5 +26,5 @@ def test_every_format_has_a_sample():
 def test_a_released_evening_gives_the_audit_that_it_gave_then(name):
     then = json.loads((RELEASED / f"{name}.json").read_text())
     assert then["verdict"] != "damaged" and then["games"]
-    now = json.loads(json.dumps(judge_evening(RELEASED / name).to_json()))
+    now = json.loads(json.dumps(judge_sent_evening(read_sent(RELEASED / name)).to_json()))
     assert then.items() <= now.items()

@@ -96,7 +96,8 @@ async def test_underground_ends_with_its_story_even_if_the_program_ends_at_once(
         f"  {second} covered for {first}.",
         f"  {third} cheated in 1 round and was never caught.",
     ]
-    assert story[6].startswith(f"  {first} passed an empty cup to {second}. {second} passed ")
+    assert story[6] == f"  {first} passed an empty cup to {second}."
+    assert story[7].startswith(f"  {second} passed ")
     (accusation,) = (line for line in story if f"{third} called no dice on {second}" in line)
     assert f"{second} held " in accusation
     assert accusation.endswith("The call was false.")

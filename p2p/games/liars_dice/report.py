@@ -6,7 +6,10 @@ from p2p.games.liars_dice.rules_text import PALIFICO, call_name
 from p2p.games.liars_dice.view import bid_words
 from p2p.games.liars_dice.wording import found_words
 from p2p.kit.interface import GameReport
+from p2p.kit.report.facts import had_left, lapsed_line, out_before
+from p2p.phrases import listed
 from protocol.audit.verdict import Audit
+from protocol.events import Lapsed
 from protocol.games.liars_dice.events import Showdown
 
 _DUTIES = {
@@ -25,9 +28,16 @@ def _call_line(audit: Audit, call: Showdown) -> str:
     )
 
 
+def _lapsed_line(audit: Audit, call: Lapsed) -> str:
+    left = listed(had_left(audit, out) for out in out_before(audit, call))
+    why = f"{left}, and the dice that stayed unseen could have decided it"
+    return lapsed_line(audit, call, call_name(audit.game, call.call), why)
+
+
 REPORT = GameReport(
     duties=_DUTIES,
     call_line=_call_line,
+    lapsed_line=_lapsed_line,
     explain=lambda audit, call: ShowdownExplainer(audit, call).explain(),
     templates=__package__,
     coaching=COACHING,

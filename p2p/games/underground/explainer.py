@@ -10,7 +10,7 @@ from protocol.audit import Audit
 from protocol.audit.exhibits import entry_of
 from protocol.crypto.hashes import Binding
 from protocol.games.underground.events import CallSettled
-from protocol.games.underground.history import Passes
+from protocol.games.underground.history import OpenCup, Passes
 from protocol.games.underground.referee import UndergroundReferee
 
 
@@ -48,6 +48,7 @@ class AccusationExplainer:
             self._no_dice()
         told.ruling.append(f"So {self._audit.seats[call.loser]} loses the call, and is out.")
         told.afterwards += self._truth()
+        told.hashes = list(dict.fromkeys(told.hashes))  # a denial opens the pass in dispute again
         return told
 
     def _left(self, seat: int) -> str | None:
@@ -65,6 +66,27 @@ class AccusationExplainer:
             f"{passes.open_count(passer, key)} in round {passes.round}"
         )
         return commitment(what, key, passes.binding("count", passer))
+
+    def _cite_pass(self) -> None:
+        """The seals of the pass in dispute, and their keys once the secrets have shown them."""
+        passes, accused = self._passes, self._call.accused
+        sealed = passes.sealed[accused]
+        seals = (
+            f"the pass in dispute, whose count has the seal {sealed.count.commitment.hex()}, and "
+            f"whose faces have the seal {sealed.faces.commitment.hex()}"
+        )
+        self._cite_entry(accused, passes.step, seals)
+        revealed = revealed_of(self._audit)
+        if cup := revealed.cup(passes, accused) if revealed else None:
+            self._cite_cup(cup)
+
+    def _cite_cup(self, cup: OpenCup) -> None:
+        passes, accused = self._passes, self._call.accused
+        faces = f"The key to {self._accused}'s faces"
+        self._told.hashes += [
+            self._count(passes, accused, cup.count_key),
+            commitment(faces, cup.faces_key, passes.binding("faces", accused)),
+        ]
 
     def _empty_cup(self) -> None:
         settlement, told, call = self._settlement, self._told, self._call
@@ -85,9 +107,7 @@ class AccusationExplainer:
             "and they open it to a count of 0 dice."
         )
         self._cite_entry(call.caller, settlement.settled_at, "which shows the cup")
-        told.hashes.append(self._count(self._passes, call.accused, cup.count_key))
-        faces = self._passes.binding("faces", call.accused)
-        told.hashes.append(commitment(f"The key to {self._accused}'s faces", cup.faces_key, faces))
+        self._cite_cup(cup)
 
     def _no_dice(self) -> None:
         settlement, told, call = self._settlement, self._told, self._call
@@ -96,6 +116,7 @@ class AccusationExplainer:
             "What counts is whether this round's pass emptied the accused's hand, whatever came in "
             "afterwards. If so, the accused is out; otherwise the accuser is."
         )
+        self._cite_pass()
         if settlement.denial is None:
             if left := self._left(call.accused):
                 told.opened.append(f"{at}: {self._accused} {left}, and gave no valid denial.")

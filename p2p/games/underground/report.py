@@ -7,7 +7,7 @@ from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
 from p2p.games.underground.wording import WON_AFTER, call_name
 from p2p.kit.interface import GameReport, Section
-from p2p.kit.report.facts import lapsed_line, names
+from p2p.kit.report.facts import had_left, lapsed_line, names, out_before
 from p2p.kit.report.rounds import rounds_of
 from p2p.phrases import counted, listed
 from protocol.audit.verdict import Audit
@@ -43,6 +43,12 @@ def _call_line(audit: Audit, call: CallSettled) -> str:
     )
 
 
+def _lapsed_line(audit: Audit, call: Lapsed) -> str:
+    parties = (out for out in out_before(audit, call) if out.seat in (call.caller, call.accused))
+    why = listed(had_left(audit, out) for out in parties)
+    return lapsed_line(audit, call, call_name(audit.game, call.call), why)
+
+
 def _sections(audit: Audit) -> Iterator[Section]:
     if (revealed := story.revealed_of(audit)) and revealed.hands:
         lines = []
@@ -76,14 +82,14 @@ def _story(audit: Audit) -> Iterator[Section]:
     for each in rounds_of(audit):
         number = each.opening.round
         moves = story.moves_in(audit, number)
-        lines = [" ".join(f"{audit.seats[m.seat]} {story.pass_words(audit, m)}." for m in moves)]
+        lines = [f"{audit.seats[m.seat]} {story.pass_words(audit, m)}." for m in moves]
         lines += [story.cheat_line(audit, c) for c in audit.permitted if c.round == number]
         for call in each.told:
             if isinstance(call, CallSettled):
                 truth = AccusationExplainer(audit, call).explain().afterwards
                 lines.append(" ".join((_call_line(audit, call), *truth)))
             elif isinstance(call, Lapsed):
-                lines.append(lapsed_line(audit, call, call_name(audit.game, call.call)))
+                lines.append(_lapsed_line(audit, call))
         if moves:
             yield f"Round {number}", lines
 
@@ -91,6 +97,7 @@ def _story(audit: Audit) -> Iterator[Section]:
 REPORT = GameReport(
     duties=_DUTIES,
     call_line=_call_line,
+    lapsed_line=_lapsed_line,
     explain=lambda audit, call: AccusationExplainer(audit, call).explain(),
     grounds=_GROUNDS,
     won_by={reason: f"with all dice alike after {when}" for reason, when in WON_AFTER.items()},

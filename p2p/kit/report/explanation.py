@@ -12,8 +12,8 @@ from protocol.engine.game import Game
 from protocol.log.messages import Entry
 
 HASHES_ADVICE = (
-    "Each input is one msgpack array, whose bytes are the hex in the command below it. Paste a "
-    "command into a shell, and it prints the hash."
+    "Each input is one msgpack array, whose bytes are spelled out in the command below it. "
+    "Paste a command into {shell}, and it prints the hash."
 )
 _LEFT_BY = {
     "resigned": "resigned",
@@ -38,9 +38,17 @@ class Hashed:
         return _spelled(msgpack.unpackb(self.data))
 
     @property
-    def command(self) -> str:
-        """Needs GNU coreutils alone, whose `basenc` long took capitals only."""
-        return f"echo {self.data.hex()} | tr a-f A-F | basenc --base16 -d | sha256sum"
+    def posix_command(self) -> str:
+        """Linux has `sha256sum`, and macOS `shasum`. POSIX's `printf` knows octal, but no hex."""
+        spelled = "".join(
+            chr(byte) if bytes([byte]).isalnum() else f"\\{byte:03o}" for byte in self.data
+        )
+        return f"printf '{spelled}' | (sha256sum || shasum -a 256) 2>/dev/null"
+
+    @property
+    def powershell_command(self) -> str:
+        spelled = f"[byte[]] -split ('{self.data.hex()}' -replace '..', '0x$& ')"
+        return f"(Get-FileHash -InputStream ([IO.MemoryStream]::new({spelled}))).Hash.ToLower()"
 
 
 def _spelled(value: object) -> str:

@@ -1,5 +1,6 @@
 """One call in plain words, with the hashes that it rests on."""
 
+import platform
 from collections.abc import Iterable
 from dataclasses import replace
 from math import ceil
@@ -46,14 +47,16 @@ def explanation_lines(explanation: Explanation) -> list[str]:
 
 
 def proof_lines(explanation: Explanation) -> list[str]:
-    lines = [f"Check it yourself. {HASHES_ADVICE}"]
+    is_windows = platform.system() == "Windows"
+    advice = HASHES_ADVICE.format(shell="PowerShell" if is_windows else "a shell")
+    lines = [f"Check it yourself. {advice}"]
     for hashed in explanation.hashes:
         lines += [
             "",
             f"  {hashed.what}",
             f"    hash:  {hashed.digest}",
             f"    input: {hashed.parts}",
-            f"    {hashed.command}",
+            f"    {hashed.powershell_command if is_windows else hashed.posix_command}",
         ]
     return lines
 

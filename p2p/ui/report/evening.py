@@ -1,9 +1,10 @@
 """An evening's audit, told to people: as text, or as a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from p2p.phrases import counted, listed, sentence
 from p2p.store.home import SHORT_ID
+from p2p.ui.report.stakes import signed
 from protocol.audit.evening import EveningAudit, JudgedGame
 from protocol.evening.events import Scores
 
@@ -41,13 +42,8 @@ def outcome(game: JudgedGame) -> str:
     return told
 
 
-def signed(chips: int) -> str:
-    return f"{chips:+}" if chips else "0"
-
-
-def chips_of(game: JudgedGame) -> str:
-    chips = game.result.chips() if game.result else {}
-    return ", ".join(f"{name} {signed(amount)}" for name, amount in chips.items() if amount)
+def chips_of(game: JudgedGame) -> Mapping[str, int]:
+    return game.result.chips() if game.result else {}
 
 
 def standings(scores: Scores) -> list[tuple[str, int, int, int]]:

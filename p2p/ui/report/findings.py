@@ -1,7 +1,10 @@
 """The sentences that the text and the page share. They hold names, so they are never markup."""
 
+from collections.abc import Iterator
+from itertools import count
+
 from p2p.games import report_of, wording_of
-from p2p.kit.report.facts import lapsed_line, names, working_of
+from p2p.kit.report.facts import names, working_of
 from p2p.phrases import counted, standing_alone
 from p2p.ui.wording import LAST_LEFT, draw
 from protocol.audit.exhibits import Exhibit
@@ -100,7 +103,22 @@ def absence(audit: Audit, seat: int) -> str:
 def call_line(audit: Audit, call: Settled | Lapsed) -> str:
     if isinstance(call, Settled):
         return report_of(audit.game).call_line(audit, call)
-    return lapsed_line(audit, call, wording_of(audit.game).call_name(audit.game, call.call))
+    return report_of(audit.game).lapsed_line(audit, call)
+
+
+def every_call(audit: Audit) -> Iterator[tuple[int | None, Settled | Lapsed]]:
+    """In order, each with its number. One that lapsed has none."""
+    numbers = count(1)
+    for _, event in working_of(audit).story:
+        if isinstance(event, Settled | Lapsed):
+            yield next(numbers) if isinstance(event, Settled) else None, event
+
+
+def call_lines(audit: Audit) -> list[str]:
+    return [
+        f"{f'{number}.' if number else '- '} Round {call.round}: {call_line(audit, call)}"
+        for number, call in every_call(audit)
+    ]
 
 
 def fault_line(audit: Audit, fault: Fault) -> str:

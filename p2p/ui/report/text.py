@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from p2p.games import report_of
 from p2p.kit.report.facts import working_of
 from p2p.ui.report import findings
+from p2p.ui.report.stakes import chips_moved, chips_words
 from p2p.ui.wording import changed_rules
 from protocol.audit import Audit
-from protocol.events import Lapsed, Settled
 from protocol.games import GAMES
 
 
@@ -17,11 +17,13 @@ def summary(audit: Audit) -> str:
         return verdict
     lines = [verdict, *findings.outcome(audit)]
     lines += [findings.absence(audit, seat) for seat in audit.absent]
+    if chips := chips_words(chips_moved(audit)):
+        lines.append(f"Chips: {chips}.")
     lines += _part("Protocol faults:", _faults(audit))
     rules = audit.working.game.rules
     lines += _part(f"{GAMES[audit.game].title}, with {changed_rules(rules)}:", _table(audit))
     hint = " (--call N explains one)" if audit.calls else ""
-    lines += _part(f"Calls{hint}:", list(_calls(audit)) or ["None."])
+    lines += _part(f"Calls{hint}:", findings.call_lines(audit) or ["None."])
     for title, section in report_of(audit.game).sections(audit):
         lines += _part(title, section)
     return "\n".join(lines)
@@ -50,13 +52,3 @@ def _table(audit: Audit) -> Iterator[str]:
         # The name comes last, where no name can pass for the key of another seat.
         yield f"Seat {seat}, key {key}: {name}" + (f" (a bot run by {run_by})" if run_by else "")
     yield findings.KEYS_ADVICE
-
-
-def _calls(audit: Audit) -> Iterator[str]:
-    number = 0
-    for _, event in working_of(audit).story:
-        if isinstance(event, Settled):
-            number += 1
-            yield f"{number}. Round {event.round}: {findings.call_line(audit, event)}"
-        elif isinstance(event, Lapsed):
-            yield f"-  Round {event.round}: {findings.call_line(audit, event)}"

@@ -47,7 +47,7 @@ def _pages(game: OpenGame) -> list[_Page]:
     pages += [_Page(_REVIEW, partial(game.review, lessons_first=True))] * game.can_be_reviewed
     pages += [
         _Page(line, partial(_call_page, game, number))
-        for number, line in enumerate(game.calls(), 1)
+        for number, line in enumerate((each for each in game.calls() if each[0] != "-"), 1)
     ]
     whole = _Page("The whole audit: verdict, keys and evidence", lambda pulse: game.summary())
     return pages + [whole] * game.has_ended

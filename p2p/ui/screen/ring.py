@@ -1,5 +1,9 @@
 """The seats around the table, clockwise in play order, with you at the bottom."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
 from textual.content import Content
 
 from p2p.kit.screen.colours import BAD, CHOSEN, FELT, QUIET
@@ -17,21 +21,33 @@ from p2p.kit.screen.lines import (
 from p2p.ui.screen.state import TableState
 
 _SMALLEST_WIDTH, _SMALLEST_HEIGHT = 50, 11
+DrawSeat: TypeAlias = Callable[[int, int], list[Content]]  # by seat and width
+DrawFelt: TypeAlias = Callable[[int, int], list[Content]]  # by width and height
 
 
 def draw_ring(state: TableState, width: int, height: int) -> list[Content]:
+    def felt(width: int, height: int) -> list[Content]:
+        return state.game.felt(state.view, state, width)
+
     view = state.view
+    return ring(len(view.names), view.seat or 0, partial(_seat, state), felt, width, height)
+
+
+def ring(
+    count: int, you: int, seat: DrawSeat, felt: DrawFelt, width: int, height: int
+) -> list[Content]:
+    """Each seat has two lines."""
     if width < _SMALLEST_WIDTH or height < _SMALLEST_HEIGHT:
-        seats = (Content(" ").join(_seat(state, seat, 14)) for seat in range(len(view.names)))
+        seats = (Content(" ").join(seat(each, 14)) for each in range(count))
         return wrapped(Content("  ").join(seats), width)
-    bottom, left, top, right = places(len(view.names), view.seat or 0)
+    bottom, left, top, right = places(count, you)
     side, felt_height = width // 5 + 1, height - 4
-    felt = _felt(state, width - 2 * side, felt_height)
-    sides = [_column(state, seats, side, felt_height) for seats in (left, right)]
+    inside = _felt(felt, width - 2 * side, felt_height)
+    sides = [_column(seat, seats, side, felt_height) for seats in (left, right)]
     return [
-        *_row(state, top, width),
-        *beside([sides[0], felt, sides[1]], gap=0),
-        *_row(state, bottom, width),
+        *_row(seat, top, width),
+        *beside([sides[0], inside, sides[1]], gap=0),
+        *_row(seat, bottom, width),
     ]
 
 
@@ -49,15 +65,15 @@ def places(count: int, you: int) -> tuple[list[int], list[int], list[int], list[
     )
 
 
-def _row(state: TableState, seats: list[int], width: int) -> list[Content]:
+def _row(draw: DrawSeat, seats: list[int], width: int) -> list[Content]:
     each = min(width // len(seats), 22)
-    blocks = [middle(_seat(state, seat, each), each, 2) for seat in seats]
+    blocks = [middle(draw(seat, each), each, 2) for seat in seats]
     return [centred(line, width) for line in beside(blocks, gap=0)]
 
 
-def _column(state: TableState, seats: list[int], width: int, height: int) -> list[Content]:
+def _column(draw: DrawSeat, seats: list[int], width: int, height: int) -> list[Content]:
     gap = [BLANK] if height >= 3 * len(seats) - 1 else []
-    lines = [line for seat in seats for line in (*gap, *_seat(state, seat, width))]
+    lines = [line for seat in seats for line in (*gap, *draw(seat, width))]
     return middle(lines[len(gap) :], width, height)
 
 
@@ -77,9 +93,9 @@ def _seat(state: TableState, seat: int, width: int) -> list[Content]:
     return [clickable(line, f"seat {seat}") for line in (title, detail)]
 
 
-def _felt(state: TableState, width: int, height: int) -> list[Content]:
+def _felt(draw: DrawFelt, width: int, height: int) -> list[Content]:
     inner = width - 2
-    lines = state.game.felt(state.view, state, inner)
+    lines = draw(inner, height - 2)
     edge = text("│", FELT)
     return [
         text(f"╭{'─' * inner}╮", FELT),
