@@ -71,11 +71,21 @@ class Settled(RoundEvent, frozen=True):
 
 
 class Lapsed(RoundEvent, frozen=True, tag="lapsed"):
-    """A call that costs nobody, because a seat left before it could be settled."""
+    """A call that costs nobody, because a seat was out before it could be settled."""
 
     call: str
     caller: int
     accused: int
+    reason: Literal["left", "lost-call"] = "left"  # the latter: an earlier call of this round
+    seat: int | None = None  # the caller or the accused, if it lapsed because that one was out
+
+
+class NewDeal(Event, frozen=True, tag="new-deal"):
+    """Everyone still in gets new dice, because those of `seats` could never be checked."""
+
+    round: int  # the first to be played with them
+    seats: tuple[int, ...]  # they are out, and left no will
+    reasons: tuple[OutReason, ...]  # why each of them is out
 
 
 class Waiting(Event, frozen=True, tag="waiting"):
@@ -120,9 +130,9 @@ class End(Event, frozen=True, tag="end"):
     reason: EndReason
     result: Result
     head: str
-    unverified: tuple[int, ...] = ()  # seats whose secret is missing
+    unverified: tuple[int, ...] = ()  # seats whose secret the result needs, and lacks
     hands: tuple[Dice, ...] = ()  # in a game with secrets: each seat's last dice, where known
-    owing: tuple[int, ...] = ()  # of `unverified`, those whose will waits on nobody else
+    owing: tuple[int, ...] = ()  # of `unverified`, those who left no will to answer for them
 
 
 class Recap(Event, frozen=True, tag="recap"):

@@ -1,6 +1,6 @@
 """Every bound on what a peer or a file may make us hold."""
 
-PROTOCOL_VERSION = 2  # of every new table
+PROTOCOL_VERSION = 3  # of every new table
 OLDEST_VERSION = 1  # whose tables are still resumed and audited
 
 MAX_SEATS = 16

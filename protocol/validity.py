@@ -19,7 +19,7 @@ def checked_rules(
             raise BadSetting(f"this program knows no game {game!r:.40}")
         rules = definition.rules(dict(settings), version)
     except BadSetting as error:
-        # Version 1 is closed. Later releases add games, rules and values to version 2.
+        # Version 1 is closed. Later releases add games, rules and values to the others.
         if version == 1:
             raise Malformed(str(error)) from None
         raise NeedsUpgrade(f"{error}. It may come from a later release") from None

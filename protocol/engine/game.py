@@ -3,12 +3,15 @@
 The log counts signers and the games count seats. This is the one place that knows both.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from protocol.engine.definition import GameDefinition
 from protocol.engine.referee import Played, Player, Referee, Setting, expect_nothing
+from protocol.engine.replay import FIRST_TO_DEAL_AGAIN
 from protocol.engine.seating import Seating, SeatingPlayer, SeatingReferee
+from protocol.engine.wills import standing_wills
 from protocol.errors import Deviation
 from protocol.events import Event, Fault, OutReason, Start, Step
 from protocol.log import evidence
@@ -23,6 +26,7 @@ from protocol.log.messages import (
     FaultProof,
     Notice,
     Statement,
+    Will,
 )
 from protocol.log.signing import Keyring
 from protocol.table import Table, secret_hash
@@ -38,7 +42,10 @@ class Game:
         self.rules = definition.rules(dict(table.settings), table.version)
         size = len(table.entrants)
         keyring = Keyring(table.id, tuple(entrant.signing_key for entrant in table.entrants))
-        self.position = Position(keyring, 0, keyring.table, Members(tuple(range(size))))
+        takes_wills = definition.has_secrets and table.version >= FIRST_TO_DEAL_AGAIN
+        self.position = Position(
+            keyring, 0, keyring.table, Members(tuple(range(size))), takes_wills
+        )
         self.referee: Referee = SeatingReferee(keyring.table, size)
         self.seating: Seating | None = None
         self.signers = tuple(range(size))  # by seat
@@ -89,19 +96,20 @@ class Game:
         referee.forget_preview()
         head = block_hash(position.table, block)
         self._quoted = []
-        moves, removed = self._read(block)
+        moves, removed, wills = self._read(block)
         self._note_misquotes(block)
         told = [self._narration(block, head, moves)] if self._narrate else []
         before = len(referee.faults)
         bodies = {self.seat_of[entry.signer]: entry.body for entry in block.entries}
-        referee.advance(Played(moves, bodies, regrouped=bool(removed)))
+        referee.advance(Played(moves, bodies, regrouped=bool(removed), wills=self._standing(wills)))
         removed.update(self.signers[fault.seat] for fault in referee.faults[before:])
         if isinstance(referee, SeatingReferee):
             # Until there are seats, nothing can be said about one.
             referee.events.clear()
             if referee.seating:
                 self._sit_down(referee, referee.seating)
-        self.position = Position(position.keyring, position.step + 1, head, self._members(removed))
+        members = self._members(removed)
+        self.position = replace(position, step=position.step + 1, parent=head, members=members)
         self._parents += head
         events = [event for event in self.referee.events if event not in self._previewed]
         self.referee.events, self._previewed = [], []
@@ -114,17 +122,35 @@ class Game:
         players = {self.signers[seat] for seat in self.referee.players}
         return Members(tuple(sorted(players)), tuple(sorted(members.everyone - removed - players)))
 
-    def _read(self, block: Block) -> tuple[dict[int, Any], set[int]]:
-        """The valid moves by seat, and the signers whom the block removes, who are put out here."""
+    def _standing(self, wills: list[Will]) -> dict[int, Will]:
+        """By seat."""
+        if not wills:
+            return {}
+        resigning = [self.signers[seat] for seat in self.gone_for("resigned")]
+        standing = standing_wills(wills, self.position.members, resigning)
+        return {self.seat_of[signer]: will for signer, will in standing.items()}
+
+    def owes_will(self, signer: int) -> bool:
+        """Whether it has just lost, so that this step's block must carry its will."""
+        position = self.position
+        if not (position.takes_wills and signer in position.members.witnesses):
+            return False
+        return self.referee.gone[self.seat_of[signer]].step == position.step - 1
+
+    def _read(self, block: Block) -> tuple[dict[int, Any], set[int], list[Will]]:
+        """The valid moves by seat, the signers whom it removes and puts out, and its wills."""
         referee = self.referee
         moves: dict[int, Any] = {}
         notices: dict[int, Notice] = {}
+        wills: list[Will] = []
         invalid: dict[int, Deviation] = {}
         for entry in block.entries:
             try:
                 body = self.position.open(entry)
                 for notice in body.notices:
-                    if not isinstance(notices.get(notice.signer), FaultProof):
+                    if isinstance(notice, Will):
+                        wills.append(notice)
+                    elif not isinstance(notices.get(notice.signer), FaultProof):
                         notices[notice.signer] = notice
                 self._read_move(self.seat_of[entry.signer], body, moves)
             except Deviation as deviation:
@@ -140,11 +166,12 @@ class Game:
             if signer in invalid:
                 referee.blame(seat, invalid[signer])
             referee.put_out(seat, "resigned" if named else "absent")
-        return moves, removed
+        return moves, removed, wills
 
     def _read_move(self, seat: int, body: Body, moves: dict[int, Any]) -> None:
         if body.move is None:
-            if not (self.referee.sealing and body.notices):
+            removes_somebody = any(not isinstance(each, Will) for each in body.notices)
+            if not (self.referee.sealing and removes_somebody):
                 raise Deviation("invalid-entry", "signed an Entry without the move that it owed")
         elif seat in self.referee.players:
             moves[seat] = self.referee.read(seat, body.move, self.open_entry)

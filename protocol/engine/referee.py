@@ -12,7 +12,7 @@ from protocol.crypto.sealing import Sealed, seal, unseal
 from protocol.encoding import Decoder
 from protocol.errors import Deviation, IllegalMove, Malformed
 from protocol.events import EndReason, Event, Fault, Out, OutReason, Prompt
-from protocol.log.messages import Entry
+from protocol.log.messages import Entry, Will
 from protocol.options import HouseRules
 
 T = TypeVar("T")
@@ -55,6 +55,7 @@ class Played:
     moves: Mapping[int, Any]  # by seat, what `read` made of each valid move
     bodies: Mapping[int, bytes]  # by seat, every Entry's body
     regrouped: bool  # whether it removes any member, witnesses included
+    wills: Mapping[int, Will]  # by seat, those of its wills that stand
 
 
 # Gives the seat and the move of an Entry signed for this step, or raises `Deviation`.

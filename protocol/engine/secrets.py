@@ -2,46 +2,27 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import reduce
 
 from protocol.crypto import private
-from protocol.crypto.hashes import Binding, derive, xor
 from protocol.dice import Dice
 from protocol.encoding import encode
 from protocol.engine.game import Game
 from protocol.engine.replay import ReplayedHand, ReplayedReferee
+from protocol.engine.wills import open_will
 from protocol.events import Fault, Result
 from protocol.limits import MAX_STEPS
-from protocol.log.messages import BoardItem, Piece, Secret, Will
-from protocol.log.signing import UNSIGNED
+from protocol.log.messages import BoardItem, Secret, Will
 from protocol.table import will_private_key
 
 
 @dataclass(frozen=True)
 class Conclusion:
     result: Result
-    unverified: tuple[int, ...]  # seats whose secret is missing
+    unverified: tuple[int, ...]  # seats whose secret the result needs, and lacks
     faults: tuple[Fault, ...]  # those that only the replay shows
     hands: Mapping[int, ReplayedHand]  # by seat
     last_dice: tuple[Dice, ...] = ()  # by seat, and empty where they are not known
-    owing: tuple[int, ...] = ()  # of `unverified`, those with no will that waits on another seat
-
-
-def _binding(game: Game, signer: int, step: int) -> Binding:
-    return Binding(game.position.table, "will", signer, step)
-
-
-def write_will(game: Game, signer: int, secret: bytes) -> Will:
-    """Unsigned. It takes the secret of every player who is still in to open it."""
-    holders, step = game.position.members.players, game.position.step
-    binding = _binding(game, signer, step)
-    parts = [derive(secret, "piece", *binding, holder) for holder in holders[1:]]
-    parts.insert(0, reduce(xor, parts, secret))
-    pieces = tuple(
-        Piece(holder, private.encrypt(part, game.table.entrants[holder].will_key, binding))
-        for holder, part in zip(holders, parts, strict=True)
-    )
-    return Will(signer, step, pieces, UNSIGNED)
+    owing: tuple[int, ...] = ()  # of `unverified`, those who left no will to answer for them
 
 
 def step_of_will(game: Game, will: Will) -> int:
@@ -65,15 +46,27 @@ class SecretRecovery:
 
     @property
     def all_wills(self) -> list[Will]:
-        return sorted(set().union(*self.wills.values()), key=encode)
+        """Those that are judged. From version 3, one beside the log is only on its way there."""
+        referee = self._game.referee
+        if isinstance(referee, ReplayedReferee) and referee.deals_again:
+            return sorted(referee.wills.values(), key=encode)
+        return self._wills_beside_the_log
+
+    @property
+    def _wills_beside_the_log(self) -> list[Will]:
+        wills = () if self._game.position.takes_wills else self.wills.values()
+        return sorted(set().union(*wills), key=encode)
 
     def evidence(self) -> list[Will | Secret]:
-        wills = (will for will in self.all_wills if will.signer not in self.secrets)
+        """What is known beside the blocks."""
+        wills = (will for will in self._wills_beside_the_log if will.signer not in self.secrets)
         return [*(Secret(*each) for each in sorted(self.secrets.items())), *wills]
 
     def wants_will(self, signer: int) -> bool:
-        is_out = signer not in self._game.position.members.players
-        return self._is_replayed and is_out and signer not in self.wills
+        game = self._game
+        is_out = signer not in game.position.members.players
+        is_due = game.owes_will(signer) if game.position.takes_wills else is_out
+        return self._is_replayed and is_due and signer not in self.wills
 
     def admits(self, item: BoardItem) -> bool:
         game, signers = self._game, len(self._game.signers)
@@ -110,7 +103,7 @@ class SecretRecovery:
         while ready := [w for w in closed if all(piece.holder in known for piece in w.pieces)]:
             for will in ready:
                 closed.remove(will)
-                secret = self._open(will, known)
+                secret = open_will(game.position.table, will, known)
                 seat = game.seat_of[will.signer]
                 if secret and game.is_secret_of(seat, secret):
                     known[will.signer] = secret
@@ -140,24 +133,21 @@ class SecretRecovery:
             if private.public_key(will_private_key(known[signer])) != entrants[signer].will_key
         ]
 
-    def _open(self, will: Will, known: Mapping[int, bytes]) -> bytes | None:
-        binding = _binding(self._game, will.signer, will.step)
-        secret = bytes(32)
-        for piece in will.pieces:
-            part = private.decrypt(piece.message, will_private_key(known[piece.holder]), binding)
-            if part is None:
-                return None
-            secret = xor(secret, part)
-        return secret
-
     def awaited(self) -> set[int]:
-        """The signers whose secret may yet come by itself: not voted out, and leaving no will."""
-        game = self._game
+        """The signers whose secret may yet come by itself."""
         if self._is_replayed and self._awaited is None:
-            voted_out = {game.signers[seat] for seat in game.gone_for("absent", "fault")}
-            went_home = self.wills.keys() - game.position.members.everyone
-            self._awaited = set(game.signers) - voted_out - went_home - self._gather()[0].keys()
+            self._awaited = self._still_there() - self._gather()[0].keys()
         return self._awaited or set()
+
+    def _still_there(self) -> set[int]:
+        game, referee, members = self._game, self._game.referee, self._game.position.members
+        if isinstance(referee, ReplayedReferee) and referee.deals_again:
+            # One that resigned in the last block has seen that block, and so publishes its secret.
+            unexcused = {game.signers[s] for s in referee.secrets_needed if s not in referee.wills}
+            return {*members.everyone, *(unexcused & game.resigned)}
+        voted_out = {game.signers[seat] for seat in game.gone_for("absent", "fault")}
+        went_home = self.wills.keys() - members.everyone
+        return set(game.signers) - voted_out - went_home
 
     def conclude(self) -> Conclusion:
         """A game without secrets is checked in play, and so leaves nothing to replay."""
@@ -171,18 +161,22 @@ class SecretRecovery:
             if signer in known
         }
         faults += [fault for hand in hands.values() for fault in hand.faults]
-        unverified = tuple(seat for seat in range(referee.seats) if seat not in hands)
+        unverified = tuple(sorted(set(referee.secrets_needed) - hands.keys()))
         result: Result = "unverified" if unverified else "verified"
-        if any(hand.forged for hand in hands.values()):
+        if any(hand.forged and seat in referee.hands_that_count for seat, hand in hands.items()):
             result = "tainted"
         news = tuple(fault for fault in faults if fault not in referee.faults)
         known_dice = {seat: hand.dice for seat, hand in hands.items() if not hand.forged}
         last_dice = tuple(known_dice.get(seat, ()) for seat in range(referee.seats))
-        owing = tuple(seat for seat in unverified if not self._waits(game.signers[seat], known))
+        if referee.deals_again:
+            excused = referee.wills.keys() - {f.seat for f in faults if f.kind == "false-will"}
+        else:
+            excused = {seat for seat in unverified if self._waits(game.signers[seat], known)}
+        owing = tuple(seat for seat in unverified if seat not in excused)
         return Conclusion(result, unverified, news, hands, last_dice, owing)
 
     def _waits(self, signer: int, known: Mapping[int, bytes]) -> bool:
-        """Whether its will lacks only the secrets of seats that were in the game after it."""
+        """Before version 3: whether its will lacks only secrets of seats that left after it."""
         gone, seat_of = self._game.referee.gone, self._game.seat_of
 
         def left_at(signer: int) -> int:

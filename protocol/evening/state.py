@@ -295,7 +295,9 @@ class Evening:
 
     def _start_if_all_answered(self) -> None:
         if self.all_answered and not self._is_resting and (entrants := self._entrants()):
-            self.next_table = new_table(self.on_offer, entrants, self.table)
+            # An evening keeps its version, so that one of release 0.2.0 still gives its own tables.
+            table = new_table(self.on_offer, entrants, self.table)
+            self.next_table = replace(table, version=max(self.table.version, 2))
             self._go(Change.ALL_ANSWERED)
 
     def _sign(self, said: _Said) -> None:

@@ -17,9 +17,11 @@ from protocol.log.messages import (
     Body,
     Entry,
     Kind,
+    Notice,
     Posted,
     Signed,
     Statement,
+    Will,
     read_body,
 )
 from protocol.log.signing import UNSIGNED, Keyring, Pen
@@ -66,6 +68,7 @@ class Position:
     step: int
     parent: bytes
     members: Members
+    takes_wills: bool = False  # whether a will may be among an Entry's notices
 
     @property
     def table(self) -> bytes:
@@ -86,16 +89,23 @@ class Position:
 
     def open(self, entry: Entry) -> Body:
         """An Entry's body, with its notices checked. Raises `Deviation` if they do not hold."""
+        unreadable = "signed an Entry that cannot be read"
         try:
             body = read_body(entry.body)
         except Malformed:
-            raise Deviation("invalid-entry", "signed an Entry that cannot be read") from None
+            raise Deviation("invalid-entry", unreadable) from None
+        if not self.takes_wills and any(isinstance(each, Will) for each in body.notices):
+            raise Deviation("invalid-entry", unreadable)
         for notice in body.notices:
-            if notice.signer not in self.members.everyone or not is_valid_notice(
-                self.keyring, notice
-            ):
+            if notice.signer not in self.members.everyone or not self._is_valid(notice):
                 raise Deviation("invalid-entry", "signed an Entry with a false notice")
         return body
+
+    def _is_valid(self, notice: Notice | Will) -> bool:
+        if isinstance(notice, Will):
+            is_at_the_table = all(each.holder < len(self.keyring.keys) for each in notice.pieces)
+            return is_at_the_table and self.keyring.is_authentic(notice)
+        return is_valid_notice(self.keyring, notice)
 
     def check_final(self, block: Block) -> None:
         """Raises `Malformed` unless `block` is final here."""

@@ -57,6 +57,20 @@ class FaultProof(Wire, frozen=True, tag=2):
         return self.first.signer
 
 
+class Piece(Wire, frozen=True):
+    holder: Index
+    message: Annotated[bytes, Meta(min_length=80, max_length=80)]
+
+
+class Will(Wire, frozen=True, tag=8):
+    """A game secret, split among the players who were still in when its owner went out."""
+
+    signer: Index
+    step: StepNumber
+    pieces: Annotated[tuple[Piece, ...], PER_SEAT]
+    signature: Signature
+
+
 Notice: TypeAlias = Statement | FaultProof  # a resignation, or proof against a member
 
 
@@ -64,7 +78,7 @@ class Body(Wire, frozen=True):
     """What an Entry says. The move is the game's business."""
 
     move: bytes | None
-    notices: Annotated[tuple[Notice, ...], PER_SEAT]
+    notices: Annotated[tuple[Notice | Will, ...], PER_SEAT]
 
 
 class Entry(Wire, frozen=True):
@@ -135,20 +149,6 @@ class Memo(Wire, frozen=True, tag=13):
     number: Annotated[int, Meta(ge=0, lt=MAX_MEMOS)]
     step: StepNumber
     content: Annotated[bytes, Meta(max_length=8 * MAX_CHAT_LENGTH)]
-    signature: Signature
-
-
-class Piece(Wire, frozen=True):
-    holder: Index
-    message: Annotated[bytes, Meta(min_length=80, max_length=80)]
-
-
-class Will(Wire, frozen=True, tag=8):
-    """A game secret, split among the players who were still in when its owner went out."""
-
-    signer: Index
-    step: StepNumber
-    pieces: Annotated[tuple[Piece, ...], PER_SEAT]
     signature: Signature
 
 

@@ -6,6 +6,7 @@ from math import inf
 from protocol.clock import PausableClock
 from protocol.engine.game import Game
 from protocol.events import Event, Turn, Waiting
+from protocol.log.members import Members
 from protocol.log.messages import Entry
 from protocol.log.presence import Presence
 from protocol.seat.prompt import PendingPrompt
@@ -83,6 +84,8 @@ class StepDeadlines:
 
     def _deadline(self, signer: int) -> float:
         members = self._game.position.members
+        if self._game.owes_will(signer):  # everyone's dice hang on it, so it has a player's grace
+            members = Members((signer,))
         return self._presence.deadline(signer, members, self._choosers, self._cause(signer))
 
     def _limit(self, signer: int) -> float:

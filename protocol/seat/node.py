@@ -12,11 +12,12 @@ from protocol import events
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
 from protocol.engine.referee import NOTHING, Move, Player
-from protocol.engine.secrets import SecretRecovery, write_will
+from protocol.engine.secrets import SecretRecovery
+from protocol.engine.wills import holders_for, write_will
 from protocol.errors import BadText, Deviation, IllegalMove
 from protocol.games import game_at
 from protocol.journal import Batch, Born, Chose, Joined, Over, OwnRow, Saved, Saw
-from protocol.limits import MAX_CHAT_LINES, MAX_STEPS
+from protocol.limits import MAX_CHAT_LINES, MAX_SEATS, MAX_STEPS
 from protocol.log.board import Board
 from protocol.log.chain import Position
 from protocol.log.messages import (
@@ -27,6 +28,7 @@ from protocol.log.messages import (
     Entry,
     Posted,
     Secret,
+    Will,
 )
 from protocol.log.presence import Presence
 from protocol.log.replica import Replica
@@ -162,6 +164,8 @@ class Node:
     def resign(self, now: float) -> None:
         if self._pen is None:
             return self._refuse("a spectator has no seat to resign")
+        if self.game.position.takes_wills and self.start and not self.game.is_over:
+            self._write_will()  # first, so that whoever carries the resignation has it too
         self.replica.offer(self._pen.sign(resignation(self.table_id, self._pen.signer)))
         self._advance(now)
         self._act(now)
@@ -264,7 +268,19 @@ class Node:
         if named and self._is_forced and self._syncing.may_have_signed(self.game.position.step):
             named = ()
         notices = tuple(replica.board.notices[signer] for signer in sorted(named))
-        return self.post(Body(move, notices), now)
+        return self.post(Body(move, (*notices, *self._wills_to_carry(named))[:MAX_SEATS]), now)
+
+    def _wills_to_carry(self, named: Collection[int]) -> list[Will]:
+        """Our own if we have just lost, and that of a player who resigns alone."""
+        position, board = self.game.position, self.replica.board
+        if not position.takes_wills:
+            return []
+        resigning = [s for s in named if s in position.members.players and not board.is_proven(s)]
+        signers = resigning if len(resigning) == 1 else []
+        if self.signer is not None and self.game.owes_will(self.signer):
+            self._leave_will()
+            signers.append(self.signer)
+        return [will for signer in signers for will in self._secrets.wills.get(signer, ())]
 
     @property
     def _is_forced(self) -> bool:
@@ -284,9 +300,13 @@ class Node:
         return True
 
     def _leave_will(self) -> None:
-        pen, secrets = self._pen, self._secrets
-        if pen and self._keys and secrets.wants_will(pen.signer):
-            will = write_will(self.game, pen.signer, self._keys.game_secret)
+        if self.signer is not None and self._secrets.wants_will(self.signer):
+            self._write_will()
+
+    def _write_will(self) -> None:
+        pen, game = self._pen, self.game
+        if pen and self._keys and holders_for(pen.signer, game.position.members):
+            will = write_will(game.table, game.position, pen.signer, self._keys.game_secret)
             self.replica.offer(pen.sign(will))
 
     def _wind_up(self, now: float) -> None:

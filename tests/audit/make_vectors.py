@@ -66,7 +66,7 @@ def _damaged():
     yield "padded-integer", third(first[:2] + b"\xcc" + first[2:]), 3, "one valid encoding"
     yield "unsigned-table", framed([version, unsigned, first]), 2, "not signed by everyone"
     for name, changes, words in (
-        ("newer-version", {"version": 3}, "upgrade Undercup"),
+        ("newer-version", {"version": 1000}, "upgrade Undercup"),
         ("unknown-game", {"game": "poker"}, "upgrade Undercup"),
         ("unknown-rule", {"settings": (("jokers", "on"),)}, "upgrade Undercup"),
         ("unknown-value", {"settings": (("dice", "12"),)}, "upgrade Undercup"),

@@ -85,8 +85,8 @@ def underground(names=NAMES):
 
 
 def walked_out():
-    """Seat 2 is voted out of Underground Movement. Also returns the game as it last saw it."""
-    script = Script("underground", 3, seed=16, rounds=1).run_to("reroll")
+    """Seat 2 is voted out in version 2, which plays on. Also gives the game as it last saw it."""
+    script = Script("underground", 3, seed=16, rounds=1, version=2).run_to("reroll")
     left_behind = twin_of(script)
     return script.step({2: ABSENT}).run_to("claim-rolled").step(), left_behind
 

@@ -9,7 +9,7 @@ from protocol.audit import audit
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
 from protocol.engine.referee import NOTHING
-from protocol.engine.secrets import write_will
+from protocol.engine.wills import write_will
 from protocol.events import Round
 from protocol.games import game_at, house_rules
 from protocol.games.underground.options import UNDERGROUND
@@ -96,7 +96,8 @@ class Script:
     def post(self, seat, move):
         """`move` is a choice, a move's bytes, a whole `Body`, or None for the honest one."""
         if not isinstance(move, Body):
-            move = Body(move if isinstance(move, bytes) else self.honest_move(seat, move), ())
+            wills = (self.will(seat),) if self.game.owes_will(self.game.signers[seat]) else ()
+            move = Body(move if isinstance(move, bytes) else self.honest_move(seat, move), wills)
         return self.game.position.post(self.pen(seat), encode(move))
 
     def step(self, moves=None, *, entries=None, voters=None, ballot=None):
@@ -164,16 +165,22 @@ class Script:
     def resigning(self, seat):
         """For `step`: the Entry of a seat that resigns, and still makes the move that it owes."""
         pen = self.pen(seat)
-        return Body(self.honest_move(seat), (pen.sign(resignation(pen.table, pen.signer)),))
+        wills = (self.will(seat),) if self.game.position.takes_wills else ()
+        return Body(self.honest_move(seat), (pen.sign(resignation(pen.table, pen.signer)), *wills))
 
     def say(self, seat, text, number=0):
         line = ChatLine(self.game.signers[seat], number, self.game.position.step, text, UNSIGNED)
         self.rows.append(encode(self.pen(seat).sign(line)))
         return self
 
+    def will(self, seat, secret=None, **changes):
+        game, pen = self.game, self.pen(seat)
+        will = write_will(game.table, game.position, pen.signer, secret or self.secret(seat))
+        return pen.sign(replace(will, **changes))
+
     def leave_will(self, seat, secret=None, **changes):
-        will = write_will(self.game, self.game.signers[seat], secret or self.secret(seat))
-        self.rows.append(encode(self.pen(seat).sign(replace(will, **changes))))
+        """Beside the log."""
+        self.rows.append(encode(self.will(seat, secret, **changes)))
         return self
 
     def record(self, secrets=None, posted=()):

@@ -11,6 +11,7 @@ import pytest
 
 from protocol.audit import Audit, audit
 from tests.audit import samples
+from tests.audit.script import Script
 
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs" / "auditing.md"
@@ -45,6 +46,6 @@ def test_a_file_and_bytes_in_memory_give_the_same_audit(tmp_path):
 
 
 def test_a_record_is_read_as_a_stream():
-    record, seen = samples.liars_dice().record(), []
+    record, seen = Script("liars-dice", 3).finish().record(), []
     audit(io.BytesIO(record), progress=seen.append)
     assert seen == sorted(seen) and seen[0] < len(record) / 10 and seen[-1] == len(record)

@@ -97,7 +97,7 @@ def test_more_after_the_end_is_damage():
 
 def test_a_newer_format_or_protocol_asks_for_an_upgrade():
     script = samples.smallest()
-    newer = replace(script.signed, table=replace(script.signed.table, version=3))
+    newer = replace(script.signed, table=replace(script.signed.table, version=4))
     for payloads in ([encode(2), b"anything"], [encode(1), encode(newer)]):
         found = judged(framed(payloads))
         assert found.verdict == "damaged" and "upgrade Undercup" in found.message

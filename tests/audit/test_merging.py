@@ -31,7 +31,7 @@ def test_a_late_secret_verifies_the_game():
 
 
 def test_a_late_secret_from_a_real_journal():
-    room = Room("underground", 3, grace=1)
+    room = Room("underground", 3, grace=1, version=2)
     room.run_to("pass")
     gone = room.peers[2]
     room.kill(gone)

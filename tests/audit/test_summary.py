@@ -52,7 +52,7 @@ def quoted_and_withdrawn():
 
 def false_will():
     script = samples.empty_cup_called(rounds=1).step()
-    return script.leave_will(0, secret=bytes(range(32))).finish()
+    return script.step({0: Body(b"", (script.will(0, bytes(range(32))),))}).finish()
 
 
 def garbage_before_the_seating():
@@ -165,7 +165,7 @@ def test_permitted_cheats_are_kept_apart_from_faults():
     "rest",
     [
         pytest.param(lambda s: s.at("cup", {1: ABSENT}), id="the receiver left"),
-        pytest.param(lambda s: s.at("claim", {0: ABSENT}), id="the passer left"),
+        pytest.param(lambda s: s.run_to("claim").step({0: s.resigning(0)}), id="the passer left"),
         pytest.param(lambda s: s.at("reroll-open", {1: ABSENT}), id="the call stayed sealed"),
         pytest.param(
             lambda s: s.at("reroll", {1: Reroll((), "empty-cup")}).step({0: ABSENT}),

@@ -64,7 +64,7 @@ def by_name(scores, field):
 
 def outlasted(seats=4, forger=False):
     """p0 vanishes once its first cup is passed, and all but p1 then resign."""
-    party = Party("underground", seats, stake=24, grace=3, turn=0, seed=2)
+    party = Party("underground", seats, stake=24, grace=3, turn=0, seed=2, version=2)
     if forger:
         party[0].node_type = CHEATS["forge-cup"].node
     party.choose = lambda _, prompt: (
@@ -148,7 +148,7 @@ def test_a_pending_win_counts_only_if_every_other_player_agrees():
 
 
 def test_a_waiver_lapses_when_a_player_who_was_not_asked_comes_back():
-    party = Party("underground", 5, stake=24, grace=3, turn=0, rounds=1, seed=2)
+    party = Party("underground", 5, stake=24, grace=3, turn=0, rounds=1, seed=2, version=2)
     party.plays = False
     party.run(1)
     party.kill(party[0])
@@ -181,7 +181,7 @@ def test_a_player_who_has_gone_home_has_not_agreed():
 
 
 def test_a_seat_whose_will_waits_on_the_missing_secret_owes_nothing():
-    party = Party("underground", 4, stake=24, grace=3, turn=0, rounds=1, seed=2)
+    party = Party("underground", 4, stake=24, grace=3, turn=0, rounds=1, seed=2, version=2)
     party.plays = False
     party.run(1)
     party.do(party[3], Resign())

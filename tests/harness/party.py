@@ -6,6 +6,8 @@ import random
 from collections import defaultdict
 from itertools import count
 
+from msgspec.structs import replace
+
 from protocol import events
 from protocol.audit.evening import audit_evening
 from protocol.evening.commands import BeReady, Play, obey
@@ -19,6 +21,7 @@ from protocol.evening.state import Phase
 from protocol.evening.wishes import Stays
 from protocol.games import house_rules
 from protocol.journal import Saved
+from protocol.limits import PROTOCOL_VERSION
 from protocol.record import export
 from protocol.seat.node import Node
 from protocol.table import SignedTable, new_table
@@ -89,7 +92,7 @@ class Party:
 
     LATENCY = 0.002
 
-    def __init__(self, game, seats, *, seed=0, bots=(), **rules):
+    def __init__(self, game, seats, *, seed=0, bots=(), version=PROTOCOL_VERSION, **rules):
         """`bots` are the names that the first person runs."""
         self.rng = random.Random(seed)
         self.now = 0.0
@@ -103,6 +106,7 @@ class Party:
         first = [self._add(name, names[0] if name in bots else "") for name in names]
         chosen = house_rules(game, {name: str(value) for name, value in rules.items()})
         table = new_table(chosen, [each.identity.entrant for each in first])
+        table = replace(table, version=version)
         signatures = tuple(each.identity.first.sign_table(table) for each in first)
         self.outset = Outset(SignedTable(table, signatures))
         for laptop in first:

@@ -30,9 +30,10 @@ def make_keys(rng):
 
 def make_table(rules, keys, names=NAMES, version=PROTOCOL_VERSION):
     table = new_table(rules, [each.entrant(name) for each, name in zip(keys, names, strict=False)])
+    table = replace(table, version=version)
     if version == 1:
         listed = game_named(rules.game).rules(dict(rules.changed), version).settings
-        table = replace(table, version=version, settings=listed)
+        table = replace(table, settings=listed)
     return SignedTable(table, tuple(each.sign_table(table) for each in keys))
 
 

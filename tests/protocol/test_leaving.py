@@ -72,7 +72,7 @@ def test_the_rest_finish_whoever_dies_at_whichever_step(game, phase, signer):
     verdict = room.audit()
     assert len(heads(room)) == 1
     assert verdict.faults == ()
-    assert verdict.verdict == "clean" or (game, verdict.verdict) == ("underground", "unverified")
+    assert verdict.verdict == "clean"
 
 
 @pytest.mark.parametrize(("game", "phase"), EVERY_STEP)
@@ -133,9 +133,10 @@ def test_a_bid_made_while_a_peer_restarts_applies_exactly_once():
 @pytest.mark.parametrize("damage", ["missing block", "junk row", "stale scratch"])
 def test_a_damaged_journal_is_refused(damage):
     room = at_first_prompt("liars-dice", 3)
-    peer = room.peers[0]
+    peer = on_turn(room)
+    room.play(peer, Bid(1, 1))
     stale = list(peer.saved.scratch)
-    act(room, on_turn(room), Bid(1, 1))
+    room.run(0.1)
     keep = peer.saved.keep
     saved = {
         "missing block": Saved(keep[:2] + keep[3:]),

@@ -84,7 +84,7 @@ def test_a_name_that_reads_like_another_is_taken(signed, name):
 def test_house_rules_and_the_version_have_one_valid_form(signed):
     table = signed.table
     for changed in (
-        replace(table, version=3),
+        replace(table, version=4),
         replace(table, version=0),
         replace(table, game="chess"),
         replace(table, settings=(("wild", "1"), ("dice", "3"))),

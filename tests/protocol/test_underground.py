@@ -181,9 +181,9 @@ def test_empty_cups_are_settled_first_then_in_seat_order_and_a_call_can_lapse():
     everyone(room, {0: accuse(4), 1: accuse(2), 3: accuse(1), 5: Reroll((), "empty-cup")})
     assert room.seat(2).seen(CallSettled | events.Lapsed) == [
         CallSettled(2, "empty-cup", 5, 4, 4),
-        events.Lapsed(2, "no-dice", 0, 4),
+        events.Lapsed(2, "no-dice", 0, 4, "lost-call", 4),
         CallSettled(2, "no-dice", 1, 2, 1),
-        events.Lapsed(2, "no-dice", 3, 1),
+        events.Lapsed(2, "no-dice", 3, 1, "lost-call", 1),
     ]
 
 
@@ -207,10 +207,14 @@ def test_a_party_that_leaves_without_its_answer_loses(phase, walker):
     assert outs(room.seat(3)) == {walker: "absent"}
 
 
-def test_a_seat_removed_before_sending_its_cup_leaves_a_nothing_that_cannot_be_called():
-    room = start(4, grace=2)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_seat_removed_before_sending_its_cup_leaves_a_nothing_that_cannot_be_called(version):
+    room = start(4, grace=2, version=version)
     room.seat(1).node.script = lambda n, body: None if n.game.referee.phase == "cup" else body
-    everyone(room, {seat: Pass(hand(room, seat)[:1]) for seat in range(4)})
+    for seat in range(4):
+        room.play(room.seat(seat), Pass(hand(room, seat)[:1]))
+    if version == 3:  # where only a will keeps the dice in play
+        room.command(room.seat(1), "resign")
     room.run(8)
     assert room.seat(2).seen(Cup) == [Cup(1, 1, (), void=True)]
     assert not room.seat(2).prompt.empty_cup
@@ -229,7 +233,7 @@ def test_a_malformed_cup_is_shown_and_its_sender_is_at_fault(phase, move):
     rewrite(room.seat(0), phase, move)
     everyone(room)
     assert faults(room.audit()) == {(0, "malformed-cup")}
-    assert room.seat(1).seen(Cup)[0].void and not room.seat(1).prompt.empty_cup
+    assert room.seat(1).seen(Cup)[0].void and room.seat(1).seen(events.NewDeal)[0].seats == (0,)
 
 
 def test_showing_a_sound_cup_is_the_receivers_fault():
@@ -274,7 +278,7 @@ def test_a_false_win_is_a_fault_and_play_goes_on():
     room = at_first_prompt("underground", 3, nodes={0: CHEATS["false-win"].node})
     everyone(room)
     assert faults(room.audit()) == {(room.peers[0].seat, "false-win")}
-    assert room.peers[1].prompt.moves == ("reroll",)
+    assert (room.peers[1].prompt.moves, room.peers[1].prompt.round) == (("pass",), 2)
 
 
 def test_a_win_that_is_kept_quiet_shows_in_the_replay(dealt):
@@ -297,16 +301,15 @@ def test_forged_dice_taint_the_game_and_never_blame_those_who_pass_them_on():
     assert faults(room.audit()) == {(cheat.seat, "forge-cup")}
 
 
-def test_a_missing_secret_is_waited_for_no_longer_than_grace():
-    room = start(rounds=1, grace=6)
+def test_a_missing_secret_is_waited_for_no_longer_than_grace(dealt):
+    room = dealt(MIXED, FOUR_TWOS, MIXED, grace=6)
     hider, other = room.seat(0), room.seat(1)
     hider.node.publish_secret = lambda: None
-    everyone(room)
-    everyone(room)
+    everyone(room, {0: Pass((2,)), 1: Pass((5,))})
     room.run(5)
     assert other.end is None
     room.run(2)
-    assert (other.end.result, other.end.unverified) == ("unverified", (0,))
+    assert (other.end.result, other.end.unverified, other.end.owing) == ("unverified", (0,), (0,))
 
 
 def test_wills_open_in_turn_when_the_game_ends_and_no_earlier():
@@ -320,11 +323,12 @@ def test_wills_open_in_turn_when_the_game_ends_and_no_earlier():
         room.kill(leaver)
     secrets = stayer.node._secrets
     secrets.add(Secret(stayer.signer, stayer.keys.game_secret))
-    assert secrets.conclude().unverified == (0, 1, 2)  # one player's secret opens neither will
+    assert secrets.conclude().hands.keys() == {3}  # one player's secret opens neither will
     secrets.secrets.clear()
     record = room.record(stayer)
     assert not any(peer.keys.game_secret in record for peer in room.peers.values())
     assert room.finish().result == "verified"
+    assert len(room.audit().working.conclusion.hands) == 4
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -365,7 +369,7 @@ def test_dice_are_conserved_by_every_pass_and_roll(seed):
     for hand_ in hands.values():
         for played in hand_.rounds:
             assert Counter(played.held) == Counter(played.kept + played.passed)
-            theirs = hands[played.to].rounds[played.round - 1]
+            theirs = hands[played.to].played(played.round)
             assert theirs.cup is None or theirs.cup.dice == played.passed
             if played.after_roll is not None:
                 assert len(played.after_roll) == len(played.kept + played.cup.dice)

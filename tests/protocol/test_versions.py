@@ -1,4 +1,4 @@
-"""A table is read by its own protocol version, and version 2 can grow."""
+"""A table is read by its own protocol version, and all but the first can grow."""
 
 import json
 import random
@@ -37,7 +37,7 @@ def table():
 
 
 def test_a_new_table_lists_only_the_rules_that_differ(table):
-    assert (table.version, table.settings) == (2, ())
+    assert (table.version, table.settings) == (3, ())
     assert signed_table(wild="ones", dice="3").table.settings == (("dice", "3"), ("wild", "1"))
 
 
@@ -53,8 +53,8 @@ def test_an_unknown_game_rule_or_value_asks_for_an_upgrade(table, later):
 
 
 def test_a_later_version_asks_for_an_upgrade_whatever_its_table_looks_like():
-    found = judged(framed([encode(1), encode([[3, "anything"], {"else": 1}])]))
-    assert "protocol version 3" in found.message and "upgrade Undercup" in found.message
+    found = judged(framed([encode(1), encode([[4, "anything"], {"else": 1}])]))
+    assert "protocol version 4" in found.message and "upgrade Undercup" in found.message
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ def test_whoever_joins_is_told_which_side_must_upgrade_and_so_is_a_newer_founder
     newer, older = processes.seat("Ann", *opening), processes.seat("Bob", *opening, **old)
     guests = processes.join(newer, "Cy", **old), processes.join(older, "Di")
     assert [guest.wait() for guest in guests] == [4, 4]
-    assert "version 2 and this program uses 1; you need to upgrade" in guests[0].stderr
-    assert "version 1 and this program uses 2; its founder needs to upgrade" in guests[1].stderr
+    assert "version 3 and this program uses 1; you need to upgrade" in guests[0].stderr
+    assert "version 1 and this program uses 3; its founder needs to upgrade" in guests[1].stderr
     assert "they need to upgrade" in newer.expect("note")["message"]
 
 

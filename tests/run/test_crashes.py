@@ -91,10 +91,8 @@ def test_a_bid_made_while_another_seat_restarts_applies_once(processes):
     assert [len(seat.all("bid", round=1)) for seat in seats] == [1, 1, 1]
 
 
-@pytest.mark.parametrize(
-    ("game", "verdict"), [("liars-dice", "clean"), ("underground", "unverified")]
-)
-def test_the_others_finish_when_the_founder_is_killed_for_good(processes, game, verdict):
+@pytest.mark.parametrize("game", ["liars-dice", "underground"])
+def test_the_others_finish_when_the_founder_is_killed_for_good(processes, game):
     founder, *others = processes.table(game, 3, "grace=3", each=())
     seat = founder.expect("start")["seat"]
     # It has committed to its dice, or to its pass, and will never reveal them.
@@ -104,7 +102,7 @@ def test_the_others_finish_when_the_founder_is_killed_for_good(processes, game, 
         founder.expect("closed", id=prompt["id"])
     founder.kill()
     report = finish(processes, others)
-    assert (report["verdict"], report["absent"], report["faults"]) == (verdict, [seat], [])
+    assert (report["verdict"], report["absent"], report["faults"]) == ("clean", [seat], [])
     assert others[0].all("out", seat=seat, reason="absent")
 
 

@@ -97,7 +97,7 @@ def test_a_break_lets_its_asker_quit_and_come_back_by_join_and_a_bot_can_stand_i
     assert not ann.all("out", reason="absent")
 
 
-def test_a_pending_win_is_settled_when_its_missing_seat_comes_back(processes):
+def test_a_win_is_paid_at_once_though_a_seat_has_vanished(processes):
     rules = ("grace=2", "turn=0", "stake=24", "two-seats=on")
     ann, bob, cy = processes.table("underground", 3, *rules, each=STAY)
     table = cy.expect("prompt") and cy.expect("start")["table"]
@@ -106,14 +106,9 @@ def test_a_pending_win_is_settled_when_its_missing_seat_comes_back(processes):
         seat.send(legal_move(seat.expect("prompt")))
     ann.expect("out", reason="absent")
     bob.send({"move": "resign"})
-    pending = ann.expect("scores")
-    assert (sum(pending["evening"]), by_name(pending, "unverified")["Ann"]) == (0, 1)
-    assert by_name(pending, "chips") == {"Ann": 36, "Bob": 36, "Cy": -72}
-    assert bob.wait() == 0
-    until_states(ann, Ann="choosing", Cy="away")
-    assert processes.resume("Cy").wait() == 0
-    settled = ann.expect("scores", nth=2)
+    settled = ann.expect("scores")
     assert by_name(settled, "chips") == {"Ann": 48, "Bob": -24, "Cy": -24}
+    assert bob.wait() == 0
     assert settled["champions"] == ["Ann"]
     processes.run("export", table, "first", home="Ann")
     assert audited(processes.folder / "first")["verdict"] == "clean"

@@ -9,7 +9,7 @@ from random import Random
 from msgspec.structs import replace
 
 from protocol.encoding import encode
-from protocol.engine.secrets import write_will
+from protocol.engine.wills import write_will
 from protocol.errors import Malformed
 from protocol.log.chain import block_hash
 from protocol.log.messages import (
@@ -272,7 +272,9 @@ class Byzantine(Node):
     def _leave_will(self):
         if self._secrets.wants_will(self.signer) and self.mischief.active:
             self._note("garbage-will")
-            will = write_will(self.game, self.signer, self._rng.randbytes(32))
+            will = write_will(
+                self.game.table, self.game.position, self.signer, self._rng.randbytes(32)
+            )
             if self._rng.random() < 0.5:
                 pieces = [replace(each, message=self._rng.randbytes(80)) for each in will.pieces]
                 will = Will(will.signer, will.step, tuple(pieces), b"")

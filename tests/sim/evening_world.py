@@ -53,7 +53,9 @@ class EveningWorld(Party):
         self.plan = plan
         self._forges = "forge-and-vanish" in plan.cheats.values()
         game, rules = short_game(Random(plan.seed), self._forges)
-        super().__init__(game, plan.seats, seed=plan.seed, **rules)
+        super().__init__(
+            game, plan.seats, seed=plan.seed, version=2 if self._forges else 3, **rules
+        )
         self.tally = Counter()
         self.is_calm = False
         self.went_on = False  # some honest people chose to fork the evening

@@ -243,7 +243,7 @@ def _check_agreement(world, furthest, verdict):
             verdict.working.game.seat_of[peer.signer]
         )
         for rolled in peer.seen(Rolled) if hand else ():
-            replayed = hand.rounds[rolled.round - 1].after_roll
+            replayed = hand.played(rolled.round).after_roll
             require(replayed == rolled.dice, "P8", "the replay shows other dice")
     if furthest.end and not world.plan.cheats and world.plan.weather == "calm":
         require(verdict.verdict == "clean", "P8", f"a fair game is {verdict.verdict}")

@@ -39,7 +39,7 @@ def _own_round(
     if (played := revealed.played(passes, seat)) is None:
         return
     number, passer = passes.round, passes.passer(seat)
-    limit = pass_limit(rules, number, len(played.held))
+    limit = pass_limit(rules, passes.round_of_deal, len(played.held))
     asked = PassPrompt(0, number, True, ("pass",), played.held, limit, played.to)
     yield passes.step - 1, Round(number, played.held)
     yield passes.step, Chosen(asked, Pass(played.passed))
@@ -47,7 +47,8 @@ def _own_round(
     if chosen := revealed.reroll(passes, seat):
         (roll, move), cup = chosen, played.cup.dice if played.cup else ()
         is_empty = played.cup is not None and not cup and passer in roll.seals
-        dice, suspects = together(played.kept, cup), accusable(number, seat, sorted(roll.seals))
+        dice = together(played.kept, cup)
+        suspects = accusable(passes.round_of_deal, seat, sorted(roll.seals))
         prompt = RerollPrompt(0, number, True, ("reroll",), dice, is_empty, suspects)
         yield roll.step - 1, Cup(number, passer, cup, void=played.cup is None)
         yield roll.step, Chosen(prompt, move)

@@ -42,9 +42,8 @@ def revealed_of(audit: Audit) -> RevealedHands | None:
 
 def moves_in(audit: Audit, number: int) -> list[SeatRound]:
     revealed = revealed_of(audit)
-    if revealed is None or not 0 < number <= len(revealed.referee.rounds):
+    if revealed is None or (passes := revealed.passes_in(number)) is None:
         return []
-    passes = revealed.referee.rounds[number - 1]
     return [_move(revealed, passes, seat) for seat in sorted(passes.sealed)]
 
 

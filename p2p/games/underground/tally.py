@@ -6,7 +6,7 @@ from p2p.phrases import counted, dice_count, dice_words, percent
 from protocol.dice import Dice
 from protocol.games.underground.events import Cup, Passed
 from protocol.games.underground.options import UndergroundRules
-from protocol.games.underground.rules import reroll_odds, without
+from protocol.games.underground.rules import reroll_odds, round_of_deal, without
 
 
 def cup_words(dice: Dice) -> str:
@@ -14,24 +14,32 @@ def cup_words(dice: Dice) -> str:
 
 
 def implied(
-    rules: UndergroundRules, name: str, sent: Sequence[Passed], received: Sequence[Cup]
+    rules: UndergroundRules,
+    name: str,
+    sent: Sequence[Passed],
+    received: Sequence[Cup],
+    first_round: int = 1,
 ) -> str:
-    """The count against `name`, who sent the latest cup, and what it says of that pass."""
+    """The count against `name`, who sent the latest cup, and what it says of that pass.
+
+    It starts from the latest deal, whose `first_round` no cup here is older than.
+    """
     latest = received[-1]
+    rounds = round_of_deal(latest.round, first_round)
     cups = [cup for cup in received if cup.sender == latest.sender and not cup.void]
     passed = sum(len(cup.dice) for cup in cups)
     count = f"{name} has passed you {dice_count(passed)} in {counted(len(cups), 'round')}"
-    if len(cups) < latest.round:  # they passed to someone else, or before a resume
+    if len(cups) < rounds:  # they passed to someone else, or before a resume
         return f"{count} that you have seen."
-    count += f", and started with {rules.dice}"
+    count += f", and started {'this deal ' * (first_round > 1)}with {rules.dice}"
     given = [len(own.dice) for own in sent if own.to == latest.sender and own.round < latest.round]
     least_kept = rules.dice + sum(given) - passed
-    if len(given) == latest.round - 1:
+    if len(given) == rounds - 1:
         return f"{count}: with your cups, {name} kept {dice_count(max(least_kept, 0))}."
     if least_kept > 0:
         return f"{count}: {name} kept at least {least_kept}, so an accusation would fail."
     needed = dice_count(sum(given) - least_kept + 1)
-    earlier = counted(latest.round - 1, "earlier round")
+    earlier = counted(rounds - 1, "earlier round")
     return f"{count}: to have kept any, {name} must have got {needed} or more in {earlier}."
 
 

@@ -6,14 +6,15 @@ from protocol import events
 from protocol.events import Event
 from protocol.games.underground.events import Cup, Passed, Rolled
 from protocol.games.underground.options import UndergroundRules
-from protocol.games.underground.rules import together
+from protocol.games.underground.rules import last_round, together
 from protocol.ring import left_of, right_of
 
 
 class PassingView(TableView):
     rules: UndergroundRules
 
-    # The game's cups so far. After a resume, they start with the round that was under way.
+    first_round = 1  # of the latest deal
+    # The cups since that deal. After a resume, they start with the round that was under way.
     sent: tuple[Passed, ...] = ()
     received: tuple[Cup, ...] = ()
 
@@ -34,13 +35,22 @@ class PassingView(TableView):
                 self.dice = together(self.passed.kept if self.passed else self.dice, event.dice)
             case Rolled():
                 self.dice = event.dice
+            case events.NewDeal():
+                self.first_round, self.sent, self.received = event.round, (), ()
+                self.passed = self.cup = None
+
+    @property
+    def last_round(self) -> int:
+        """After which the game is a draw."""
+        return last_round(self.rules, self.first_round)
 
     @property
     def count(self) -> str:
         """What the cups imply about the latest one's sender, once that could matter."""
-        if not self.cup or self.cup.void or self.cup.round == 1:
+        if not self.cup or self.cup.void or self.cup.round == self.first_round:
             return ""
-        return implied(self.rules, self.name(self.cup.sender), self.sent, self.received)
+        sender = self.name(self.cup.sender)
+        return implied(self.rules, sender, self.sent, self.received, self.first_round)
 
     def round_so_far(self) -> list[str]:
         lines = []

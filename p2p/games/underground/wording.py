@@ -1,24 +1,34 @@
 """What the events of Underground Movement mean, in plain sentences."""
 
+from collections.abc import Callable
+
 from p2p.games.underground import rules_text
 from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
 from p2p.kit.interface import GameWording
 from p2p.kit.sentences import by_clock, does, who
 from p2p.kit.view import TableView
-from p2p.phrases import counted, dice_words, switch
+from p2p.phrases import counted, dice_words, listed, switch
 from protocol import events
 from protocol.events import Event
 from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 from protocol.games.underground.options import UndergroundRules
 
 WON_AFTER = {"passed": "passing", "received": "receiving a cup", "rolled": "the re-roll"}
+_WHY_DEALT_AGAIN = {
+    "absent": "went missing",
+    "fault": "broke the protocol",
+    "resigned": "resigned, leaving no secret behind",
+    "lost-call": "lost a call, leaving no secret behind",
+}
 
 
 def _describe(event: Event, view: PassingView) -> list[str]:
     match event:
         case events.Round():
             return [_round(event, view)]
+        case events.NewDeal():
+            return [new_deal(event, lambda seat: who(view, seat))]
         case Passed():
             kept = dice_words(event.kept) if event.kept else "nothing"
             cup = f"{cup_words(event.dice)} to {view.name(event.to)}"
@@ -35,11 +45,23 @@ def _describe(event: Event, view: PassingView) -> list[str]:
 
 def _round(event: events.Round, view: PassingView) -> str:
     parts = [f"Round {event.round}."]
-    if view.rules.rounds - event.round < 3:
-        parts.append(f"With no winner after round {view.rules.rounds}, it is a draw.")
+    if view.last_round - event.round < 3:
+        parts.append(f"With no winner after round {view.last_round}, it is a draw.")
     if event.dice or view.playing:
         parts.append(f"Your dice: {dice_words(event.dice)}.")
     return " ".join(parts)
+
+
+def new_deal(event: events.NewDeal, name: Callable[[int], str]) -> str:
+    """Why everyone gets new dice, and what that changes."""
+    names: dict[str, list[str]] = {}
+    for seat, reason in zip(event.seats, event.reasons, strict=True):
+        names.setdefault(reason, []).append(name(seat))
+    causes = (f"{listed(each)} {_WHY_DEALT_AGAIN[reason]}" for reason, each in names.items())
+    return (
+        f"New deal: {listed(causes)}, so the dice in play could never be checked. "
+        f"Everyone still in gets new dice, and round {event.round} is played like round one."
+    )
 
 
 def _cup(event: Cup, view: TableView) -> str:

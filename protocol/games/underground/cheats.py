@@ -46,7 +46,7 @@ CHEATS = {
         2,
         "The cheat claimed a win. A claim must publish the claimant's game secret, from which "
         "every peer replayed that hand at once and found no win. The signed claim is the "
-        "evidence, and the others played on.",
+        "evidence. The others were dealt new dice, and played on.",
         FalseWinPlayer,
     ),
     "deny-guilt": DemoCheat(

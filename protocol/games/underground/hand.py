@@ -1,5 +1,6 @@
 """One seat's dice, followed from its game secret: by that seat live, and by anyone afterwards."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -49,7 +50,7 @@ class Hand:
     ) -> None:
         self.seat = seat
         self.dice: Dice = ()
-        self.rounds: list[HandRound] = []
+        self.rounds: list[HandRound] = []  # a new deal can leave a gap in their numbers
         self.win: WinReason | None = None
         self.has_malformed_cup = False
         self.faults: list[Fault] = []
@@ -69,10 +70,17 @@ class Hand:
                 events.append(event)
         return events
 
+    def played(self, round_number: int) -> HandRound | None:
+        """None if it made no pass in that round, or had forged dice by then."""
+        at = bisect_left(self.rounds, round_number, key=lambda played: played.round)
+        is_there = at < len(self.rounds) and self.rounds[at].round == round_number
+        return self.rounds[at] if is_there else None
+
     def _follow(self, happening: Happening) -> Event | None:
         seat = self.seat
         match happening:
             case Dealt(roll) if seat in roll.shares:
+                self.win, self.has_malformed_cup = None, False
                 self._deal(roll)
             case Passes() if seat in happening.sealed:
                 return self._pass(happening)

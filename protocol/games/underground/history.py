@@ -27,6 +27,7 @@ class Passes:
 
     table: bytes
     round: int
+    round_of_deal: int  # 1 if the hands are fresh
     step: int
     limit: int  # the most dice that a cup may hold
     sealed: Mapping[int, SealedPass]
@@ -89,6 +90,11 @@ class Settlement:
         """Bound to the accuser's step and seat, which no other call shares."""
         return Binding(self.passes.table, "denial", self.call.caller, self.sealed_at)
 
+    def rounds_tallied(self, rounds: Sequence[Passes]) -> list[Passes]:
+        """Those that a denial accounts for: from the latest deal to this call."""
+        since = self.passes.round - self.passes.round_of_deal
+        return [passes for passes in rounds if since < passes.round <= self.passes.round]
+
     def count_keys(self, rounds: Sequence[Passes], private_key: bytes) -> list[CountKey] | None:
         """The keys in the denial, in the order that the cups moved. None if it cannot be read."""
         keys = private.decrypt(self.denial or b"", private_key, self.denial_binding())
@@ -96,7 +102,7 @@ class Settlement:
             return None
         each = (keys[at : at + KEY_BYTES] for at in range(0, len(keys), KEY_BYTES))
         accused, found = self.call.accused, []
-        for passes in rounds[: self.passes.round]:
+        for passes in self.rounds_tallied(rounds):
             found.append(CountKey("passed", passes, accused, next(each)))
             if passes is not self.passes:
                 key = next(each)  # a filler, if no cup came

@@ -45,14 +45,14 @@ class UndergroundPlayer(Player[UndergroundReferee]):
 
     def _pass_limit(self) -> int:
         held = min(len(self.hand.dice), self.referee.dice_dealt)
-        return underground.pass_limit(self.referee.rules, self.referee.round, held)
+        return underground.pass_limit(self.referee.rules, self.referee.round_of_deal, held)
 
     def _has_empty_cup(self) -> bool:
         cup, passer = self.hand.rounds[-1].cup, self.referee.rounds[-1].passer(self.seat)
         return cup is not None and not cup.dice and passer in self.referee.players
 
     def _suspects(self) -> tuple[int, ...]:
-        return underground.accusable(self.referee.round, self.seat, self.referee.players)
+        return underground.accusable(self.referee.round_of_deal, self.seat, self.referee.players)
 
     def check(self, move: Move) -> None:
         if self.referee.phase == "pass":
@@ -139,7 +139,8 @@ class UndergroundPlayer(Player[UndergroundReferee]):
     def deny(self) -> bytes:
         settlement = self.referee.settling
         keys = b""
-        for passes, played in zip(self.referee.rounds, self.hand.rounds, strict=True):
+        tallied = settlement.rounds_tallied(self.referee.rounds)
+        for passes, played in zip(tallied, self.hand.rounds[-len(tallied) :], strict=True):
             keys += self.key("count", passes.step)
             if passes is not settlement.passes:
                 keys += played.cup.count_key if played.cup else bytes(steps.KEY_BYTES)

@@ -1,7 +1,7 @@
 """The public state of a game of Underground Movement."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from protocol.crypto import private
 from protocol.engine.referee import (
@@ -17,7 +17,7 @@ from protocol.engine.referee import (
 from protocol.engine.replay import ReplayedReferee
 from protocol.engine.rolling import Roll, check_roll_seal, read_key, read_roll_seal
 from protocol.errors import Deviation
-from protocol.events import Lapsed, Round
+from protocol.events import Lapsed, NewDeal, Round
 from protocol.games.underground import rules as underground
 from protocol.games.underground import steps
 from protocol.games.underground.events import CallSettled
@@ -60,9 +60,11 @@ class UndergroundReferee(ReplayedReferee):
         super().__init__(setting, "roll-seal")
         self.rules = setting.rules
         self.round = 0
+        self.first_round = 1  # of the latest deal
         self.roll = Roll(self.table, self.step, {})
         self.history: list[Happening] = []
         self.rounds: list[Passes] = []
+        self.reroll_of: dict[int, Roll] = {}  # by round, once sealed, even if it was never played
         self.settlements: list[Settlement] = []  # every call that was opened, in settling order
         self._is_secret_of = setting.is_secret_of
         self._sealed_calls: Mapping[int, steps.SealedReroll] = {}
@@ -79,6 +81,23 @@ class UndergroundReferee(ReplayedReferee):
     @property
     def settling(self) -> Settlement:
         return self.settlements[self._settled]
+
+    @property
+    def round_of_deal(self) -> int:
+        return underground.round_of_deal(self.round, self.first_round)
+
+    @property
+    def last_round(self) -> int:
+        return underground.last_round(self.rules, self.first_round)
+
+    @property
+    def unaccounted(self) -> list[int]:
+        """The seats that are out with no will in the log, so that a new deal is due.
+
+        One that loses a call in this block has the next in which to give its will.
+        """
+        out = self.dealt_in.difference(self.players, self.wills) if self.deals_again else ()
+        return sorted(seat for seat in out if self.gone[seat] != (self.step, "lost-call"))
 
     @property
     def dice_dealt(self) -> int:
@@ -161,7 +180,8 @@ class UndergroundReferee(ReplayedReferee):
             return _Opened(share, None)
         if opened.answer_key is not None:
             _expect_strong(opened.answer_key)
-            is_legal = call.accused in underground.accusable(self.round, seat, self.roll.seals)
+            suspects = underground.accusable(self.round_of_deal, seat, self.roll.seals)
+            is_legal = call.accused in suspects
         else:
             is_legal = seat in passes.cups
         if not is_legal:
@@ -179,7 +199,7 @@ class UndergroundReferee(ReplayedReferee):
 
     def _read_denial(self, move: bytes) -> bytes:
         denial = decode_move(steps.read_denial, move).message
-        if len(denial) != steps.denial_bytes(self.round):
+        if len(denial) != steps.denial_bytes(self.round_of_deal):
             raise Deviation("deny-guilt", "answered an accusation with a proof of the wrong size")
         return denial
 
@@ -190,6 +210,8 @@ class UndergroundReferee(ReplayedReferee):
         return key
 
     def play(self, played: Played) -> None:
+        if self.phase in ("pass", "cup", "reroll") and self.unaccounted:
+            return self._deal_again()
         if self.sealing and played.regrouped:
             return
         match self.phase:
@@ -199,6 +221,7 @@ class UndergroundReferee(ReplayedReferee):
             case "roll-open":
                 self.roll.join(played.moves)
                 self.history.append(Dealt(self.roll))
+                self.dealt_in, self.first_round = frozenset(self.players), self.round + 1
                 self._start_round()
             case "pass":
                 self._seal_passes(played)
@@ -207,10 +230,12 @@ class UndergroundReferee(ReplayedReferee):
             case "claim":
                 self._judge_claims(played)
                 self.phase = "reroll"
+                if self.unaccounted:
+                    self._deal_again()
             case "reroll":
                 self._sealed_calls = played.moves
                 seals = {seat: sealed.roll for seat, sealed in played.moves.items()}
-                self.roll = Roll(self.table, self.step, seals)
+                self.roll = self.reroll_of[self.round] = Roll(self.table, self.step, seals)
                 self.phase = "reroll-open"
             case "reroll-open":
                 self._open_calls(played)
@@ -224,16 +249,27 @@ class UndergroundReferee(ReplayedReferee):
 
     def _start_round(self) -> None:
         self.end_if_deserted()
-        if self.outcome is None and self.round == self.rules.rounds:
+        if self.outcome is None and self.round == self.last_round:
             self.outcome = Outcome((), "round-limit")
-        if self.outcome is None:
+        if self.unaccounted:
+            self._deal_again()
+        elif self.outcome is None:
             self.round += 1
             self.events.append(Round(self.round, ()))
             self.phase = "pass"
 
+    def _deal_again(self) -> None:
+        self.end_if_deserted()
+        if self.outcome is None:
+            seats = tuple(self.unaccounted)
+            reasons = tuple(self.gone[seat].reason for seat in seats)
+            self.events.append(NewDeal(self.round + 1, seats, reasons))
+            self.phase = "roll-seal"
+
     def _seal_passes(self, played: Played) -> None:
-        limit = underground.pass_limit(self.rules, self.round, self.dice_dealt)
-        self.rounds.append(Passes(self.table, self.round, self.step, limit, played.moves))
+        limit = underground.pass_limit(self.rules, self.round_of_deal, self.dice_dealt)
+        numbers = (self.round, self.round_of_deal, self.step)
+        self.rounds.append(Passes(self.table, *numbers, limit, played.moves))
         self.history.append(self.rounds[-1])
         self.phase = "cup"
 
@@ -281,11 +317,18 @@ class UndergroundReferee(ReplayedReferee):
             if caller in self.players and accused in self.players:
                 self.phase = "show-cup" if kind == "empty-cup" else "answer"
                 return
-            self.events.append(Lapsed(self.round, kind, caller, accused))
-            self._settled += 1
+            self._lapse(accused if caller in self.players else caller)
+        if self.unaccounted:
+            return self._deal_again()
         if len(self.players) > 1:
             self.history.append(Rerolled(self.roll, frozenset(self.players)))
         self.phase = "claim-rolled"
+
+    def _lapse(self, out: int) -> None:
+        reason: Literal["left", "lost-call"]
+        reason = "lost-call" if self.gone[out].reason == "lost-call" else "left"
+        self.events.append(Lapsed(self.round, *self.settling.call, reason, out))
+        self._settled += 1
 
     def _judge_answer(self, played: Played) -> None:
         settlement = self.settling

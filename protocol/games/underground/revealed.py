@@ -9,7 +9,7 @@ from protocol.dice import Dice
 from protocol.engine.replay import PermittedCheat
 from protocol.engine.rolling import Roll
 from protocol.games.underground.hand import Hand, HandRound
-from protocol.games.underground.history import Happening, OpenCup, Passes, Rerolled, Settlement
+from protocol.games.underground.history import OpenCup, Passes, Settlement
 from protocol.games.underground.moves import Reroll
 from protocol.games.underground.rules import Call, holds, together
 
@@ -17,10 +17,9 @@ from protocol.games.underground.rules import Call, holds, together
 class PublicPlay(Protocol):
     """The referee's record of it."""
 
-    history: list[Happening]
     rounds: list[Passes]
     settlements: list[Settlement]
-    roll: Roll
+    reroll_of: dict[int, Roll]
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,17 @@ class RevealedHands:
     referee: PublicPlay
     hands: Mapping[int, Hand]  # by seat, for those whose secret is known
 
+    def passes_in(self, round_number: int) -> Passes | None:
+        """None if the game ended, or was dealt again, before that round's passes were sealed."""
+        return self._passes.get(round_number)
+
+    @cached_property
+    def _passes(self) -> dict[int, Passes]:
+        return {passes.round: passes for passes in self.referee.rounds}
+
     def played(self, passes: Passes, seat: int) -> HandRound | None:
         """None if the seat's secret is missing, or it had forged dice by then."""
-        rounds = self.hands[seat].rounds if seat in self.hands else []
-        return rounds[passes.round - 1] if len(rounds) >= passes.round else None
+        return self.hands[seat].played(passes.round) if seat in self.hands else None
 
     def cup(self, passes: Passes, passer: int) -> OpenCup | None:
         """The cup as its receiver opened it, afterwards or to prove it empty."""
@@ -51,7 +57,7 @@ class RevealedHands:
 
     def reroll(self, passes: Passes, seat: int) -> tuple[Roll, Reroll] | None:
         """What a seat chose after the cups, if it opened that choice and held those dice."""
-        played, roll = self.played(passes, seat), self._rerolls.get(passes.round)
+        played, roll = self.played(passes, seat), self.referee.reroll_of.get(passes.round)
         if not (played and roll and seat in roll.shares):
             return None
         dice = self.hands[seat].chosen_in(roll)
@@ -73,7 +79,7 @@ class RevealedHands:
                 for each in calls
                 if each.settled and each.settled.loser == each.call.accused
             }
-            roll = self._rerolls.get(passes.round)
+            roll = self.referee.reroll_of.get(passes.round)
             for seat in sorted(passes.sealed):
                 left, number = passes.receiver(seat), passes.round
                 is_empty = self.passed(passes, seat) == ()
@@ -92,16 +98,3 @@ class RevealedHands:
 
     def _calls(self, passes: Passes) -> list[Settlement]:
         return [each for each in self.referee.settlements if each.passes is passes]
-
-    @cached_property
-    def _rerolls(self) -> dict[int, Roll]:
-        """By round. The history lacks the last one if its calls ended the game."""
-        referee, rolls, number = self.referee, {}, 0
-        for happening in referee.history:
-            if isinstance(happening, Passes):
-                number = happening.round
-            elif isinstance(happening, Rerolled):
-                rolls[number] = happening.roll
-        if referee.rounds and referee.roll.step > referee.rounds[-1].step:
-            rolls[number] = referee.roll
-        return rolls

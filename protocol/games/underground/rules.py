@@ -29,9 +29,19 @@ def opening_hand(rules: UndergroundRules, faces: Iterator[int]) -> Dice:
     return hand
 
 
-def pass_limit(rules: UndergroundRules, round_number: int, held: int) -> int:
+def round_of_deal(round_number: int, first_round: int) -> int:
+    """The rules count rounds from the latest deal, whose `first_round` is their round 1."""
+    return round_number - first_round + 1
+
+
+def last_round(rules: UndergroundRules, first_round: int) -> int:
+    """Each deal has all its rounds, or a seat that is losing could force a draw by walking out."""
+    return first_round + rules.rounds - 1
+
+
+def pass_limit(rules: UndergroundRules, round_of_deal: int, held: int) -> int:
     """The most dice that may be passed from a hand of `held`."""
-    return min(held, PASS_LIMIT) if round_number == 1 or rules.limit_every_round else held
+    return min(held, PASS_LIMIT) if round_of_deal == 1 or rules.limit_every_round else held
 
 
 def holds(hand: Dice, dice: Dice) -> bool:
@@ -59,15 +69,15 @@ def check_pass(hand: Dice, limit: int, move: Pass) -> None:
         raise IllegalMove(f"you may pass at most {limit} dice in this round")
 
 
-def accusable(round_number: int, seat: int, players: Iterable[int]) -> tuple[int, ...]:
-    return tuple(other for other in players if other != seat) if round_number > 1 else ()
+def accusable(round_of_deal: int, seat: int, players: Iterable[int]) -> tuple[int, ...]:
+    return tuple(other for other in players if other != seat) if round_of_deal > 1 else ()
 
 
 def check_reroll(hand: Dice, empty_cup: bool, suspects: Collection[int], move: Reroll) -> None:
     _check_held(hand, move.dice)
     if move.call == "no-dice":
         if not suspects:
-            raise IllegalMove("nobody can be accused in round one")
+            raise IllegalMove("nobody can be accused in round one, or straight after a new deal")
         if move.accused not in suspects:
             raise IllegalMove("a no-dice call must name another player who is still in")
     elif move.accused is not None:

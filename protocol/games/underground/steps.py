@@ -85,9 +85,9 @@ read_opened: Decoder[OpenedReroll] = Decoder(OpenedReroll)
 read_denial: Decoder[Denial] = Decoder(Denial)
 
 
-def denial_bytes(round_number: int) -> int:
-    """One key for each pass so far, and one for each cup before this round's."""
-    return (2 * round_number - 1) * KEY_BYTES + OVERHEAD
+def denial_bytes(round_of_deal: int) -> int:
+    """One key for each pass since the deal, and one for each cup before this round's."""
+    return (2 * round_of_deal - 1) * KEY_BYTES + OVERHEAD
 
 
 def pack_dice(dice: Dice) -> bytes:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from p2p.kit.strategy import Strategy
 from protocol.dice import Dice
 from protocol.engine.referee import Move
-from protocol.events import Prompt
+from protocol.events import Event, NewDeal, Prompt
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
 from protocol.games.underground.options import UndergroundRules
@@ -15,6 +15,16 @@ class Collector(Strategy):
     """Collects its commonest face, re-rolls the rest, and sheds its surplus when that wins."""
 
     rules: UndergroundRules
+    first_round = 1  # of the latest deal
+
+    def see(self, event: Event) -> None:
+        super().see(event)
+        if isinstance(event, NewDeal):
+            self.first_round = event.round
+            self.forget_the_dice()
+
+    def forget_the_dice(self) -> None:
+        """At a new deal. What it has learned of the other players still holds."""
 
     def answer(self, prompt: Prompt) -> Move:
         if isinstance(prompt, PassPrompt):

@@ -12,7 +12,7 @@ from protocol.engine.referee import Move
 from protocol.events import Event, Prompt, Start
 from protocol.games.underground.events import CallSettled, Cup, Passed, PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass, Reroll
-from protocol.games.underground.rules import is_win, without
+from protocol.games.underground.rules import is_win, last_round, without
 from protocol.ring import right_of
 
 # Guesses at other players' habits.
@@ -33,11 +33,14 @@ class StrongCollector(Collector, Adviser):
 
     def __init__(self, start: Start, random: Random) -> None:
         super().__init__(start, random)
+        self._sent_empty_to: set[int] = set()
+        self.forget_the_dice()
+
+    def forget_the_dice(self) -> None:
         self.feeder: Feeder | None = None
         self._dice_in_play = len(self.players) * self.rules.dice  # at most
         self._sent: Passed | None = None
         self._given_away: Counter[int] = Counter()
-        self._sent_empty_to: set[int] = set()
 
     def see(self, event: Event) -> None:
         super().see(event)
@@ -54,7 +57,7 @@ class StrongCollector(Collector, Adviser):
     def _count(self, cup: Cup) -> None:
         if self.feeder is None or self.feeder.seat != cup.sender:
             dice = self.rules.dice
-            sizes = [dice] if cup.round == 1 else range(2, 3 * dice)
+            sizes = [dice] if cup.round == self.first_round else range(2, 3 * dice)
             self.feeder = Feeder(cup.sender, dict.fromkeys(sizes, 1 / len(sizes)))
         received, most_kept = CUP_SIZES, self._dice_in_play - len(cup.dice)
         if self._sent and self._sent.round == cup.round:
@@ -114,7 +117,7 @@ class StrongCollector(Collector, Adviser):
             usual_cup = round(self.feeder.usual_cup)
             if not self.feeder.is_threat(self.rules.dice) and len(rivals) > 1:
                 rivals.remove(self.feeder.seat)
-        rounds = min(self.rules.rounds - prompt.round, HORIZON)
+        rounds = min(last_round(self.rules, self.first_round) - prompt.round, HORIZON)
         return Race(self.rules.dice, self.rules.limit_every_round, usual_cup, len(rivals), rounds)
 
     def _pass_chance(self, prompt: PassPrompt, cup: Dice) -> float:

@@ -58,6 +58,9 @@ class NormalCollector(HonestCollector):
         if isinstance(event, Cup):
             self._cup = event
 
+    def forget_the_dice(self) -> None:
+        self._cup, self._in_debt = None, False
+
     def cup(self, prompt: PassPrompt) -> Dice:
         cup, temperament = super().cup(prompt), self.temperament
         self._in_debt = not cup
@@ -74,7 +77,7 @@ class NormalCollector(HonestCollector):
             return max(1, min(odd, temperament.cup + 1))
         # Once a rival has been put out, the last two play it straight.
         if len(self.players) > 2 or self.rules.two_seats:
-            is_tempted = prompt.round > 1 or held - odd >= TEMPTING
+            is_tempted = prompt.round > self.first_round or held - odd >= TEMPTING
             if is_tempted and self._by_chance(temperament.empty_cups):
                 return 0
             is_short = held < self.rules.dice

@@ -93,7 +93,7 @@ SCREEN = GameScreen(
     card=_call,
     task=lambda view: "fill the cup" if isinstance(view.prompt, PassPrompt) else "re-roll",
     odds=_odds,
-    round_note=lambda view: f" of {view.rules.rounds}",
+    round_note=lambda view: f" of {view.last_round}",
     when_hidden={
         Passed: "You pass your cup.",
         Cup: "A cup comes to you.",
