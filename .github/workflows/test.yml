@@ -14,6 +14,10 @@ jobs:
       options: --privileged # the tests of real networks make network namespaces
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # some tests play beside the released commits
+      # The checkout belongs to the runner's user, and the container's is root.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
   laptops:
@@ -29,6 +33,8 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from p2p.frontend import Between, Break, Queued, Roster, Scores, Seated, StoodIn
+from p2p.frontend import BeReady, Between, Break, Lobby, Queued, Roster, Scores, Seated, StoodIn
 from p2p.invocation import command
+from protocol.errors import IllegalMove
 from protocol.evening.events import PlayerState
 from protocol.events import Event, Start
 from protocol.games import house_rules
@@ -14,7 +15,7 @@ class EveningView:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self.you = ""  # empty for a spectator
-        self.invitation = ""  # the command that lets a late friend in by this seat
+        self.invitation = ""  # the command that lets a friend in by this seat
         self.has_begun = False  # whether the first lobby is over
         self.scores: Scores | None = None
         self.between: Between | None = None  # None during a game
@@ -33,6 +34,8 @@ class EveningView:
         match event:
             case Seated(name, code, address):
                 self.you, self.invitation = name, address and command("join", code, "--at", address)
+            case Lobby(code, address):
+                self.invitation = command("join", code, "--at", address)
             case Roster(you=name):
                 self.you = name
             case Start():
@@ -90,6 +93,13 @@ class EveningView:
     @property
     def is_new_offer(self) -> bool:
         return not (self.before and self.between and self.before.offer == self.between.offer)
+
+    def acceptance(self, is_fresh: bool) -> BeReady:
+        """Of the offer on show. `is_fresh` says that it came too lately to have been read."""
+        assert self.between
+        if is_fresh and self.between.proposer:
+            raise IllegalMove("the offer has only just changed; look, then accept it again")
+        return BeReady(self.between.offer)
 
     @property
     def is_short(self) -> bool:

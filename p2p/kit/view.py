@@ -174,6 +174,15 @@ class TableView:
         return self.start.run_by.count(self.name(self.seat)) == len(self.names) - 1
 
     @property
+    def has_hints(self) -> bool:
+        return self.playing and self.has_only_your_bots
+
+    @property
+    def may_skip(self) -> bool:
+        """Whether you are out, and nobody else would miss the rest of the game."""
+        return self.is_under_way and not self.playing and self.has_only_your_bots
+
+    @property
     def plays_on_without_you(self) -> bool:
         """Your own bots stop with you, and one other seat alone can vote nobody out."""
         if self.start is None or self.seat is None or not self.playing or self.paused:

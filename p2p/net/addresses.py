@@ -3,7 +3,10 @@
 import ipaddress
 import re
 import socket
+import struct
+import sys
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,10 +21,13 @@ MAX_HOSTS = 8  # of one machine that are told to others
 _MDNS_GROUP = ("224.0.0.251", 5353)
 _HOST_NAME = re.compile(r"(?=.*[a-z])([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _VIRTUAL = re.compile(
-    r"^(docker|br-|veth|virbr|lx[cd]br|cni|podman|tun|tap|utun|wg|ppp|zt|vmnet|vboxnet)"
-    r"|tailscale|vpn|virtual|hyper-v|wireguard",
+    r"^(docker|br-|veth|virbr|lx[cd]br|cni|podman|tun|tap|utun|ipsec|wg|ppp|zt|vmnet|vboxnet)"
+    r"|tailscale|vpn|virtual|hyper-v|wireguard|wintun|tunnel|tap-windows|openconnect|anyconnect",
     re.IGNORECASE,
 )
+# As Linux and macOS name a cable or Wi-Fi, and a bridge or a bond of those.
+_HARDWARE = re.compile(r"en|eth|wl|br[0-9]|bond")
+_SIOCGIFFLAGS, _IFF_BROADCAST, _IFF_NOARP = 0x8913, 0x2, 0x80
 
 
 class Address(NamedTuple):
@@ -116,16 +122,34 @@ def interfaces() -> list[Interface]:
             adapter.nice_name,
             ip.ip,
             up=_source_towards_lan(ip.ip) is not None,
-            virtual=ip.network_prefix == 32 or bool(_VIRTUAL.search(adapter.nice_name)),
+            virtual=ip.network_prefix == 32 or _is_virtual(adapter.nice_name),
         )
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and is_unicast(ip.ip) and not is_loopback(ip.ip)
     ]
     usual = _source_towards_lan(ANY_HOST)
-    return sorted(
-        found, key=lambda each: (each.virtual, each.host.startswith("169.254."), each.host != usual)
-    )
+
+    def doubts(each: Interface) -> tuple[bool, ...]:
+        # The default route comes last, because a VPN takes it.
+        has_no_lease = each.host.startswith("169.254.")
+        return each.virtual, has_no_lease, not _HARDWARE.match(each.name), each.host != usual
+
+    return sorted(found, key=doubts)
+
+
+def _is_virtual(name: str) -> bool:
+    """macOS names a tunnel itself, and Windows after its driver. On Linux it may have any name."""
+    if sys.platform == "linux":
+        import fcntl
+
+        # It fails if the interface has gone since it was listed.
+        with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            answer = fcntl.ioctl(probe, _SIOCGIFFLAGS, struct.pack("40s", name.encode()))
+            (flags,) = struct.unpack_from("16xH", answer)
+            if flags & _IFF_NOARP or not flags & _IFF_BROADCAST:  # so it has no neighbours
+                return True
+    return bool(_VIRTUAL.search(name))
 
 
 def _source_towards_lan(host: str) -> str | None:

@@ -21,7 +21,7 @@ _BETWEEN_HELP = (
     "ready: play the game on offer. sit out: watch it, and keep your place.",
     "propose GAME RULE=VALUE: offer another game, other rules or both, as in propose stake=10.",
     "add bot, drop bot: change your bots. kick NAME: vote to turn someone away.",
-    "count: agree to count a pending win. go on: do without players who have vanished.",
+    "go on: do without players who have vanished.",
 )
 _CALLS_HELP = "calls: list this game's. explain 2, proof 2: the second call, and its hashes."
 _ENDED_HELP = "review: the coach on your last game. story: what it hid. save: keep its record."
@@ -38,10 +38,10 @@ def _help(view: TableView) -> list[str]:
         return [*[_FOUNDER_HELP] * is_founder, _TALKING_HELP, "rules: show them. quit: leave."]
     if view.playing:
         now = [*plain_of(view.rules.game).help(view), *_IN_GAME_HELP]
-        now += ["hint: what the strong bot would do."] * view.has_only_your_bots
+        now += ["hint: what the strong bot would do."] * view.has_hints
     elif view.is_under_way:
         now = ["ready, sit out: answer now for the next game. give up: on a paused table."]
-        now += ["skip: your bots finish the game at once."] * view.has_only_your_bots
+        now += ["skip: your bots finish the game at once."] * view.may_skip
     else:
         now = list(_BETWEEN_HELP)
     return [*now, _BREAK_HELP, _LOOKING_HELP, *looking_back, _TALKING_HELP, _LEAVING_HELP]
@@ -77,7 +77,7 @@ def primer(view: TableView) -> list[str]:
     return [
         *wording_of(view.rules.game).primer(view.rules),
         "Type help for the moves, or rules for the whole game.",
-        *["Type hint to hear what the strong bot would do."] * view.has_only_your_bots,
+        *["Type hint to hear what the strong bot would do."] * view.has_hints,
     ]
 
 

@@ -15,6 +15,10 @@ STATE_WORDS: dict[PlayerState, str] = {
     "sitting-out": "sitting out",
     "away": "away",
 }
+NO_COUNT = (
+    "there is no count command any more, because a win is now proved when it is made. If a player "
+    "vanishes, the rest get new dice, and a pending win waits only for the missing secret"
+)
 EveningEvent = Queued | Between | Break | StoodIn | TableTalk
 
 

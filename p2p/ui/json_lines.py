@@ -5,9 +5,12 @@ from functools import cache
 from typing import Any
 
 import msgspec
+import msgspec.inspect
 
 from p2p import frontend
 from p2p.frontend import Command, Note, Play, Say, Submit
+from p2p.phrases import listed
+from p2p.ui.evening_words import NO_COUNT
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import MAX_LINE_BYTES, Line
 from protocol.engine.referee import Move
@@ -31,7 +34,6 @@ _AT_ANY_TIME = {
     "back": frontend.Back,
     "hand-over": frontend.HandOver,
     "take-back": frontend.HandOver,
-    "count": frontend.CountWin,
     "add-bot": frontend.AddBot,
     "drop-bot": frontend.DropBot,
 }
@@ -49,6 +51,14 @@ def _answers(game: str) -> dict[str, type[Move]]:
     return {str(move.__struct_config__.tag): move for each in games for move in each.moves}
 
 
+@cache
+def _keys_of(command: type) -> tuple[str, ...]:
+    shape = msgspec.inspect.type_info(command)
+    assert isinstance(shape, msgspec.inspect.StructType | msgspec.inspect.DataclassType)
+    # Which way a seat is handed is said by the command's name.
+    return tuple(field.encode_name for field in shape.fields if field.name != "to_bot")
+
+
 def read_command(line: str | None, game: str = DEFAULT_GAME) -> Command | Error:
     """The command on a line, or the event that refuses it."""
     if line is None:
@@ -59,8 +69,14 @@ def read_command(line: str | None, game: str = DEFAULT_GAME) -> Command | Error:
         return Error(None, f"a command is one JSON object on a line: {error}")
     prompt_id = fields["id"] if type(fields.get("id")) is int else None
     name, answers = fields.get("move"), _answers(game)
+    if name == "count":
+        return Error(prompt_id, NO_COUNT)
     if not isinstance(name, str) or not (name in answers or name in _AT_ANY_TIME):
         return Error(prompt_id, f'"move" must be one of {", ".join(answers | _AT_ANY_TIME)}')
+    known = _keys_of((answers | _AT_ANY_TIME)[name])
+    if stray := [key for key in fields if key not in ("move", "id", *known)]:
+        takes = listed(map(json.dumps, known)) if known else "no other"
+        return Error(prompt_id, f"{name} has no key {json.dumps(stray[0]):.40}; it takes {takes}")
     try:
         if name in _AT_ANY_TIME:
             fields["to_bot"] = name == "hand-over"

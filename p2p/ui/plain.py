@@ -8,12 +8,12 @@ from collections.abc import Callable
 from typing import TextIO
 
 from p2p import frontend
-from p2p.frontend import BeReady, Between, Command, Play, Proposal, Roster, Say, Scores, Submit
+from p2p.frontend import BeReady, Between, Command, Play, Proposal, Roster, Say, Submit
 from p2p.games import blank_view, plain_of
 from p2p.kit.typed import Ask, Call, Situation
 from p2p.kit.typed.words import Unreadable
 from p2p.phrases import duration
-from p2p.ui import advice, wording
+from p2p.ui import advice, leaving, wording
 from p2p.ui.line_front_end import LineFrontEnd
 from p2p.ui.lines import Line
 from p2p.ui.past_game import Shelf
@@ -59,6 +59,7 @@ class PlainFrontEnd(LineFrontEnd):
         self._games_explained: set[str] = set()
         self._prompt_at = self._offer_at = 0.0
         self._sent: Move | None = None
+        self._has_resigned = False
         self._has_answered_offer = False  # and neither a game nor another offer has come since
         self._answered: int | None = None  # a prompt whose answer is on its way to the table
         self._first_round_at = math.inf
@@ -74,6 +75,7 @@ class PlainFrontEnd(LineFrontEnd):
 
     async def finish(self) -> None:
         await self._looks.finished()
+        self._writer.write(*leaving.balance(self._view, self._has_resigned))
         self._writer.write(*self._shelf.way_back(self._view))
 
     def _write_and_ask(self, lines: list[str]) -> None:
@@ -92,7 +94,7 @@ class PlainFrontEnd(LineFrontEnd):
 
     def tell(self, event: Event) -> None:
         old = self._view
-        roster, missed, scores = old.roster, old.waiting, old.evening.scores
+        roster, missed = old.roster, old.waiting
         view = self._view = old.after(event)
         if isinstance(event, Roster) and event == roster:
             return
@@ -107,11 +109,7 @@ class PlainFrontEnd(LineFrontEnd):
             self._last_told = lines
             self._history += lines
         if self._asks and view.evening.you:
-            is_first = (roster if isinstance(event, Roster) else scores and scores.owing) in (
-                None,
-                (),
-            )
-            lines = [*lines, *self._advice(event, is_first)]
+            lines = [*lines, *self._advice(event, is_first=roster is None)]
         self._writer.write(*lines)
 
     def _keep_track(self, event: Event) -> None:
@@ -131,7 +129,7 @@ class PlainFrontEnd(LineFrontEnd):
             self._offer_at, self._has_answered_offer = now, False
 
     def _advice(self, event: Event, is_first: bool) -> list[str]:
-        """What to type now. `is_first` is whether a roster, or a debt in the scores, is news."""
+        """What to type now. `is_first` is whether no roster has come before."""
         view, evening = self._view, self._view.evening
         match event:
             case events.Prompt():
@@ -148,13 +146,11 @@ class PlainFrontEnd(LineFrontEnd):
             case events.Out(seat=view.seat) if (
                 event.reason not in ("resigned", "fault") and len(view.players) > 1
             ):
-                if view.has_only_your_bots:
+                if view.may_skip:
                     return ["Watch the rest, or type skip to go to the end."]
                 return ["Stay to watch and for the next game, or type resign to go home."]
             case events.End() if self.stays and self._shelf.folder:
                 return [advice.after_a_game(view)]
-            case Scores() if is_first and self.stays and event.owing and view.seat is not None:
-                return ["Type count to agree to count the game without that."]
             case Between() if evening.is_new_offer or evening.is_short or self._is_back():
                 return self._ringing(self._question())
             case frontend.Break() if event.seconds:
@@ -294,15 +290,13 @@ class PlainFrontEnd(LineFrontEnd):
         between = evening.between
         match command:
             case BeReady() if between:
-                if between.proposer and at < self._offer_at + FRESH_SECONDS * self.is_terminal:
-                    raise IllegalMove("the offer has only just changed; to accept, type it again")
-                command = BeReady(between.offer)
+                command = evening.acceptance(at < self._offer_at + FRESH_SECONDS * self.is_terminal)
             case BeReady() | frontend.SitOneOut() if self.stays and view.is_under_way:
                 answer = "are ready for" if isinstance(command, BeReady) else "will sit out"
                 self._writer.write(f"You {answer} the next game.")
             case Proposal():
                 command = keeping_the_tables_rules(command, view.current_rules)
-            case frontend.Hurry() if view.playing or not view.has_only_your_bots:
+            case frontend.Hurry() if not view.may_skip:
                 raise IllegalMove("you can skip to the end once you are out, against your own bots")
             case frontend.Leave() if evening.rest and view.playing:
                 self._writer.write(f"The break lasts {duration(evening.rest_left)} more, at most.")
@@ -311,6 +305,7 @@ class PlainFrontEnd(LineFrontEnd):
                     f"The table waits {duration(view.rules.grace)} for you, and may then vote you "
                     "out of this game. To be away for longer, type break before quit."
                 )
+        self._has_resigned |= isinstance(command, frontend.Resign)
         self._has_answered_offer |= bool(between) and isinstance(command, _ANSWERS)
         return command
 

@@ -9,14 +9,10 @@ import codecs
 import io
 import math
 import os
-import select
-import stat
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TextIO
 
 MAX_BACKLOG = 2**22  # characters
@@ -41,10 +37,6 @@ class Spool:
         self._stream, self._gap, self._on_broken = stream, gap, on_broken
         self.encoding = stream.encoding or "utf-8"
         self._encode = codecs.getincrementalencoder(self.encoding)("backslashreplace").encode
-        self._is_direct = False
-        with suppress(OSError):
-            is_pipe = stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
-            self._is_direct = is_pipe and "a".encode(self.encoding) == b"a"
         self._waiting: deque[str] = deque()
         self._dropped_lines = 0
         self._changed = threading.Condition()
@@ -59,8 +51,6 @@ class Spool:
         with self._changed:
             if self.broken or not text:
                 return
-            if not (self.backlog or self._dropped_lines) and self._write_at_once(descriptor, text):
-                return
             self._waiting.append(text)
             self.backlog += len(text)
             while self.backlog > MAX_BACKLOG and len(self._waiting) > 1:
@@ -71,14 +61,6 @@ class Spool:
                 self._thread = threading.Thread(target=self._run, args=(descriptor,), daemon=True)
                 self._thread.start()
             self._changed.notify_all()
-
-    def _write_at_once(self, descriptor: int, text: str) -> bool:
-        """A pipe takes a short text whole or not at all, and that spares waking the thread."""
-        if sys.platform == "linux" and hasattr(os, "RWF_NOWAIT") and self._is_direct:
-            with suppress(OSError, NotImplementedError):  # the thread reports what is wrong
-                if text.isascii() and len(text) <= select.PIPE_BUF:
-                    return os.pwritev(descriptor, [text.encode()], -1, os.RWF_NOWAIT) > 0
-        return False
 
     def wait(self, seconds: float | None = None) -> None:
         """Blocks until all is written, or for this long."""
@@ -94,9 +76,14 @@ class Spool:
     def _run(self, descriptor: int) -> None:
         try:
             # Unbuffered, and on its own descriptor: stuck here, it holds no lock that exit needs.
-            with open(os.dup(descriptor), "wb", buffering=0) as output:
-                while self._write_some(output):
-                    pass
+            own = os.dup(descriptor)
+            try:
+                # A file that is opened on a Windows console never closes its descriptor.
+                with open(own, "wb", buffering=0, closefd=False) as output:
+                    while self._write_some(output):
+                        pass
+            finally:
+                os.close(own)
         except OSError:
             with self._changed:
                 self.broken, self.backlog = True, 0

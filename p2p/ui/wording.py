@@ -200,8 +200,5 @@ def result(event: events.End, view: TableView) -> list[str]:
         return ["Tainted: a player used dice that they did not hold, so this game does not count."]
     if event.result == "unverified":
         debtors = evening_words.owing(map(view.name, event.owing or event.unverified))
-        return [
-            f"Unverified: {debtors}, so the game is pending. It counts when that comes in, or "
-            "if all the other players agree."
-        ]
+        return [f"Unverified: {debtors}, so the game is pending. It counts when that comes in."]
     return [f"Verified: {wording_of(view.rules.game).checked} checks out."]

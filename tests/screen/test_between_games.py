@@ -9,7 +9,6 @@ from p2p.frontend import (
     Back,
     BeReady,
     Break,
-    CountWin,
     DropBot,
     GiveUp,
     Guest,
@@ -66,11 +65,11 @@ async def test_sixteen_people_a_long_offer_and_every_payment_fit_80_by_24():
 async def test_each_key_between_games():
     async with sitting() as table:
         await table.show(scores(TRIO, owing=("Cleo",)), between(names=TRIO, offer=4))
-        assert "7+1?" in table.text and "though Cleo owes their secret" in table.text
+        assert "7+1?" in table.text and "Count" not in table.text
         await table.press("s", "r", "+", "-", "down", "-", "down", "x", "c", "q")
         assert table.commands == [
             *(SitOneOut(), BeReady(4), AddBot(), DropBot(), DropBot("Pip"), TurnAway("Cleo")),
-            *(CountWin(), Leave()),
+            Leave(),
         ]
 
 
@@ -81,7 +80,7 @@ async def test_ready_never_lands_on_an_offer_that_has_just_appeared():
         await table.wait()
         await table.show(between(offer=2, proposer="Bob", stake=500))
         await table.press("r")
-        assert table.commands == [] and "The offer has just changed" in table.text
+        assert table.commands == [] and "The offer has only just changed" in table.text
         await table.wait()
         await table.press("r")
         assert table.commands == [BeReady(2)]

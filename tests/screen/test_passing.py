@@ -71,7 +71,7 @@ async def test_both_calls_are_offered_with_their_risks_and_one_is_made():
         await table.begin(*passing(), *rerolling(cup=()))
         assert "Call the empty cup: safe, and Cleo is out. Or keep quiet." in table.text
         assert "right: they are out; wrong: you" in table.text
-        await table.press("5", "a", "a")
+        await table.press("5", "a")
         assert "Re-roll [5] and accuse Cleo" in table.text
         await table.press("e", "enter")
         assert table.commands == [Play(2, Reroll((5,), "empty-cup"))]

@@ -1,8 +1,11 @@
 """The real program on a pseudo-terminal."""
 
 import os
+import re
 import select
+import signal
 
+import psutil
 import pytest
 
 from tests.harness.processes import Processes, wait_until
@@ -11,9 +14,21 @@ pty = pytest.importorskip("pty", reason="this platform has no pseudo-terminals")
 termios = pytest.importorskip("termios")
 
 
+def modes_of(terminal):
+    modes = termios.tcgetattr(terminal)
+    modes[3] &= ~termios.PENDIN  # which macOS sets when canonical mode is turned back on
+    return modes
+
+
+def stop_and_go_on(program, stop):
+    program.popen.send_signal(stop)
+    wait_until(lambda: psutil.Process(program.popen.pid).status() == psutil.STATUS_STOPPED)
+    program.popen.send_signal(signal.SIGCONT)
+
+
 def test_enter_enter_starts_a_game_that_can_be_left_for_later(tmp_path):
     ours, theirs = pty.openpty()
-    modes = termios.tcgetattr(theirs)
+    modes = modes_of(theirs)
     output = bytearray()
 
     def after(words, keys):
@@ -23,6 +38,7 @@ def test_enter_enter_starts_a_game_that_can_be_left_for_later(tmp_path):
             return words.encode() in output
 
         wait_until(shown, lambda: f"{words!r} in {bytes(output[-2000:])}")
+        assert b"Traceback" not in output and not re.search(rb"\x1b\[>[0-9]+u", output)
         output.clear()
         os.write(ours, keys)
 
@@ -32,13 +48,20 @@ def test_enter_enter_starts_a_game_that_can_be_left_for_later(tmp_path):
             program = processes.start(env=env, stdin=theirs, stdout=theirs, stderr=theirs)
             after("Play against bots", b"\r")
             after("House rules", b"\r")
+            after("Bid higher", b"\x0c")
+            for stop in (signal.SIGSTOP, signal.SIGTSTP):
+                after("Bid higher", b"")  # drawn again, after Ctrl-L and after a stop
+                stop_and_go_on(program, stop)
             after("Bid higher", b"q")
             after("Come back later", b"l")
-            after("Press Enter for the menu", b"\r")
+            after("Press Enter for the menu", b"")
+            # Ctrl-Z and fg would run the handlers of a table that is gone.
+            program.popen.send_signal(signal.SIGCONT)
+            os.write(ours, b"\r")
             after("1 unfinished game", b"q")
             after("\x1b[?1049l", b"")  # back on the shell's own screen
             assert program.wait() == 0
-        assert termios.tcgetattr(theirs) == modes
+        assert modes_of(theirs) == modes
     finally:
         os.close(ours)
         os.close(theirs)

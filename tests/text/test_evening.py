@@ -10,7 +10,6 @@ from p2p.frontend import (
     Back,
     BeReady,
     Break,
-    CountWin,
     DropBot,
     GiveUp,
     Guest,
@@ -36,8 +35,9 @@ from p2p.ui.plain import PlainFrontEnd
 from p2p.ui.rules_text import in_words
 from p2p.ui.typed import parse
 from protocol import events
+from protocol.errors import BadSetting
 from protocol.evening.events import Payment
-from protocol.games import GAMES
+from protocol.games import GAMES, house_rules
 from protocol.games.liars_dice.moves import Bid
 from protocol.games.underground.events import PassPrompt, RerollPrompt
 from protocol.games.underground.moves import Pass
@@ -62,12 +62,14 @@ PASSING = (
     ("lines", "meaning"),
     [
         ("ready|I'm ready!|I am ready|again|Play again|yes", BeReady()),
-        ("sit out|Sit-out|I'll sit this one out", SitOneOut()),
+        (
+            "sit out|Sit-out|I'll sit this one out|no|No, thanks.|n|not ready|I'm not ready",
+            SitOneOut(),
+        ),
         ("break|take a break|PAUSE", TakeBreak()),
         ("back|I'm back|end the break", Back()),
         ("hand over|hand-over|let a bot play", HandOver(True)),
         ("take back|take my seat back", HandOver(False)),
-        ("count|count the win", CountWin()),
         ("go on|go-on|give up", GiveUp()),
         ("add bot|add-bot|Add a bot.|add another bot", AddBot()),
         ("add easy bot|add an easy bot|add bot easy", AddBot("easy")),
@@ -100,6 +102,7 @@ def test_the_evenings_words(lines, meaning):
         ("propose", "Propose a game"),
         ("propose poker stake=3", "'poker' is no game.*liars-dice, dudo or underground"),
         ("add genius bot", "easy, normal or strong"),
+        ("Count the win", "a win is now proved when it is made"),
         ("kick Dee", "Which player"),
         ("идгаа", "keyboard layout"),
     ],
@@ -154,6 +157,36 @@ async def test_another_game_keeps_the_tables_own_rules():
 
 
 @in_loop
+async def test_naming_the_game_on_offer_keeps_its_rules():
+    async with seated(between(game="dudo", dice=1, stake=5), terminal=True) as stage:
+        (sent,), _ = await stage.type("propose Perudo stake=1,000, turn=2m")
+        rules = house_rules(sent.game, sent.rules)
+        assert (rules.game, rules.dice, rules.stake, rules.turn) == ("dudo", 1, 1000, 120)
+
+
+@pytest.mark.parametrize(
+    ("rule", "typed", "value"),
+    [
+        ("stake", "1,000|1 000|1_000|1'000|1k|1,000 Chips|１０００", 1000),
+        ("stake", "none|0 chips", 0),
+        ("turn", "90|90s|90 Seconds|1m30s|1 min 30 sec|1.5m|1:30", 90),
+        ("turn", "off|no limit", 0),
+        ("grace", "1h|60 minutes|3,600", 3600),
+        ("stake", "1,00|1.5|1.000|10,0000|2m|-5|2,000,000|", None),
+        ("turn", "1.5|0.5s|2 m m|25h|1:75|m|", None),
+        ("dice", "2m|none", None),
+    ],
+)
+def test_numbers_are_read_as_people_write_them_or_refused(rule, typed, value):
+    for text in typed.split("|"):
+        if value is None:
+            with pytest.raises(BadSetting, match=f"{rule} may be"):
+                house_rules("dudo", {rule: text})
+        else:
+            assert (rule, str(value)) in house_rules("dudo", {rule: text}).settings
+
+
+@in_loop
 async def test_a_pending_win_names_who_owes_and_the_scores_say_who_pays_whom():
     end = events.End((1,), "passed", "unverified", "", (0, 2), owing=(2,))
     async with seated(start("underground"), terminal=True) as stage:
@@ -164,7 +197,6 @@ async def test_a_pending_win_names_who_owes_and_the_scores_say_who_pays_whom():
             "Chips: Ann +9, Bob +3, Cy -12.",
             "To settle up: Cy pays Ann 9; Cy pays Bob 3.",
             "Cy owes their secret, and cannot play until it is in.",
-            "Type count to agree to count the game without that.",
         ]
         stage.show(start(), dealt())
         assert "Cy pays Ann 9" in (await stage.type("scores"))[1]
@@ -205,6 +237,8 @@ async def test_any_seat_can_say_how_a_late_friend_joins():
     async with seated(seat, start(), dealt(), terminal=True) as stage:
         _, told = await stage.type("table")
         assert told.endswith("undercup join 7-amber-otter-lamp --at 10.0.0.2:4000")
+        stage.show(Seated("Ann", "7-amber-otter-lamp", "10.0.0.9:4000"))
+        assert (await stage.type("table"))[1].endswith("--at 10.0.0.9:4000")
 
 
 @in_loop

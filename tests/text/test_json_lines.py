@@ -43,14 +43,14 @@ from tests.harness.staging import bid_prompt, in_loop, staged, start
         ({"move": "break"}, frontend.TakeBreak()),
         ({"move": "back"}, frontend.Back()),
         ({"move": "hand-over"}, frontend.HandOver(True)),
-        ({"move": "take-back", "to_bot": True}, frontend.HandOver(False)),
-        ({"move": "count"}, frontend.CountWin()),
+        ({"move": "take-back"}, frontend.HandOver(False)),
         ({"move": "add-bot", "level": "easy"}, frontend.AddBot("easy")),
         ({"move": "drop-bot"}, frontend.DropBot()),
     ],
 )
-def test_each_command_is_read_and_unknown_fields_are_ignored(fields, command):
-    assert read_command(json.dumps(fields | {"later": {"field": [1.5]}})) == command
+def test_each_command_is_read_and_no_key_is_dropped_in_silence(fields, command):
+    assert read_command(json.dumps({"id": 1} | fields)) == command
+    assert 'no key "later"' in read_command(json.dumps(fields | {"later": [1.5]})).message
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,11 @@ def test_each_command_is_read_and_unknown_fields_are_ignored(fields, command):
         ('{"id": 7, "move": "say", "text": "\\u001b[2J"}', 7, "control"),
         ('{"move": "propose", "rules": ["stake"]}', None, "rules"),
         ('{"move": "propose", "rules": {"stake": 2.5}}', None, "rules"),
+        ('{"move": "propose", "game": "dudo", "Rules": {}}', None, '"Rules"; it takes "game" and'),
+        ('{"move": "propose", "game": "dudo", "stake": 24}', None, '"stake"'),
+        ('{"id": 7, "move": "reroll", "dice": [], "Call": "empty-cup"}', 7, '"Call"'),
+        ('{"move": "take-back", "to_bot": true}', None, '"to_bot"'),
+        ('{"move": "count"}', None, "a win is now proved when it is made"),
         ('{"move": "add-bot", "level": "genius"}', None, "level"),
         ('{"move": "ready", "offer": "2"}', None, "offer"),
         ('{"move": "say", "text": 5}', None, "text"),

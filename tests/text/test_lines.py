@@ -134,3 +134,13 @@ def test_lines_keep_their_order_as_a_pipe_fills_and_drains(encoding):
             writer.write(line)
         assert [source.readline().removesuffix("\n") for _ in lines] == lines
         writer.flush()
+
+
+def test_a_spool_that_falls_idle_closes_its_descriptor():
+    reading, writing = os.pipe()
+    with open(reading) as source:
+        with open(writing, "w") as sink:
+            writer = LineWriter(sink)
+            writer.write("one")
+            writer.flush()
+        assert source.read() == "one\n"  # which ends only once no writer is left

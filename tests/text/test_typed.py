@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, StartNow, TurnAway
+from p2p.frontend import BeReady, GiveUp, Leave, Resign, Say, SitOneOut, StartNow, TurnAway
 from p2p.games.liars_dice.view import bid_words
 from p2p.kit.typed import Ask, Call, Situation
 from p2p.kit.typed.words import Unreadable
@@ -128,7 +128,7 @@ def test_chat_is_kept_as_typed_and_is_never_a_move():
 
 def test_yes_and_no_answer_only_the_offer_of_a_rematch():
     after = Situation("liars-dice", match_over=True)
-    assert (parse("Yes", after), parse("n", after)) == (BeReady(), Leave())
+    assert (parse("Yes", after), parse("n", after)) == (BeReady(), SitOneOut())
     assert (parse("again", after), parse("quit", after)) == (BeReady(), Leave())
     with pytest.raises(Unreadable):
         parse("no", BIDDING)

@@ -7,13 +7,18 @@ from collections.abc import Callable
 
 from p2p import frontend
 from p2p.frontend import BeReady, GiveUp, Leave, Play, Resign, StartNow, Submit, TurnAway
+from p2p.kit.screen.draft import FACE_KEYS
 from p2p.kit.view import TableView
+from p2p.phrases import standing_alone
 from p2p.ui.screen.state import Sheet, TableState
 from p2p.ui.typed import LAYOUT_HINT
 from protocol.engine.referee import Move
+from protocol.errors import IllegalMove
 
 _SCROLLS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
 _RECALLS = {"left": -1, "←": -1, "right": 1, "→": 1}
+# A terminal never says whether it let a program reach the clipboard.
+_COPIED = "Copied the join line. If it does not paste, hold Shift (on a Mac, Fn) and drag over it."
 _QUIT_KEYS = ("q", "ctrl+c")
 _SHEETS: dict[str, Sheet] = {"?": "rules", "w": "scores", "m": "keys"}
 
@@ -25,8 +30,9 @@ class Actions:
         submit: Submit,
         propose: Callable[[], None],
         look: Callable[[str], bool],
+        copy: Callable[[str], None],
     ) -> None:
-        self._propose, self._look = propose, look
+        self._propose, self._look, self._copy = propose, look, copy
         self._state = state
         self._submit = submit
 
@@ -39,9 +45,11 @@ class Actions:
         return self._view.end is not None and self._view.evening.between is None
 
     def do(self, action: str, at: float) -> None:
-        """`at` is when the player did it, which may be before the latest events."""
+        """`at` is when the key went down, which may be before the latest events."""
         state = self._state
         state.notice = ""
+        if action == "escape":
+            state.unsettle()  # over a slow link, Alt+d comes as Escape and then d
         if len(action) == 1 and action.isalpha() and not action.isascii():
             state.notice = LAYOUT_HINT
         elif state.quitting:
@@ -99,10 +107,11 @@ class Actions:
         state, evening = self._state, self._view.evening
         if evening.between is None or not state.has_seat:
             return
-        if action == "r" and evening.between.proposer and not state.was_steady(at):
-            state.notice = "The offer has just changed. Look, then press r again."
-        elif action == "r":
-            self._submit(BeReady(evening.between.offer))
+        if action == "r":
+            try:
+                self._submit(evening.acceptance(is_fresh=not state.was_steady(at)))
+            except IllegalMove as reason:
+                state.notice = standing_alone(str(reason))
         elif action == "s":
             self._submit(frontend.SitOneOut())
         elif action == "n":
@@ -112,8 +121,6 @@ class Actions:
             self._submit(frontend.AddBot())
         elif action == "-":
             self._submit(frontend.DropBot((state.has_chosen_own_bot and state.chosen_guest) or ""))
-        elif action == "c":
-            self._submit(frontend.CountWin())
         else:
             self._choose_guest(action, [name for name in evening.states if name != evening.you])
 
@@ -149,6 +156,9 @@ class Actions:
         elif action == "j":
             state.has_bell = not state.has_bell
             state.tell(f"The bell is {'on' if state.has_bell else 'off'}.")
+        elif action == "y" and (invitation := self._view.evening.invitation):
+            self._copy(invitation)
+            state.tell_at_length(_COPIED)
         elif action in _SHEETS or (state.sheet and action in ("escape", "esc", "enter")):
             wanted: Sheet = _SHEETS.get(action, "")
             state.sheet, state.sheet_scroll = "" if wanted == state.sheet else wanted, 0
@@ -206,10 +216,14 @@ class Actions:
         if draft is None or (state.dice_hidden and draft.picks_for):
             return
         if action != "enter":
+            before = draft.move, draft.lacks
             state.notice = draft.edit(action)
-            state.draft_touched = True
+            is_picked = action in FACE_KEYS and not state.notice  # though it was the face on offer
+            state.draft_touched |= is_picked or (
+                action != "escape" and (draft.move, draft.lacks) != before
+            )
         elif not state.draft_touched and not state.was_steady(at):
-            state.notice = "The table has just moved on. Look, then press Enter again."
+            state.notice = "The table has just moved on. Let go, look, then press Enter again."
         elif draft.lacks:
             state.notice = draft.lacks
         else:

@@ -13,16 +13,17 @@ from textual.widgets import Input
 from p2p.frontend import Hold, Leave, Proposal, Say, Submit
 from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
-from p2p.ui.screen.bars import draw_notice, draw_status, draw_title
+from p2p.ui.screen.bars import draw_notice, draw_status, draw_title, notice_of
 from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.controls import draw_controls
-from p2p.ui.screen.fields import Entry, one_line
+from p2p.ui.screen.fields import Entry, one_line, typed_text
 from p2p.ui.screen.forms import ProposalForm
 from p2p.ui.screen.hand import draw_hand
 from p2p.ui.screen.keys import draw_keys
 from p2p.ui.screen.log import draw_log
 from p2p.ui.screen.panel import Acted, Panel
 from p2p.ui.screen.past_keys import PastKeys
+from p2p.ui.screen.presses import Presses
 from p2p.ui.screen.ring import draw_ring
 from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
 from p2p.ui.screen.state import TableState
@@ -46,7 +47,10 @@ class TableApp(UndercupApp[None]):
         self._state = state
         self._submit = submit
         self._looks = PastKeys(self, state, self.state_changed)
-        self._actions = Actions(state, submit, self._open_form, self._looks.do)
+        self._actions = Actions(
+            state, submit, self._open_form, self._looks.do, self.copy_to_clipboard
+        )
+        self._presses = Presses()
         self._is_holding = False
         self._finished = False
         self._redraw_due = False
@@ -122,7 +126,7 @@ class TableApp(UndercupApp[None]):
         self._panels["sheet"].display = covered
         self._panels["log"].set_class(covers_log(state), "covered")
         self._notice_drawn = state.notice
-        long_notice = self._chat.disabled and len(state.notice) > self.size.width - 4
+        long_notice = self._chat.disabled and len(notice_of(state)) > self.size.width - 4
         self._panels["notice"].set_class(long_notice, "long")
         self._panels["keys"].set_class(long_notice or not self._chat.disabled, "covered")
         for panel in self._panels.values():
@@ -168,38 +172,42 @@ class TableApp(UndercupApp[None]):
     def on_paste(self, event: events.Paste) -> None:
         """Pasted text can only be meant for the chat line."""
         if self._state.may_talk and not self._is_covered:
-            self._act("t", event)
+            self._act("t", self._state.clock())
             self._chat.insert_text_at_cursor(one_line(event.text))
 
     def on_key(self, event: events.Key) -> None:
+        printable = event.character if event.is_printable and event.key != "space" else None
+        action = (printable or event.key).lower()
+        at = self._pressed_at(action, event)  # even on another screen, which it may be held past
         if self._is_covered:
             return
         if self._chat.disabled:
-            printable = event.character if event.is_printable and event.key != "space" else None
-            self._act((printable or event.key).lower(), event)
+            self._act(action, at)
         elif event.key == "escape":
             self._close_chat()
         else:
             # The chat line missed this key: it came hard on the heels of `t`, or after a click.
             self.screen.set_focus(self._chat)
-            if event.is_printable and event.character:
-                self._chat.insert_text_at_cursor(event.character)
+            self._chat.insert_text_at_cursor(typed_text(event))
 
     def on_acted(self, event: Acted) -> None:
-        self._act(event.action, event)
+        self._act(event.action, self._pressed_at(event.action, event))
 
     def action_interrupt(self) -> None:
         self._uncover()
         self._close_chat()
-        self._act("ctrl+c", Message())
+        self._act("ctrl+c", self._state.clock())
 
-    def _act(self, action: str, event: Message) -> None:
+    def _pressed_at(self, action: str, event: Message) -> float:
+        age = Message().time - event.time
+        return self._presses.began(action, self._state.clock() - age)
+
+    def _act(self, action: str, at: float) -> None:
         if action == "t" and self._state.may_talk:
             self._chat.disabled = False
             self.screen.set_focus(self._chat)
         else:
-            age = Message().time - event.time
-            self._actions.do(action, self._state.clock() - age)
+            self._actions.do(action, at)
         self._redraw()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -9,7 +9,7 @@ from p2p.kit.screen.colours import ACCENT, BAD, CHOSEN
 from p2p.kit.screen.lines import BLANK, row, spread, text, wrapped
 from p2p.kit.sentences import who
 from p2p.phrases import listed
-from p2p.ui import evening_words
+from p2p.ui import evening_words, leaving
 from p2p.ui.screen import between
 from p2p.ui.screen.cards import Story
 from p2p.ui.screen.state import TableState
@@ -98,9 +98,14 @@ def _whose_move(state: TableState) -> str:
     return between.waiting_for([who(view, seat) for seat in others])
 
 
+def notice_of(state: TableState) -> str:
+    return (state.quitting and leaving.cost(state.view)) or state.notice
+
+
 def draw_notice(state: TableState, width: int, height: int) -> list[Content]:
-    if state.notice:
-        return wrapped(text(f"! {state.notice}", ACCENT if state.is_news else BAD), width)
+    if notice := notice_of(state):
+        is_news = state.is_news and not state.quitting
+        return wrapped(text(f"! {notice}", ACCENT if is_news else BAD), width)
     if state.odds_shown and state.view.start and not state.view.end and not state.card:
         odds = "hidden with your dice" if state.dice_hidden else state.game.odds(state.view, state)
         return [text(f"Odds: {odds}", "$primary")]

@@ -1,9 +1,10 @@
 """The theme, and the app that both the menu and the table start from."""
 
 import os
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.app import App
+from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
 from p2p.ui.screen.driver import SteadyDriver
@@ -28,6 +29,7 @@ _THEME = Theme(
 class UndercupApp(App[Result]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False  # a double click on a die would select the text around it
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+l", "redraw", priority=True)]
 
     def __init__(self) -> None:
         # Under NO_COLOR Textual paints a theme in greys, unless it uses the terminal's own colours.
@@ -35,6 +37,9 @@ class UndercupApp(App[Result]):
         self.register_theme(_THEME)
         self.theme = "ansi-dark" if self.no_color else _THEME.name
         self.animation_level = "none"
+
+    def action_redraw(self) -> None:
+        self.refresh(layout=True)
 
     async def drained(self) -> None:
         """Waits until the terminal has taken all that was drawn."""

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from p2p.kit.screen.colours import BAD, CHOSEN, GOOD, QUIET, STRONG
+from p2p.kit.screen.colours import CHOSEN, GOOD, QUIET, STRONG
 from p2p.kit.screen.lines import BLANK, button, buttons, clickable, note, row, text, wrapped
 from p2p.phrases import listed
 from p2p.ui import evening_words
@@ -74,7 +74,7 @@ def draw_choices(state: TableState) -> list[Content]:
     assert evening.between
     if not state.has_seat:
         return []
-    mine, scores = evening.states.get(evening.you), evening.scores
+    mine = evening.states.get(evening.you)
     answers = [button("r", "Ready", STRONG)] * (mine != "ready")
     answers += [button("s", "Sit this one out", "bold")] * (mine != "sitting-out")
     lines = [buttons(*answers, button("n", "New game or rules", "bold"))]
@@ -86,10 +86,7 @@ def draw_choices(state: TableState) -> list[Content]:
         lines.append(button("x", f"Vote to turn {chosen} away"))
     else:
         lines.append(button("x", "Vote someone away:", note=note("choose them with ↑↓ or a click")))
-    if scores and scores.owing and evening.you not in scores.owing:
-        owes = note(f"though {evening_words.owing(scores.owing)}", BAD)
-        lines.append(button("c", "Count the pending game,", note=owes))
-    elif evening.has_stand_in:
+    if evening.has_stand_in:
         lines.append(
             button("k", "Take your seat back,", note=note("or the bot plays the next game"))
         )

@@ -14,6 +14,7 @@ from textual.widgets import Input, Label, OptionList
 
 from p2p.kit.screen.colours import CHOSEN, QUIET
 from p2p.kit.screen.lines import clickable, row, text
+from protocol.text import is_control
 
 
 class Choice(Widget, can_focus=True):
@@ -46,8 +47,18 @@ def one_line(pasted: str) -> str:
     return " ".join(filter(None, map(str.strip, pasted.expandtabs(1).splitlines())))
 
 
+def typed_text(event: events.Key) -> str:
+    """Textual would drop the joiners, the wide spaces, and any emoji newer than this Python."""
+    return "".join(each for each in event.character or "" if not is_control(each))
+
+
 class Entry(Input):
-    """Takes all of a paste, where Textual's own keeps only the first line."""
+    """Takes any character, and all of a paste, where Textual's own keeps only the first line."""
+
+    def on_key(self, event: events.Key) -> None:
+        if not event.is_printable and (typed := typed_text(event)):
+            event.stop()
+            self.replace(typed, *self.selection)
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = one_line(event.text) if len(event.text.splitlines()) > 1 else event.text

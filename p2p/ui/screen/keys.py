@@ -20,7 +20,7 @@ def _keys(state: TableState) -> list[Key]:
     view, evening = state.view, state.view.evening
     is_seated, is_on = state.has_seat and evening.has_begun, view.is_under_way
     has_rules = bool(view.start or view.roster or evening.between)
-    has_hints = state.has_seat and view.playing and view.has_only_your_bots
+    has_hints = state.has_seat and view.has_hints
     hide = "show" if state.dice_hidden else "hide"
     stand_in = "Take your seat back" if evening.has_stand_in else "Let a bot play your seat"
     ends = "End" if evening.rest and evening.rest.name == evening.you else "Vote to end"
@@ -42,6 +42,10 @@ def _keys(state: TableState) -> list[Key]:
         (Key("e", "", "Save the game's record and web page"), state.game_just_ended),
         (Key("k", "", stand_in), is_seated and (view.playing or evening.has_stand_in)),
         (Key("f", "", "Skip to the end of this game"), state.may_skip),
+        (
+            Key("y", "copy" * (not evening.has_begun), "Copy the join line, for a friend"),
+            evening.invitation,
+        ),
         (Key("j", "", f"Turn the bell {'off' if state.has_bell else 'on'}"), state.has_seat),
         (Key("PageUp", "", "Scroll the log back"), evening.has_begun),
     )

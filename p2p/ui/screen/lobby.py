@@ -48,7 +48,7 @@ def _invitation(lobby: Lobby) -> list[Content]:
     others = ", ".join(address for address in lobby.addresses if address != lobby.address)
     return [
         BLANK,
-        row("The others run:         undercup join ", text(lobby.code, STRONG)),
+        clickable(row("The others run:         undercup join ", text(lobby.code, STRONG)), "y"),
         row("If that finds nothing, add: ", text(f"--at {lobby.address}", "bold")),
         text(f"This machine also listens on {others}" if others else "", QUIET),
     ]

@@ -10,6 +10,7 @@ from p2p.kit.screen.dice import dice_that_fit, solid_die
 from p2p.kit.screen.lines import (
     BLANK,
     beside,
+    button,
     card,
     centred,
     clickable,
@@ -58,7 +59,10 @@ def _sheet(state: TableState, width: int, height: int) -> list[Content]:
     if state.sheet == "scores":
         scores = draw_scores(view.evening.scores, view.evening.you, width, height)
         if invitation := view.evening.invitation:
-            invite = [text("A late friend runs:", QUIET), text(invitation)]
+            invite = [
+                row(text("A late friend runs:  ", QUIET), button("y", "Copy", QUIET)),
+                clickable(text(invitation), "y"),
+            ]
             scores += [BLANK, *(line.pad_left(1) for line in paragraphs(invite, width - 2))]
         return scores
     if state.sheet == "keys":

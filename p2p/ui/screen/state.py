@@ -225,9 +225,7 @@ class TableState:
 
     @property
     def may_skip(self) -> bool:
-        view = self.view
-        is_out = view.is_under_way and not view.playing and view.has_only_your_bots
-        return is_out and self.has_seat and not self.is_skipping
+        return self.view.may_skip and self.has_seat and not self.is_skipping
 
     @property
     def may_give_up(self) -> bool:

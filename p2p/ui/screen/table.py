@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from p2p.frontend import Submit
 from p2p.invocation import command_at_home
-from p2p.ui import wording
+from p2p.ui import leaving, wording
 from p2p.ui.lines import LineWriter
 from p2p.ui.past_game import Shelf
 from p2p.ui.screen.app import TableApp
@@ -70,8 +70,11 @@ class ScreenFrontEnd:
         # A pending result may have been settled since.
         is_settled = view.evening.scores is not None and not view.evening.scores.owing
         is_stale = is_settled and view.end and view.end.owing
-        for event in (None if is_stale else view.end, view.evening.scores):
-            for line in wording.describe(event, view) if event else ():
-                writer.write(line)
+        if view.end and not is_stale:
+            writer.write(*wording.describe(view.end, view))
+        balance = leaving.balance(view, self.state.resigned)
+        if scores := view.evening.scores:
+            writer.write(*["Before this game:"] * bool(balance), *wording.describe(scores, view))
+        writer.write(*balance)
         writer.write(*self.state.shelf.way_back(view))
         await writer.drained()

@@ -16,6 +16,8 @@ from p2p.frontend import BeReady, Command, Leave, Say
 from p2p.games import plain_of
 from p2p.kit.typed import Ask, Call, Situation
 from p2p.kit.typed.words import LEAD_INS, Unreadable, amount, fold, split, without_opening
+from p2p.phrases import standing_alone
+from p2p.ui.evening_words import NO_COUNT
 from p2p.ui.typed.evening import read_naming
 from protocol.engine.referee import Move
 from protocol.errors import BadText
@@ -67,16 +69,22 @@ _PHRASES: dict[Typed, str] = {
     frontend.GiveUp(): "giveup goon goonwithoutthem",
     Leave(): "quit exit leave",
     frontend.StartNow(): "start startnow begin",
-    BeReady(): "ready amready again playagain rematch dealmein",
-    frontend.SitOneOut(): "sitout sitoneout sitthisoneout dealmeout",
+    BeReady(): "ready amready again playagain rematch dealmein countmein",
+    frontend.SitOneOut(): (
+        "sitout sitoneout sitthisoneout sittingout dealmeout countmeout notready amnotready unready"
+    ),
     frontend.TakeBreak(): "break takeabreak pause brb",
     frontend.Back(): "back amback endbreak endthebreak unpause",
     frontend.HandOver(True): "handover handovermyseat letabotplay",
     frontend.HandOver(False): "takeback takeitback takebackmyseat takemyseatback",
-    frontend.CountWin(): "count countit countwin countthewin",
     frontend.Hurry(): "skip skiptotheend",
 }
-_AFTER_MATCH: dict[Typed, str] = {BeReady(): "yes y", Leave(): "no n q"}
+_AFTER_MATCH: dict[Typed, str] = {
+    BeReady(): "yes y yeah yep sure",
+    frontend.SitOneOut(): "no n nope nah nothanks nothankyou notnow notthisone notthistime",
+    Leave(): "q",
+}
+_COUNT = ("count", "countit", "countwin", "countthewin")
 _SAY = re.compile(r"\W*(?:say|chat)(?:\s*:|,|\s|$)(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -118,6 +126,8 @@ def parse(line: str, situation: Situation) -> Typed:
     for typed, phrases in (*_PHRASES.items(), *answers.items()):
         if "".join(words) in phrases.split():
             return typed
+    if "".join(words) in _COUNT:
+        raise Unreadable(standing_alone(NO_COUNT))
     if look := _about_a_call(words):
         return look
     try:

@@ -44,9 +44,12 @@ def _proposal(text: str) -> Proposal:
 
 
 def keeping_the_tables_rules(proposal: Proposal, now: HouseRules) -> Proposal:
-    """A change of game leaves the clocks, the length of a match and the stake as they are."""
+    """A change of game leaves the clocks, the length of a match and the stake as they are.
+
+    Naming the game that is on offer is no change, and leaves all of its rules.
+    """
     own = {option.name for option in EVERY_TABLE} if proposal.game else ()
-    kept = {name: value for name, value in now.changed if name in own}
+    kept = {name: value for name, value in now.changed if name in own or proposal.game == now.game}
     return Proposal(proposal.game, {**kept, **proposal.rules})
 
 

@@ -25,7 +25,7 @@ from protocol.games.underground.events import (
 
 
 def _new_draft(prompt: PassPrompt | RerollPrompt, view: PassingView) -> PassDraft | RerollDraft:
-    return PassDraft(prompt) if isinstance(prompt, PassPrompt) else RerollDraft(prompt)
+    return PassDraft(prompt) if isinstance(prompt, PassPrompt) else RerollDraft(prompt, view.right)
 
 
 def _seat(view: PassingView, state: ScreenState, seat: int, width: int) -> Content:

@@ -12,6 +12,7 @@ from p2p.phrases import dice_count
 from protocol.games.underground.rules import is_win
 
 _NAME_WIDTH = 12
+_CHANGING = "← → or a click accuses someone else, or nobody. 1 to 6 picks dice to roll."
 
 
 def _passing(view: PassingView, draft: PassDraft) -> list[Content]:
@@ -49,7 +50,7 @@ def _rerolling(view: PassingView, draft: RerollDraft) -> list[Content]:
     accused = "" if draft.accused is None else shortened(view.name(draft.accused), _NAME_WIDTH)
     call = {None: "", "empty-cup": "and call the empty cup", "no-dice": f"and accuse {accused}"}
     lines = [
-        text("Pick dice to roll again: press a face, 1 to 6, or click."),
+        text(_CHANGING if accused else "Pick dice to roll again: press a face, 1 to 6, or click."),
         button("Enter", roll, STRONG, note(call[draft.call], BAD)),
     ]
     if draft.empty_cup:

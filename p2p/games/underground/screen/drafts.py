@@ -102,10 +102,11 @@ class PassDraft(DiceDraft):
 class RerollDraft(DiceDraft):
     picks_for = "roll"
 
-    def __init__(self, prompt: RerollPrompt) -> None:
+    def __init__(self, prompt: RerollPrompt, passer: int | None) -> None:
         super().__init__(prompt.dice, len(prompt.dice))
         self.empty_cup = prompt.empty_cup
-        self.suspects = prompt.accusable
+        # First the neighbour whose cups you have counted.
+        self.suspects = sorted(prompt.accusable, key=lambda seat: seat != passer)
         self.call: Literal["empty-cup", "no-dice"] | None = None
         self.accused: int | None = None
 
