@@ -8,7 +8,6 @@ import msgspec
 
 from protocol.evening.commands import Back as Back
 from protocol.evening.commands import BeReady as BeReady
-from protocol.evening.commands import CountWin as CountWin
 from protocol.evening.commands import GiveUp as GiveUp
 from protocol.evening.commands import HandOver as HandOver
 from protocol.evening.commands import Play as Play
