@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from p2p.bots.levels import strategy_for
-from p2p.games import blank_view, report_of
+from p2p.games import blank_view, report_of, wording_of
 from p2p.kit.interface import Chosen
 from p2p.kit.report.facts import working_of
 from p2p.kit.strategy import Adviser
@@ -74,7 +74,9 @@ class Coach:
         self._view.after(event)
 
     def hint(self, prompt: Prompt) -> str:
-        return f"The strong bot would {self._words(self.adviser.advise(prompt).move)}."
+        move, view = self.adviser.advise(prompt).move, self._view.after(prompt)
+        reason = wording_of(view.rules.game).reason_for(view, move)
+        return f"The strong bot would {self._words(move)}. {reason}".strip()
 
     def judge(self, prompt: Prompt, move: Move) -> Judged:
         self._view.after(prompt)

@@ -139,6 +139,7 @@ class Recap(Event, frozen=True, tag="recap"):
     """After a resume, following `Round`: every `Out` so far, and this round's other events."""
 
     events: tuple[Event, ...]
+    earlier: tuple[Event, ...] = ()  # the rounds before this one, each from its `Round`
 
 
 class Step(Event, frozen=True, tag="step"):

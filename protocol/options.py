@@ -24,7 +24,7 @@ def folded(name: str) -> str:
     return re.sub(r"[\s'’`_-]", "", name.casefold())
 
 
-def _number(text: str) -> int | None:
+def whole_number(text: str) -> int | None:
     """A whole number, with or without marks between its thousands."""
     is_whole = re.fullmatch(r"\d{1,9}|[1-9]\d{0,2}([,_'’ ]\d{3}){1,2}", text)
     return int(re.sub(r"\D", "", text)) if is_whole else None
@@ -34,14 +34,14 @@ def _chips(text: str) -> int | None:
     text = re.sub(r" ?chips?$", "", text)
     if thousands := re.fullmatch(r"(\d{1,6}) ?k", text):
         return int(thousands[1]) * 1000
-    return 0 if text in _NOTHING else _number(text)
+    return 0 if text in _NOTHING else whole_number(text)
 
 
 def _seconds(text: str) -> int | None:
     """`90`, `90s`, `1m30s`, `1.5 minutes` or `1:30`."""
     text = re.sub(r"^(\d+):([0-5]\d)$", r"\1m\2s", text)
     if not (text and (spans := _SPANS.fullmatch(text))):
-        return 0 if text in (*_NOTHING, "no limit") else _number(text)
+        return 0 if text in (*_NOTHING, "no limit") else whole_number(text)
     lengths = zip(spans.groups("0"), (3600, 60, 1), strict=True)
     seconds = sum(Fraction(amount) * length for amount, length in lengths)
     return int(seconds) if seconds == int(seconds) else None
@@ -58,7 +58,7 @@ class Option:
     since: int = 2  # the first protocol version that has it
     synonyms: Mapping[str, str] = field(default_factory=dict, compare=False)
     read: Callable[[str], object] = str  # for values that are neither numbers nor a switch
-    number: Callable[[str], int | None] = _number  # reads a number as people type it
+    number: Callable[[str], int | None] = whole_number  # reads a number as people type it
 
     @property
     def allowed(self) -> str:

@@ -8,9 +8,19 @@ import click
 
 from p2p.cli.past import one_of_each, summary
 from p2p.cli.status import Status
+from p2p.net.addresses import parse_bind
 from p2p.peer import signals
 from p2p.store.home import Home
 from p2p.ui.screen.menu import SavedGame, choose
+
+
+async def _nearby_tables() -> list[str]:
+    """It looks where `join` would, so it keeps to the same two variables."""
+    from p2p.net.finding import open_tables
+
+    is_off = click.types.BoolParamType.str_to_bool(os.environ.get("UNDERCUP_NO_DISCOVERY", ""))
+    bind = parse_bind(os.environ.get("UNDERCUP_BIND"), discovers=is_off is False)
+    return list(map(str, await open_tables(bind)))
 
 
 def offer_menu(run: Callable[[Sequence[str]], int]) -> int:
@@ -23,6 +33,7 @@ def offer_menu(run: Callable[[Sequence[str]], int]) -> int:
             home.player_name(),
             [SavedGame(past.table, summary(past), past.folder) for past in unfinished],
             [SavedGame(past.table, summary(past), past.folder) for past in one_of_each(games)],
+            _nearby_tables,
         )
         if arguments is None:
             return Status.DONE

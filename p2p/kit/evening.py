@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from p2p.frontend import BeReady, Between, Break, Lobby, Queued, Roster, Scores, Seated, StoodIn
 from p2p.invocation import command
+from protocol.clock import PausableClock
 from protocol.errors import IllegalMove
 from protocol.evening.events import PlayerState
 from protocol.events import Event, Start
@@ -26,8 +27,7 @@ class EveningView:
         self._answer_by: float | None = None
         self._rest_until = 0.0
         self._is_held = False
-        self._stopped_at: float | None = None
-        self._stood_for = 0.0
+        self._table_clock = PausableClock()
 
     def apply(self, event: Event) -> None:
         self.has_begun |= isinstance(event, Start | Queued | Between | Scores)
@@ -59,13 +59,11 @@ class EveningView:
         self._stop_or_start()
 
     def _stop_or_start(self) -> None:
-        now = self._table_time()
-        self._stood_for = self._clock() - now
-        self._stopped_at = now if self.rest or self._is_held else None
+        self._table_clock.pause(bool(self.rest) or self._is_held, self._clock())
 
     def _table_time(self) -> float:
         """Every countdown runs by this, which stands still during a break."""
-        return self._clock() - self._stood_for if self._stopped_at is None else self._stopped_at
+        return self._table_clock.read(self._clock())
 
     def deadline(self, seconds: float | None) -> float | None:
         return None if seconds is None else self._table_time() + seconds

@@ -40,6 +40,9 @@ class GameWording(Generic[View]):
     # For `Round` and the game's own events. A call's first line says it, and its last settles it.
     describe: Callable[[Event, View], list[str]]
     checked: str  # what the audit checks: "every showdown"
+    about_bots: Sequence[str] = ()  # follows the primer, at a table that has any
+    # What speaks for a move that a hint names, in a line. None is to let a prompt go by.
+    reason_for: Callable[[View, Any], str] = lambda view, move: ""
     has_story: bool = False  # whether it ends with its report's `story`
     tip: str = ""  # house rules that are worth a try, for the menu
     out_labels: Mapping[str, str] = field(default_factory=dict)  # by the game's own `Out.reason`
@@ -49,6 +52,9 @@ class GameWording(Generic[View]):
     why_lapsed: str = "a player has left"
     # The game's own house rules by name: what a value means, in a few words. "ones wild"
     rule_words: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
+    rule_labels: Mapping[str, str] = field(default_factory=dict)  # where a name is no clear label
+    # Words about a house rule, as the named variant would put them.
+    own_words: Callable[[str, str], str] = lambda game, words: words
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,12 @@ class GameScreen(Generic[View]):
     task: Callable[[View], str]  # follows "Your turn: "
     odds: Callable[[View, ScreenState], str]
     round_note: Callable[[View], str]  # follows the round's number in the title
+    # The bids or the cups so far, by width and the most height, and their heading.
+    tally: Callable[[View, ScreenState, int, int], list[Content]]
+    tally_title: Callable[[View], str]
+    needs_tally: bool = False  # whether it takes room from the log in a small window
+    # The log's lines for one of the game's events, if not those of `describe`.
+    log_lines: Callable[[Event, View], list[str] | None] = lambda event, view: None
     takes_turns: bool = False  # rather than all choosing at once
     card_covers_log: bool = False
     when_hidden: Mapping[type[Event], str] = field(default_factory=dict)  # log lines without dice

@@ -1,8 +1,8 @@
 """What one player knows of the table, folded from the events that they were shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from p2p.frontend import Between, Lobby, Roster, Scores
+from p2p.frontend import Between, Lobby, Missed, Roster, Scores
 from p2p.kit.evening import EveningView
 from protocol import events
 from protocol.dice import Dice
@@ -44,6 +44,8 @@ class TableView:
         self.clock_rounds: tuple[int, ...] = ()  # the round of each move that it made
         self.on_turn: tuple[int, ...] = ()  # seats that have yet to choose
         self.waiting: events.Waiting | None = None  # None unless someone is missed
+        self.missed: Missed | None = None  # while the table asks whether to play on
+        self._plays_on_at: float | None = None
         self._deadline: float | None = None
         self._grace_ends: float | None = None
         self._waiting_since = 0.0
@@ -68,6 +70,13 @@ class TableView:
         if isinstance(event, _PLAY) and view.has_only_your_bots:
             view.seen.append(event)
         return view
+
+    def retold(self, recap: events.Recap) -> Iterator[tuple[Event, "TableView"]]:
+        """Each event of the rounds before a resume, with a view as it was then."""
+        view = self._view_of(self.rules.game)(self.rules, self.start, self._clock, self._view_of)
+        for event in recap.earlier:
+            view._apply(event)
+            yield event, view
 
     def _next(self, rules: HouseRules, start: events.Start | None) -> "TableView":
         view = self._view_of(rules.game)(rules, start, self._clock, self._view_of)
@@ -100,13 +109,16 @@ class TableView:
                 self.waiting = event if event.seats or event.names else None
                 self._waiting_since = self._clock() - event.waited
                 self._grace_ends = self.evening.deadline(event.seconds)
+            case Missed():
+                self.missed = event if event.names else None
+                self._plays_on_at = self.evening.deadline(event.seconds)
             case events.Out():
                 self._leave(event)
             case events.Fault():
                 self.faults.append(event)
             case events.End():
                 self.end = event
-                self.prompt, self.waiting, self.on_turn = None, None, ()
+                self.prompt, self.waiting, self.missed, self.on_turn = None, None, None, ()
 
     def _leave(self, event: events.Out) -> None:
         self.out[event.seat] = event.reason
@@ -157,6 +169,17 @@ class TableView:
     def grace_left(self) -> float | None:
         """Until the table goes on without someone whom it misses, if that clock is running."""
         return self.evening.left_until(self._grace_ends) if self.waiting else None
+
+    @property
+    def patience_left(self) -> float | None:
+        """Until the table plays on without those in `missed`, whatever anyone answers."""
+        return self.evening.left_until(self._plays_on_at) if self.missed else None
+
+    @property
+    def is_asked_to_play_on(self) -> bool:
+        if self.missed is None or self.seat is None:
+            return False
+        return self.name(self.seat) not in (*self.missed.names, *self.missed.agreed)
 
     @property
     def is_under_way(self) -> bool:

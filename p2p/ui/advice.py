@@ -1,6 +1,6 @@
 """What plain mode says when it asks for a move, and when the player asks a question."""
 
-from p2p.games import plain_of, wording_of
+from p2p.games import plain_of
 from p2p.kit.typed import Ask
 from p2p.kit.view import TableView
 from p2p.phrases import dice_words, duration
@@ -15,7 +15,7 @@ _LEAVING_HELP = "quit: leave, and keep your place. resign: leave for good."
 _BREAK_HELP = "break: stop every clock, for up to 10 minutes. back: end the break."
 _IN_GAME_HELP = (
     "dice: show yours. hand over: a bot plays your seat, until you type take back.",
-    "give up: stop waiting for a paused table.",
+    "play on: agree to do without a missing friend. give up: stop waiting for a paused table.",
 )
 _BETWEEN_HELP = (
     "ready: play the game on offer. sit out: watch it, and keep your place.",
@@ -75,7 +75,7 @@ def after_a_game(view: TableView) -> str:
 
 def primer(view: TableView) -> list[str]:
     return [
-        *wording_of(view.rules.game).primer(view.rules),
+        *wording.primer(view),
         "Type help for the moves, or rules for the whole game.",
         *["Type hint to hear what the strong bot would do."] * view.has_hints,
     ]

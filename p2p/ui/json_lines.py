@@ -24,6 +24,7 @@ _AT_ANY_TIME = {
     "resign": frontend.Resign,
     "give-up": frontend.GiveUp,
     "go-on": frontend.GiveUp,
+    "play-on": frontend.PlayOn,
     "leave": frontend.Leave,
     "start": frontend.StartNow,
     "turn-away": frontend.TurnAway,

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import TextIO
 
 from p2p.frontend import Scores, Submit
-from p2p.games import blank_view, narration_of, wording_of
+from p2p.games import blank_view, narration_of
 from p2p.kit.interface import Phase
 from p2p.ui import wording
 from p2p.ui.line_front_end import LineFrontEnd
@@ -95,7 +95,7 @@ class Narrator(LineFrontEnd):
         for line in lines:
             self._wrapped(line)
         if isinstance(event, events.Start):
-            primer = wording_of(view.rules.game).primer(view.rules)
+            primer = wording.primer(view)
             self._explain_once("game", " ".join(primer))
         elif isinstance(event, events.Fault):
             self._explain_once("fault", _FAULT)

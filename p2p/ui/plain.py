@@ -46,7 +46,7 @@ class PlainFrontEnd(LineFrontEnd):
         shelf: Shelf | None = None,
     ) -> None:
         super().__init__(read_input, stdin, stdout)
-        self.stays = self.is_terminal
+        self.stays = self.is_attended = self.is_terminal
         self._asks = read_input
         self._clock = clock
         self._view = blank_view(clock)
@@ -102,6 +102,8 @@ class PlainFrontEnd(LineFrontEnd):
             return
         self._keep_track(event)
         self._reminders.notice(event)
+        for earlier, then in view.retold(event) if isinstance(event, events.Recap) else ():
+            self._history += wording.describe(earlier, then)
         lines = wording.describe(event, view)
         if isinstance(event, events.Waiting):
             lines = [self._waiting()]
@@ -153,6 +155,8 @@ class PlainFrontEnd(LineFrontEnd):
                 return [advice.after_a_game(view)]
             case Between() if evening.is_new_offer or evening.is_short or self._is_back():
                 return self._ringing(self._question())
+            case frontend.Missed() if view.is_asked_to_play_on:
+                return self._ringing(["Type yes to play on. To wait for them, do nothing."])
             case frontend.Break() if event.seconds:
                 if event.name == evening.you:
                     return ["Type back to end it. You may quit, and resume before it ends."]
@@ -223,6 +227,7 @@ class PlainFrontEnd(LineFrontEnd):
             view.dice,
             asked,
             match_over=self._match_over,
+            is_asked_to_play_on=view.is_asked_to_play_on,
             has_onlookers=self.stays and view.is_under_way,
             no_move=advice.no_move(view),
         )

@@ -23,8 +23,10 @@ _TABLE_RULE_WORDS: dict[str, Callable[[str], str]] = {
 
 def in_words(game: str, settings: Iterable[tuple[str, str]]) -> list[str]:
     """What each setting means: `ones wild` for `wild=1`."""
-    words = {**_TABLE_RULE_WORDS, **wording_of(game).rule_words}
-    return [words[name](value) if name in words else f"{name} {value}" for name, value in settings]
+    wording = wording_of(game)
+    words = {**_TABLE_RULE_WORDS, **wording.rule_words}
+    told = (words[name](value) if name in words else f"{name} {value}" for name, value in settings)
+    return [wording.own_words(game, each) for each in told]
 
 
 def changes_in_words(rules: HouseRules) -> str:
@@ -33,11 +35,11 @@ def changes_in_words(rules: HouseRules) -> str:
 
 
 def _house_rules(rules: HouseRules) -> Section:
-    settings = dict(rules.settings)
+    settings, own_words = dict(rules.settings), wording_of(rules.game).own_words
     return (
         "House rules (set with --rule NAME=VALUE)",
         [
-            f"{option.name}={settings[option.name]}: {option.meaning}. "
+            f"{option.name}={settings[option.name]}: {own_words(rules.game, option.meaning)}. "
             f"Values: {option.allowed}. Default: {option.default}."
             for option in GAMES[rules.game].options
         ],

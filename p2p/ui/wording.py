@@ -3,7 +3,7 @@
 The results hold players' names and chat, so they are text and never markup.
 """
 
-from p2p.frontend import Cheat, Lobby, Note, Roster, Scores
+from p2p.frontend import Cheat, Lobby, Missed, Note, Roster, Scores
 from p2p.games import wording_of
 from p2p.kit.sentences import does, hands_line, who
 from p2p.kit.view import TableView
@@ -57,6 +57,8 @@ def describe(event: Event, view: TableView) -> list[str]:
             return [_lapsed(event, view)]
         case events.Waiting():
             return [waiting(view)]
+        case Missed():
+            return [missed(view)] if event.names else []
         case events.Out():
             label = out_label(view.rules.game, event.reason)
             return [f"{does(view, event.seat, 'are', 'is')} out: {label}."]
@@ -73,6 +75,11 @@ def describe(event: Event, view: TableView) -> list[str]:
             hands = [hands_line(event.hands, view, "Last hands")] if any(event.hands) else []
             return [outcome(event, view), *hands, *result(event, view), *clock_moves(view)]
     return wording_of(view.rules.game).describe(event, view)
+
+
+def primer(view: TableView) -> list[str]:
+    game, has_bots = wording_of(view.rules.game), view.start and any(view.start.run_by)
+    return [*game.primer(view.rules), *(game.about_bots if has_bots else ())]
 
 
 def refusal(reason: str) -> str:
@@ -158,10 +165,12 @@ def waiting(view: TableView) -> str:
             f"Paused, waiting for {names}{so_far}. Too few players can be reached to {need}. "
             "Play goes on by itself when they are back."
         )
-    if view.evening.rest:
+    if view.missed and not view.evening.rest:
+        then = "The table is asked whether to play on."
+    elif view.evening.rest:
         then = "Nobody is voted out during a break."
     elif (left := view.grace_left) is None:
-        then = f"A player who is missed for {duration(view.rules.grace)} is voted out."
+        then = f"A player who is missed for {duration(view.rules.grace)} can be voted out."
     elif is_between:
         then = f"In {duration(left)} the table goes on without them."
     elif left >= 1:
@@ -169,6 +178,22 @@ def waiting(view: TableView) -> str:
     else:
         then = "They can be voted out once nobody else is choosing."
     return f"Waiting for {names}{so_far}. {then}"
+
+
+def missed(view: TableView) -> str:
+    """The question about friends who are missing, and how it stands."""
+    assert view.missed
+    you, agreed = view.evening.you, view.missed.agreed
+    names, so_far = (
+        listed("you" if name == you else name for name in each)
+        for each in (view.missed.names, agreed)
+    )
+    left = view.patience_left
+    limit = f", or for {duration(left)}" if left else ""
+    return (
+        f"Play on without {names}? The table waits until most say yes{limit}."
+        + f" Yes so far: {so_far}." * bool(agreed)
+    )
 
 
 def outcome(event: events.End, view: TableView) -> str:

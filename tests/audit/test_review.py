@@ -94,7 +94,7 @@ def test_a_hint_is_the_move_that_the_review_advises():
             break
         helper.see(each)
     advised = coach.review(found, seat).moves[0].advice_words
-    assert helper.hint(each.prompt) == f"The strong bot would {advised}."
+    assert helper.hint(each.prompt).startswith(f"The strong bot would {advised}. ")
 
 
 def test_a_wrong_accusation_is_reviewed_though_its_maker_went_out():

@@ -91,7 +91,7 @@ async def test_a_proposal_keeps_the_tables_own_rules_and_its_form_gives_way_to_a
     async with sitting() as table:
         await table.show(between(wild=1, stake=5, turn=30))
         await table.press("n")
-        await table.pilot.press("right", "down", "right", "enter")
+        await table.pilot.press("right", "down", "down", "right", "enter")
         await table.settle()
         assert table.commands == [Proposal("dudo", {"turn": "30", "stake": "6"})]
         await table.press("n")

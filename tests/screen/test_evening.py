@@ -84,7 +84,7 @@ async def test_a_paused_table_says_whom_it_misses_and_for_how_long_and_can_be_gi
     async with sitting() as table:
         await table.begin(*bidding())
         await table.show(events.Waiting((1,), ("Bob",), False, 2.0))
-        assert "! missing" in table.panel("ring") and "is voted out" in table.words
+        assert "! missing" in table.panel("ring") and "can be voted out" in table.words
         await table.press("g", "g")
         await table.show(events.Waiting((1, 2), ("Bob", "Cleo"), True, 5.0))
         await table.wait(60)

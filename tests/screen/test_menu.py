@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from textual import events
 
+from p2p.net.addresses import Address
+from p2p.net.finding import OpenTable
 from p2p.ui.screen.menu import MenuApp, SavedGame
 from tests.harness.sitting import in_a_loop, place_of, screen_text
 
@@ -143,3 +145,24 @@ async def test_a_pasted_invitation_fills_in_the_code_and_the_address():
         await pilot.press("enter")
     expected = ["join", "7-amber-otter-lamp", "--at=127.0.0.1:4000", "--name=Ann"]
     assert pilot.app.return_value == expected
+
+
+@in_a_loop
+async def test_the_first_screen_of_a_form_has_the_usual_choices_in_the_games_own_words():
+    async with menu().run_test() as pilot:
+        await click(pilot, "Open a table")
+        await click(pilot, "Dudo")
+        await until_shown(pilot, "may call calza")
+        shown = screen_text(pilot.app)
+        assert all(f" {label} " in shown for label in ("Game", "Seats", "Dice", "Stake"))
+        assert "spot on" not in shown.lower() and "bluff" not in shown
+
+
+@in_a_loop
+async def test_the_join_form_lists_the_tables_nearby():
+    async def find():
+        return [str(OpenTable(7, "dudo", 1, 3, Address("10.0.0.2", 4000)))]
+
+    async with MenuApp("Ann", [], [], find).run_test() as pilot:
+        await click(pilot, "Join a table")
+        await until_shown(pilot, "Table 7: Dudo, 1 of 3 seats taken, at 10.0.0.2:4000")

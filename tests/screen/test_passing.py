@@ -1,10 +1,15 @@
 """Underground Movement at the full-screen table."""
 
+import re
+
+import pytest
+
 from p2p.frontend import Play
 from protocol import events
 from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 from protocol.games.underground.moves import Pass, Reroll
-from tests.harness.sitting import in_a_loop, passing, rerolling, sitting
+from protocol.seat.recap import Recapper
+from tests.harness.sitting import in_a_loop, passing, rerolling, sitting, start
 
 
 @in_a_loop
@@ -125,18 +130,59 @@ async def test_with_dice_hidden_two_different_hands_give_the_same_screen():
             await table.show(events.Closed(2, "timed-out"), Rolled(2, kept + cup))
             screens.append((asked, table.text))
             await table.press("h")
-            assert "Cleo passes you" in table.text and "●" in table.panel("hand")
+            assert "You got" in table.text and "●" in table.panel("hand")
     assert screens[0] == screens[1]
 
 
+def three_rounds():
+    for number, cup in enumerate([(1, 2, 4), (), (5, 6)], 1):
+        yield from (events.Round(number, (2, 2)), Passed(number, 1, (1, 5), (2,)))
+        yield from (Cup(number, 2, cup), Rolled(number, (2, 3)))
+
+
+def tally(table):
+    return [" ".join(line.split()) for line in table.panel("tally").splitlines()[:-1]]
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
 @in_a_loop
-async def test_earlier_cups_stay_on_the_felt_until_the_dice_are_hidden():
+async def test_the_cups_stand_in_a_panel_until_the_dice_are_hidden_or_dealt_again(is_resumed):
+    shown = [start("underground"), *three_rounds()]
+    if is_resumed:
+        recapper = Recapper()
+        recapper.add(shown)
+        shown = recapper.events()
     async with sitting() as table:
-        await table.begin(*passing())
-        for number, cup in enumerate([(1, 2, 4), (), (5, 6)], 1):
-            await table.show(events.Round(number, (2, 2)), Passed(number, 1, (3,), (2,)))
-            await table.show(Cup(number, 2, cup))
-        for line in ["You got [5][6]", "Sent before: 3 · 3", "Got before: 124 · none"]:
-            assert line in table.text
+        await table.begin(*shown)
+        assert tally(table) == [
+            *("You sent You got", "1 [1][5] [1][2][4]", "2 [1][5] empty", "3 [1][5] [5][6]"),
+            *("Cleo kept none, unless", "they got 1+ in all"),
+        ]
+        log = table.panel("log")
+        assert log.count("Held [2][3]") == 3 and re.findall(r"Round (.)", log) == ["1", "2", "3"]
         await table.press("h")
-        assert "before" not in table.text and "started with" not in table.text
+        assert "[" not in table.text and "kept" not in table.text
+        await table.press("h")
+        await table.show(events.Out(2, "absent"), events.NewDeal(4, (2,), ("absent",)))
+        await table.show(events.Round(4, (1, 2, 3, 4, 5)))
+        assert tally(table)[1:] == ["No cups yet"] and "New deal" in table.panel("notice")
+
+
+@in_a_loop
+async def test_a_call_stays_on_the_felt_and_a_player_who_is_out_sees_how_the_game_stands():
+    async with sitting() as table:
+        await table.begin(*passing(seats=4))
+        await table.show(CallSettled(2, "no-dice", 0, 3, 0), events.Out(0, "lost-call"))
+        await table.show(events.Round(3, ()))
+        await table.wait(10)
+        assert "You wrongly accused Dev" in table.panel("ring")
+        assert "out: lost a call" in table.panel("ring")
+        assert "Still in: Bob, Cleo and Dev" in " ".join(tally(table))
+
+
+@pytest.mark.parametrize("bots", [False, True])
+@in_a_loop
+async def test_the_primer_speaks_of_tells_only_where_there_are_bots(bots):
+    async with sitting() as table:
+        await table.show(start("underground", bots=bots))
+        assert "Passing nothing" in table.text and ("tells" in table.text) == bots

@@ -16,7 +16,9 @@ from p2p.frontend import (
     HandOver,
     Hurry,
     Leave,
+    Missed,
     Play,
+    PlayOn,
     Proposal,
     Queued,
     Roster,
@@ -302,3 +304,18 @@ async def test_against_your_own_bots_there_is_no_fingerprint_and_the_end_can_be_
         assert "type skip" in stage.show(events.Out(0, "no-dice-left"))[-1]
         assert (await stage.type("skip"))[0] == [Hurry()]
         assert "fingerprint" in " ".join(stage.show(start()))
+
+
+@in_loop
+async def test_one_word_says_to_play_on_without_a_friend():
+    async with seated(start(), dealt(), terminal=True) as stage:
+        assert stage.front.is_attended
+        assert stage.show(Missed(("Bob",), ("Cy",), 600)) == [
+            "Play on without Bob? The table waits until most say yes, or for 10 minutes. "
+            "Yes so far: Cy.",
+            "Type yes to play on. To wait for them, do nothing.",
+        ]
+        commands, told = await stage.type("no\nYes!\nplay on")
+        assert commands == [PlayOn(), PlayOn()] and "the table waits" in told
+        stage.show(Missed(()))
+        assert (await stage.type("yes"))[0] == []

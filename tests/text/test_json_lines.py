@@ -31,6 +31,7 @@ from tests.harness.staging import bid_prompt, in_loop, staged, start
         ({"move": "leave"}, Leave()),
         ({"move": "start"}, StartNow()),
         ({"move": "turn-away", "name": "Bob"}, TurnAway("Bob")),
+        ({"move": "play-on"}, frontend.PlayOn()),
         ({"move": "go-on"}, GiveUp()),
         ({"move": "ready"}, frontend.BeReady()),
         ({"move": "ready", "offer": 3}, frontend.BeReady(3)),

@@ -270,7 +270,7 @@ def test_every_example_in_the_manual_is_readable():
     manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
     tables = [part for part in manual.split("\n\n") if re.match(r"\|.*\| Type \|", part)]
     cups = Situation("underground", NAMES, (1, 3, 3, 3, 6))
-    evening = Situation("dudo", ("Ann", "Bob", "Pip"))
+    evening = Situation("dudo", ("Ann", "Bob", "Pip"), match_over=True)
     for table, situation in zip(tables, (evening, cups, BIDDING, cups, BIDDING), strict=True):
         last_column = " ".join(line.split("|")[-2] for line in table.splitlines())
         for example in re.findall(r"`(.+?)`", last_column):

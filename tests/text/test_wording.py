@@ -5,7 +5,7 @@ import re
 import pytest
 
 from p2p.frontend import StoodIn
-from p2p.games import blank_view
+from p2p.games import blank_view, wording_of
 from p2p.ui.rules_text import explain
 from p2p.ui.wording import describe
 from protocol import events
@@ -107,9 +107,8 @@ def test_the_rules_fit_the_screen_and_list_every_house_rule(game):
     assert "Rulings" in text
     for option in GAMES[game].options:
         values = f"Values: {option.allowed}. Default: {option.default}."
-        assert f"{option.name}={option.default}: {option.meaning}. {values}" in " ".join(
-            text.split()
-        )
+        meaning = wording_of(game).own_words(game, option.meaning)
+        assert f"{option.name}={option.default}: {meaning}. {values}" in " ".join(text.split())
 
 
 def test_the_rules_at_a_table_follow_its_house_rules():

@@ -1,5 +1,6 @@
 """What the events of Liar's Dice and Dudo mean, in plain sentences."""
 
+from p2p.games.liars_dice.reasons import reason_for
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name, primer, sections
 from p2p.games.liars_dice.view import BiddingView, bid_words
 from p2p.kit.interface import GameWording
@@ -76,10 +77,19 @@ def _pitch(rules: LiarsDiceRules) -> str:
     return "Bid on everyone's hidden dice, and call each other's bluffs."
 
 
+def _own_words(game: str, words: str) -> str:
+    return words.replace("spot on", call_name(game, "spot-on")).replace(
+        "bluff", call_name(game, "bluff")
+    )
+
+
 WORDING = GameWording(
     view=BiddingView,
     pitch=_pitch,
     primer=primer,
+    reason_for=reason_for,
+    own_words=_own_words,
+    rule_labels={"wild": "Wild face", "calza": "Die back"},
     rules=sections,
     describe=_describe,
     checked="every showdown",

@@ -83,7 +83,11 @@ def primer(rules: UndergroundRules) -> list[str]:
         "Then you re-roll any dice you like.",
         "Passing nothing, or everything, is cheating.",
         "You may do it, but if you are caught you are out.",
-        "Normal bots have tells, in their cups and their talk.",
-        "A miser grumbles, and passes empty cups. A gambler boasts when it passes all.",
-        "An accomplice never looks closely. An accuser counts, and hates a full cup.",
     ]
+
+
+TELLS = (
+    "Normal bots have tells, in their cups and their talk.",
+    "A miser grumbles, and passes empty cups. A gambler boasts when it passes all.",
+    "An accomplice never looks closely. An accuser counts, and hates a full cup.",
+)

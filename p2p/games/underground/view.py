@@ -4,7 +4,7 @@ from p2p.games.underground.tally import cup_words, implied
 from p2p.kit.view import TableView
 from protocol import events
 from protocol.events import Event
-from protocol.games.underground.events import Cup, Passed, Rolled
+from protocol.games.underground.events import CallSettled, Cup, Passed, Rolled
 from protocol.games.underground.options import UndergroundRules
 from protocol.games.underground.rules import last_round, together
 from protocol.ring import left_of, right_of
@@ -14,8 +14,8 @@ class PassingView(TableView):
     rules: UndergroundRules
 
     first_round = 1  # of the latest deal
-    # The cups since that deal. After a resume, they start with the round that was under way.
-    sent: tuple[Passed, ...] = ()
+    calls: tuple[CallSettled, ...] = ()  # of the whole game
+    sent: tuple[Passed, ...] = ()  # this and the next: since the latest deal
     received: tuple[Cup, ...] = ()
 
     def _new_round(self, event: events.Round) -> None:
@@ -24,8 +24,12 @@ class PassingView(TableView):
         self.cup: Cup | None = None
 
     def _apply(self, event: Event) -> None:
+        if isinstance(event, events.Recap) and event.earlier:
+            self._recall(event.earlier)
         super()._apply(event)
         match event:
+            case CallSettled() if event not in self.calls:
+                self.calls += (event,)
             case Passed():
                 self.passed, self.dice = event, event.kept
                 self.sent = (*(old for old in self.sent if old.round < event.round), event)
@@ -38,6 +42,12 @@ class PassingView(TableView):
             case events.NewDeal():
                 self.first_round, self.sent, self.received = event.round, (), ()
                 self.passed = self.cup = None
+
+    def _recall(self, earlier: tuple[Event, ...]) -> None:
+        self.calls = tuple(each for each in earlier if isinstance(each, CallSettled))
+        cups = [e for e in earlier if isinstance(e, Passed | Cup) and e.round >= self.first_round]
+        self.sent = tuple(each for each in cups if isinstance(each, Passed))
+        self.received = tuple(each for each in cups if isinstance(each, Cup))
 
     @property
     def last_round(self) -> int:

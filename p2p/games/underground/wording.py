@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from p2p.games.underground import rules_text
+from p2p.games.underground.reasons import reason_for
 from p2p.games.underground.tally import cup_words
 from p2p.games.underground.view import PassingView
 from p2p.kit.interface import GameWording
@@ -95,6 +96,8 @@ WORDING = GameWording(
     pitch=lambda rules: "Pass dice under cups to collect five alike. Cheating is allowed.",
     tip=rules_text.LIVELIEST,
     primer=rules_text.primer,
+    about_bots=rules_text.TELLS,
+    reason_for=reason_for,
     rules=rules_text.sections,
     describe=_describe,
     checked="every pass and roll",
@@ -103,6 +106,7 @@ WORDING = GameWording(
     ending=_ending,
     call_name=call_name,
     why_lapsed="a party is already out",
+    rule_labels={"two-seats": "Two players"},
     rule_words={
         "dice": lambda value: f"{value} alike to win",
         "pass-limit": lambda when: f"passes of at most three in {when.replace('-', ' ')}",

@@ -16,6 +16,7 @@ class Situation:
     dice: Dice = ()
     asked: tuple[str, ...] = ()  # the moves of the open prompt
     match_over: bool = False  # whether `yes` and `no` answer the offer of another game
+    is_asked_to_play_on: bool = False  # whether they answer that, about a missing friend
     has_onlookers: bool = False  # whether there may be people who are not in `names`
     no_move: str = ""  # while no game is asking for moves, the hint in place of the game's own
 

@@ -56,6 +56,8 @@ class Actions:
             self._answer_quit(action)
         elif action in _QUIT_KEYS:
             self._quit()
+        elif action == "g" and state.may_play_on:
+            self._submit(frontend.PlayOn())
         elif action == "g" and state.may_give_up:
             state.quitting = True
         elif self._look(action) or self._change_display(action) or self._at_any_time(action):

@@ -13,6 +13,7 @@ from textual.widgets import Input
 from p2p.frontend import Hold, Leave, Proposal, Say, Submit
 from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
+from p2p.ui.screen.aside import draw_aside, draw_tally
 from p2p.ui.screen.bars import draw_notice, draw_status, draw_title, notice_of
 from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.controls import draw_controls
@@ -30,6 +31,10 @@ from p2p.ui.screen.state import TableState
 from protocol.errors import BadText
 from protocol.text import check_chat
 
+_LARGE = 120  # columns from which the scores and the tally have one of their own
+_ROOM_FOR_ALL = 150  # from which no card or sheet covers that or the log
+_SIDE_PERCENT = 31  # as in the style sheet
+
 
 class Changed(Message):
     """Events have come since the last drawing."""
@@ -38,7 +43,7 @@ class Changed(Message):
 class TableApp(UndercupApp[None]):
     CSS_PATH = ["table.tcss", "forms.tcss", "game_book.tcss"]  # noqa: RUF012
     AUTO_FOCUS = None
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide"), (_LARGE, "-large")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (10, "-short"), (18, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
@@ -68,11 +73,14 @@ class TableApp(UndercupApp[None]):
         with Vertical(id="frame"):
             yield Panel(state, draw_title, "title")
             with Horizontal(id="stage"):
+                yield Panel(state, draw_aside, "aside")
                 with Vertical(id="table"):
                     yield Panel(state, draw_ring, "ring")
                     yield Panel(state, draw_hand, "hand")
                 yield Panel(state, draw_sheet, "sheet")
-                yield Panel(state, draw_log, "log", wheel="log ")
+                with Vertical(id="side"):
+                    yield Panel(state, draw_tally, "tally")
+                    yield Panel(state, draw_log, "log", wheel="log ")
             yield Panel(state, draw_status, "status")
             yield Panel(state, draw_controls, "controls")
             yield Panel(state, draw_notice, "notice")
@@ -88,7 +96,7 @@ class TableApp(UndercupApp[None]):
     def on_mount(self) -> None:
         self._panels = {str(panel.id): panel for panel in self.query(Panel)}
         self._chat = self.query_one(Input)
-        self._table = self.query_one("#table")
+        self._table, self._side = self.query_one("#table"), self.query_one("#side")
         self._chat.cursor_blink = False
         self.set_interval(1, self.tick)
         self._redraw()
@@ -116,15 +124,13 @@ class TableApp(UndercupApp[None]):
             self._redraw()
         else:
             self._panels["status"].redraw()
-            if self._state.view.waiting or self._state.quitting:
+            if self._state.view.waiting or self._state.view.missed or self._state.quitting:
                 self._panels["controls"].redraw()
 
     def _redraw(self) -> None:
         self._follow_state()
-        state, covered = self._state, covers_table(self._state)
-        self._table.display = not covered
-        self._panels["sheet"].display = covered
-        self._panels["log"].set_class(covers_log(state), "covered")
+        self._lay_out()
+        state = self._state
         self._notice_drawn = state.notice
         long_notice = self._chat.disabled and len(notice_of(state)) > self.size.width - 4
         self._panels["notice"].set_class(long_notice, "long")
@@ -134,6 +140,27 @@ class TableApp(UndercupApp[None]):
         if state.changes != self._changes_drawn:
             self._changes_drawn = state.changes
             self.call_after_refresh(state.drawn, state.changes)
+
+    def on_resize(self) -> None:
+        self.state_changed()
+
+    def _lay_out(self) -> None:
+        state, (width, height) = self._state, self.size
+        covered, is_large = covers_table(state), width >= _LARGE
+        has_room_for_all = width >= _ROOM_FOR_ALL and state.view.evening.has_begun
+        shows_sides = has_room_for_all or not covers_log(state)
+        has_tally = state.view.is_under_way and shows_sides
+        self._table.display = not covered
+        self._panels["sheet"].display = covered
+        self._side.set_class(not shows_sides, "covered")
+        self._panels["aside"].display = has_tally and is_large
+        self._panels["controls"].set_class(has_tally and is_large, "beside-aside")
+        tally = self._panels["tally"]
+        tally.display = has_tally and state.game.needs_tally and not is_large
+        if tally.display:
+            # It grows by a row a round, and leaves the log at least half.
+            rows = len(draw_tally(state, width * _SIDE_PERCENT // 100 - 1, max(height - 8, 4) // 2))
+            tally.styles.height = rows + 1
 
     def _follow_state(self) -> None:
         """What the state calls for, besides drawing."""

@@ -40,11 +40,22 @@ def draw_status(state: TableState, width: int, height: int) -> list[Content]:
     view, evening = state.view, state.view.evening
     mine = bool(state.prompt and state.prompt.turn) or (evening.is_asked and state.has_seat)
     left = evening.seconds_to_answer if evening.between else view.seconds_left
-    words = [_whose_move(state)] if state.quitting or not (view.waiting or evening.rest) else []
+    words = (
+        [_whose_move(state)]
+        if state.quitting or not (view.waiting or view.missed or evening.rest)
+        else []
+    )
     if evening.rest:
         words += [f"{evening_words.whose_break(evening.rest, evening)}: the clocks stand still"]
         words += ["you may still move"] * mine
         left, mine = evening.rest_left, False
+    elif view.missed and not view.paused:
+        words += ["Your turn"] * (mine and not state.quitting)
+        names = listed(view.missed.names)
+        words += [
+            f"Press g to play on without {names}" if state.may_play_on else f"Waiting for {names}"
+        ]
+        left, mine = left if mine else view.patience_left, mine or state.may_play_on
     elif view.waiting:
         names = listed(view.waiting.names or map(view.name, view.waiting.seats))
         words += ["Your turn"] * (mine and not state.quitting)

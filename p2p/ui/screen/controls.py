@@ -40,7 +40,8 @@ def draw_controls(state: TableState, width: int, height: int) -> list[Content]:
     if draft:
         return state.game.controls(view, state, width)
     own = [*state.game.calls(view, state), *_onlooker(state)]
-    return [*own, *_held_up(state, width)]
+    held_up = _held_up(state, width)
+    return [*own[: _LINES - len(held_up)], *held_up]
 
 
 def _under_a_card(state: TableState, card: Card) -> list[Content]:
@@ -81,7 +82,7 @@ def _quit_question(state: TableState) -> list[Content]:
     if rest and view.playing:
         later = f"the break lasts up to {duration(view.evening.rest_left)} more"
     elif view.plays_on_without_you:
-        later = f"the table waits {duration(view.rules.grace)}, then votes you out"
+        later = f"the table waits {duration(view.rules.grace)}, then may vote you out"
     lines = [button("l", "Come back later:", "bold", note(later))]
     if view.plays_on_without_you and not rest:
         waits = note(f"the table waits up to {duration(BREAK_SECONDS)}")
@@ -105,6 +106,9 @@ def _held_up(state: TableState, width: int) -> list[Content]:
         whose = evening_words.whose_break(evening.rest, evening)
         end = "End your break" if evening.rest.name == evening.you else f"Vote to end {whose}"
         return [button("u", end, "bold")] * state.has_seat
+    if view.missed and not view.paused:
+        yes = button("g", "Yes, play on", STRONG, note("To wait for them, do nothing."))
+        return [*wrapped(text(wording.missed(view)), width)[:2], *[yes] * state.may_play_on]
     lines = _waiting(state, width)[:2]
     if lines and state.has_seat:
         give_up = "Give up waiting…" if view.is_under_way else "Go on without them…"

@@ -1,6 +1,6 @@
 """The widgets that a form is filled in with, and the chat line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual import events
@@ -14,6 +14,7 @@ from textual.widgets import Input, Label, OptionList
 
 from p2p.kit.screen.colours import CHOSEN, QUIET
 from p2p.kit.screen.lines import clickable, row, text
+from protocol.options import whole_number
 from protocol.text import is_control
 
 
@@ -67,13 +68,15 @@ class Entry(Input):
 class NumberEntry(Entry):
     BINDINGS: ClassVar[list[BindingType]] = [("left", "step(-1)"), ("right", "step(1)")]
 
-    def __init__(self, values: range, value: str, id: str) -> None:
+    def __init__(
+        self, values: range, value: str, id: str, read: Callable[[str], int | None] = whole_number
+    ) -> None:
         super().__init__(value, id=id, compact=True)
-        self._values = values
+        self._values, self._read = values, read
 
     def action_step(self, step: int) -> None:
-        typed = self.value.strip()
-        number = int(typed) + step if typed.isdecimal() and len(typed) < 10 else 0
+        typed = self._read(self.value.strip().lower())
+        number = 0 if typed is None else typed + step
         self.value = str(min(max(number, self._values[0]), self._values[-1]))
         self.select_all()
 

@@ -1,7 +1,6 @@
 """The forms: the menu's, which give command-line arguments, and the table's, for a proposal."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -19,6 +18,7 @@ from p2p.net.addresses import parse_address
 from p2p.net.code import parse_invitation
 from p2p.phrases import sentence
 from p2p.ui.screen.fields import Choice, Entry, NumberEntry, field
+from p2p.ui.screen.nearby import FindTables, NearbyTables
 from protocol.errors import UndercupError
 from protocol.games import DEFAULT_GAME, GAMES, house_rules
 from protocol.limits import MAX_SEATS
@@ -27,6 +27,7 @@ from protocol.text import check_name
 
 Result = TypeVar("Result")
 
+_USUAL = ("dice", "stake")  # the rules that people change most, which come first
 _GAMES = {game.title: game.name for game in GAMES.values()}
 
 
@@ -34,11 +35,14 @@ def _entry(id: str, value: str = "") -> Entry:
     return Entry(value, id=id, compact=True)
 
 
-def _rule_field(owner: str, option: Option, value: str) -> Horizontal:
-    id, label = f"{owner}-{option.name}", option.name.replace("-", " ").capitalize()
+def _rule_field(game: str, option: Option, value: str) -> Horizontal:
+    wording, owner = wording_of(game), "table" if option in EVERY_TABLE else game
+    label = wording.rule_labels.get(option.name) or option.name.replace("-", " ")
+    id, label = f"{owner}-{option.name}", wording.own_words(game, label).capitalize()
+    meaning = wording.own_words(game, option.meaning)
     if isinstance(option.values, range):
-        return field(label, NumberEntry(option.values, value, id), option.meaning)
-    return field(label, Choice(option.values, value, id), option.meaning)
+        return field(label, NumberEntry(option.values, value, id, option.number), meaning)
+    return field(label, Choice(option.values, value, id), meaning)
 
 
 class Form(Screen[Result | None]):
@@ -125,17 +129,23 @@ class _GameForm(Form[Result]):
         yield field("Game", Choice(tuple(_GAMES), self._from.title, "game"))
         yield Label(id="pitch")
 
-    def table_rules(self, options: Iterable[Option] = EVERY_TABLE) -> ComposeResult:
-        for option in options:
-            yield _rule_field("table", option, dict(self._from.settings)[option.name])
-
-    def own_rules(self) -> ComposeResult:
-        yield Label("House rules", classes="section")
-        yield Label(id="tip")
+    def _rules(self, are_usual: bool) -> ComposeResult:
         for name, game in GAMES.items():
             values = dict((self._from if name == self._from.game else game.rules()).settings)
-            own = (_rule_field(name, option, values[option.name]) for option in game.own_options)
-            yield Vertical(*own, id=name)
+            own = (each for each in game.own_options if (each.name in _USUAL) == are_usual)
+            fields = (_rule_field(name, each, values[each.name]) for each in own)
+            yield Vertical(*fields, classes=f"of-{name}")
+        for option in EVERY_TABLE:
+            if (option.name in _USUAL) == are_usual:
+                yield _rule_field(self._from.game, option, dict(self._from.settings)[option.name])
+
+    def usual_rules(self) -> ComposeResult:
+        return self._rules(are_usual=True)
+
+    def other_rules(self) -> ComposeResult:
+        yield Label("House rules", classes="section")
+        yield Label(id="tip")
+        yield from self._rules(are_usual=False)
 
     def on_mount(self) -> None:
         self.watch(self.query_one("#game", Choice), "value", self._show_game)
@@ -147,7 +157,7 @@ class _GameForm(Form[Result]):
         self.query_one("#tip", Label).update(wording.tip)
         self.query_one("#tip").display = bool(wording.tip)
         for game in GAMES:
-            self.query_one(f"#{game}").display = game == chosen
+            self.query(f".of-{game}").set(display=game == chosen)
 
     def read_rules(self) -> HouseRules:
         game, chosen = _GAMES[self.read("game")], {}
@@ -167,8 +177,8 @@ class ProposalForm(_GameForm[Proposal]):
 
     def fields(self) -> ComposeResult:
         yield from self.game_fields()
-        yield from self.table_rules(reversed(EVERY_TABLE))  # the stake first
-        yield from self.own_rules()
+        yield from self.usual_rules()
+        yield from self.other_rules()
 
     def arguments(self) -> Proposal:
         rules = self.read_rules()
@@ -184,8 +194,8 @@ class _SeatsForm(_GameForm[list[str]]):
         yield from self.seat_fields()
         yield field("Bots' level", Choice(LEVELS, "normal", "level"))
         yield self.name_field()
-        yield from self.own_rules()
-        yield from self.table_rules()
+        yield from self.usual_rules()
+        yield from self.other_rules()
 
 
 def _flags(rules: HouseRules) -> list[str]:
@@ -254,9 +264,16 @@ class JoinForm(WatchForm):
     heading = "Join a table"
     verb = "join"
 
+    def __init__(self, player: str, find_tables: FindTables | None) -> None:
+        super().__init__(player)
+        self._find_tables = find_tables
+
     def fields(self) -> ComposeResult:
         yield from super().fields()
         yield self.name_field()
+        if self._find_tables:
+            yield Label("Tables nearby", classes="section")
+            yield NearbyTables(self._find_tables)
 
     def arguments(self) -> list[str]:
         return ["join", *self.table_arguments(), self.name_argument()]

@@ -1,8 +1,8 @@
 """Turns what a terminal sends into keys, clicks and pastes, and never into a key nobody pressed.
 
 An arrow is several characters, such as `ESC [ D`. Textual's parser gives up on a sequence that is
-slow, long or unknown to it, and delivers the rest as ordinary keys: here, `D` would call dudo. So
-it is handed whole sequences only, and one that it does not know is dropped.
+slow, long or unknown to it, and delivers the rest as ordinary keys: here, `D` would make a call.
+So it is handed whole sequences only, and one that it does not know is dropped.
 """
 
 import codecs

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from p2p.frontend import Between, Lobby, Roster, Scores
+from p2p.frontend import Between, Lobby, Missed, Roster, Scores
 from p2p.games import screen_of
 from p2p.kit.view import TableView
 from p2p.phrases import listed
@@ -21,10 +21,12 @@ class LogEntry:
 
 
 def entries_for(event: Event, view: TableView) -> Iterator[LogEntry]:
+    game = screen_of(view.rules.game)
     match event:
         case events.Recap():
-            for earlier in event.events:
-                yield from entries_for(earlier, view)
+            for each in event.events:
+                if each not in event.earlier:
+                    yield from entries_for(each, view)
             return
         case Lobby() | Roster() | Scores():
             return
@@ -44,9 +46,11 @@ def entries_for(event: Event, view: TableView) -> Iterator[LogEntry]:
             lines = [f"No word from {listed(event.names or map(view.name, event.seats))}."]
         case events.End():
             lines = [wording.outcome(event, view)]
+        case Missed() if event.agreed or not event.names:
+            return
         case _:
-            lines = wording.describe(event, view)
-    when_hidden = screen_of(view.rules.game).when_hidden
+            own = game.log_lines(event, view)
+            lines = wording.describe(event, view) if own is None else own
     is_refusal = isinstance(event, events.Error)
-    hidden = "A move was refused." if is_refusal else when_hidden.get(type(event), "")
+    hidden = "A move was refused." if is_refusal else game.when_hidden.get(type(event), "")
     yield from (LogEntry(event, line, hidden) for line in lines)

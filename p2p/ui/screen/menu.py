@@ -21,11 +21,11 @@ from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.game_book import GameBook
+from p2p.ui.screen.nearby import FindTables
 
 _FORMS: dict[str, Callable[[str], Form[list[str]]]] = {
     "play": PlayForm,
     "open": OpenForm,
-    "join": JoinForm,
     "watch": WatchForm,
 }
 
@@ -38,10 +38,13 @@ class SavedGame:
 
 
 def choose(
-    name: str, unfinished: Sequence[SavedGame] = (), past: Sequence[SavedGame] = ()
+    name: str,
+    unfinished: Sequence[SavedGame] = (),
+    past: Sequence[SavedGame] = (),
+    find_tables: FindTables | None = None,
 ) -> list[str] | None:
     """The command-line arguments for what the player chose, or None if they quit."""
-    return MenuApp(name, unfinished, past).run()
+    return MenuApp(name, unfinished, past, find_tables).run()
 
 
 class GameList(Screen[None]):
@@ -72,9 +75,14 @@ class MenuApp(UndercupApp[list[str]]):
     ]
 
     def __init__(
-        self, name: str, unfinished: Sequence[SavedGame], past: Sequence[SavedGame]
+        self,
+        name: str,
+        unfinished: Sequence[SavedGame],
+        past: Sequence[SavedGame],
+        find_tables: FindTables | None = None,
     ) -> None:
         super().__init__()
+        self._find_tables = find_tables
         self._player, self._unfinished, self._past = name, unfinished, past
 
     def compose(self) -> ComposeResult:
@@ -100,6 +108,8 @@ class MenuApp(UndercupApp[list[str]]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_id in _FORMS:
             self.push_screen(_FORMS[event.option_id](self._player), self._chosen)
+        elif event.option_id == "join":
+            self.push_screen(JoinForm(self._player, self._find_tables), self._chosen)
         elif event.option_id == "resume":
             self.push_screen(GameList("Resume a game", self._unfinished, self._resume))
         elif event.option_id == "past":

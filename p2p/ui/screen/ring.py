@@ -19,6 +19,7 @@ from p2p.kit.screen.lines import (
     wrapped,
 )
 from p2p.ui.screen.state import TableState
+from p2p.ui.wording import out_label
 
 _SMALLEST_WIDTH, _SMALLEST_HEIGHT = 50, 11
 DrawSeat: TypeAlias = Callable[[int, int], list[Content]]  # by seat and width
@@ -84,7 +85,8 @@ def _seat(state: TableState, seat: int, width: int) -> list[Content]:
         suffix = " (bot)"
     name = shortened(view.name(seat), width - 2 - len(suffix)) + suffix
     if seat in view.out:
-        return [text(name, f"strike {QUIET}"), text("out", QUIET)]
+        why = f"out: {out_label(view.rules.game, view.out[seat])}"
+        return [text(name, f"strike {QUIET}"), text(why if len(why) < width else "out", QUIET)]
     title = text(f"▸{name} ", CHOSEN) if seat in view.on_turn else text(name, "bold")
     if seat in view.unreachable:
         detail = text("! missing", BAD)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from p2p.games import screen_of, wording_of
+from p2p.games import screen_of
 from p2p.kit.screen.colours import ACCENT, BAD, GOOD, QUIET, STRONG
 from p2p.kit.screen.dice import dice_that_fit, solid_die
 from p2p.kit.screen.lines import (
@@ -101,7 +101,7 @@ def _welcome(start: events.Start, view: TableView) -> list[Content]:
         text(GAMES[start.game].title, STRONG),
         text(f"with {changes_in_words(view.rules)}", QUIET),
         BLANK,
-        *map(text, wording_of(start.game).primer(view.rules)),
+        *map(text, wording.primer(view)),
         *([] if view.has_only_your_bots else fingerprint),
     ]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any, Literal, TypeAlias
 
-from p2p.frontend import Between, Break, Note, Queued, StoodIn
+from p2p.frontend import Between, Break, Missed, Note, Queued, StoodIn
 from p2p.games import blank_view, screen_of, wording_of
 from p2p.kit.interface import GameScreen
 from p2p.kit.screen.draft import Draft
@@ -62,6 +62,7 @@ class TableState:
         self._notice, self._notice_until = "", 0.0
         self.is_news = False  # whether the notice only tells, and refuses nothing
         self.dice_hidden = False
+        self._is_hidden_for_break = False
         self.odds_shown = False
         self.sheet: Sheet = ""  # opened by the player
         self.quitting = False
@@ -83,7 +84,11 @@ class TableState:
         was_asked = self.view.evening.is_asked
         self.view = self.view.after(event)
         evening = self.view.evening
+        if isinstance(event, events.Recap) and event.earlier:
+            self._recall_rounds(event)
         self.log.extend(entries_for(event, self.view))
+        if isinstance(event, Break):
+            self._cover_dice(is_on_break=event.seconds > 0)
         match event:
             case events.Start() if self.view.playing and self.read_input:
                 if event.game not in self._games_explained:
@@ -100,6 +105,10 @@ class TableState:
                 self.tell(" ".join(wording.describe(event, self.view)))
             case events.Recap():
                 self.clear_cards()
+            case Missed():
+                self.bell_is_due |= self.may_play_on and not event.agreed
+            case events.NewDeal():
+                self.tell(" ".join(wording.describe(event, self.view)))
             case events.Round() if event.round > 1 and self._is_welcoming:
                 self._next_card()  # a resumed game, or one that has moved on
             case events.Settled():
@@ -121,6 +130,24 @@ class TableState:
                 self.quitting, self.notice, self.sheet_scroll = False, "", 0
                 if wording_of(self.view.rules.game).has_story:
                     self.story_is_due = self.view
+
+    def _recall_rounds(self, recap: events.Recap) -> None:
+        """They belong before the round that the log has just begun."""
+        latest: list[LogEntry] = []
+        while self.log and not isinstance(self.log[-1].event, events.Start):
+            latest.insert(0, self.log.pop())
+        for event, then in self.view.retold(recap):
+            self.log.extend(entries_for(event, then))
+            if isinstance(event, events.Settled):
+                self.calls.append(Card(event, copy(then)))
+        self.log.extend(entry for entry in latest if entry.event not in recap.earlier)
+
+    def _cover_dice(self, is_on_break: bool) -> None:
+        """People get up during a break, and walk past each other's screens."""
+        if is_on_break and not self.dice_hidden:
+            self.dice_hidden = self._is_hidden_for_break = True
+        elif self._is_hidden_for_break and not is_on_break:
+            self.dice_hidden = self._is_hidden_for_break = False
 
     def _show_result(self) -> None:
         """Once something else takes its place, the result becomes a card."""
@@ -232,6 +259,10 @@ class TableState:
         return self.has_seat and (self.view.paused or self.only_watches)
 
     @property
+    def may_play_on(self) -> bool:
+        return self.has_seat and self.view.is_asked_to_play_on
+
+    @property
     def has_chosen_own_bot(self) -> bool:
         evening = self.view.evening
         players = evening.between.players if evening.between else ()
@@ -300,10 +331,14 @@ class TableState:
         is_idle = self.view.end and not self._is_welcoming
         if self.is_looking_back or (is_long and (self.holds_the_game or is_idle)):
             return
-        if self.card and self.clock() >= self._card_since + self._reading_time():
+        while self.card and self.clock() >= self._card_since + self._reading_time():
             self._next_card()
 
     def _reading_time(self) -> float:
+        is_of_last_game = self.card is not None and self.card.view.start is not self.view.start
+        if is_of_last_game and self.view.seat is None:
+            # Nobody may be at a spectator's keyboard, so it moves on to the game that is on.
+            return HURRIED_SECONDS if self.card and self.card.event == self.card.view.end else 0.0
         if self._is_welcoming or self.is_recalling or self._shows_story:
             seconds = FIRST_READING_SECONDS
         else:

@@ -30,7 +30,7 @@ class ScreenFrontEnd:
         bell: bool = True,
         shelf: Shelf | None = None,
     ) -> None:
-        self.stays = read_input
+        self.stays = self.is_attended = read_input
         self.state = TableState(read_input, clock, bell, shelf)
         self.app: TableApp | None = None
         self._closed = False

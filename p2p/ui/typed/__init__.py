@@ -67,6 +67,7 @@ _PHRASES: dict[Typed, str] = {
     Bell(False): "belloff nobell mute",
     frontend.Resign(): "resign forfeit gohome",
     frontend.GiveUp(): "giveup goon goonwithoutthem",
+    frontend.PlayOn(): "playon playonwithoutthem carryon",
     Leave(): "quit exit leave",
     frontend.StartNow(): "start startnow begin",
     BeReady(): "ready amready again playagain rematch dealmein countmein",
@@ -79,9 +80,11 @@ _PHRASES: dict[Typed, str] = {
     frontend.HandOver(False): "takeback takeitback takebackmyseat takemyseatback",
     frontend.Hurry(): "skip skiptotheend",
 }
+_YES = "yes y yeah yep sure"
+_NO = "no n nope nah nothanks nothankyou notnow notthisone notthistime"
 _AFTER_MATCH: dict[Typed, str] = {
-    BeReady(): "yes y yeah yep sure",
-    frontend.SitOneOut(): "no n nope nah nothanks nothankyou notnow notthisone notthistime",
+    BeReady(): _YES,
+    frontend.SitOneOut(): _NO,
     Leave(): "q",
 }
 _COUNT = ("count", "countit", "countwin", "countthewin")
@@ -123,6 +126,10 @@ def parse(line: str, situation: Situation) -> Typed:
     words = []
     with suppress(Unreadable):  # a game may still read it, as a player's name
         words = without_opening(split(line), *LEAD_INS)
+    if situation.is_asked_to_play_on:
+        answers = {frontend.PlayOn(): _YES}
+        if "".join(words) in ("wait", *_NO.split()):
+            raise Unreadable("Then the table waits. Type yes if you change your mind.")
     for typed, phrases in (*_PHRASES.items(), *answers.items()):
         if "".join(words) in phrases.split():
             return typed

@@ -11,10 +11,10 @@ from p2p.games.liars_dice.view import BiddingView, bid_words
 from p2p.kit.interface import GameScreen
 from p2p.kit.screen.colours import ACCENT, QUIET, STRONG
 from p2p.kit.screen.dice import DIE_HEIGHT, solid_die
-from p2p.kit.screen.lines import beside, middle, row, shortened, text
+from p2p.kit.screen.lines import beside, middle, row, shortened, spread, text
 from p2p.kit.screen.state import ScreenState
 from p2p.phrases import dice_count, percent
-from protocol.games.liars_dice.events import BidPrompt
+from protocol.games.liars_dice.events import BidMade, BidPrompt
 from protocol.games.liars_dice.odds import bid_odds
 
 
@@ -56,6 +56,15 @@ def _standing_bid(view: BiddingView, state: ScreenState, width: int) -> list[Con
     return beside([middle(words, room, DIE_HEIGHT), solid_die(bid.face, ACCENT)])
 
 
+def _bids(view: BiddingView, state: ScreenState, width: int, height: int) -> list[Content]:
+    def line(bid: BidMade) -> Content:
+        name = "You" if bid.seat == view.seat else view.name(bid.seat)
+        words = text(f" {bid_words(bid.amount, bid.face)}", STRONG if bid is view.bids[-1] else "")
+        return spread(text(name), words, width)
+
+    return list(map(line, view.bids[-height:])) or [text("No bid yet", QUIET)]
+
+
 def _odds(view: BiddingView, state: ScreenState) -> str:
     chances = partial(bid_odds, view.round_rules, view.dice, view.total)
     parts = []
@@ -76,6 +85,8 @@ SCREEN = GameScreen(
     task=lambda view: "raise the bid, or call it" if view.bids else "open the bidding",
     odds=_odds,
     round_note=lambda view: " · palifico" * view.palifico,
+    tally=_bids,
+    tally_title=lambda view: "Bids so far",
     takes_turns=True,
     card_covers_log=True,
     call_keys=controls.CALL_KEYS,

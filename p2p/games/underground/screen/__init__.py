@@ -1,19 +1,20 @@
 """Underground Movement at the full-screen table."""
 
-from collections.abc import Sequence
-
 from textual.content import Content
 
 from p2p.games.underground.screen.controls import draw_controls
+from p2p.games.underground.screen.cups import draw_tally, verdict
 from p2p.games.underground.screen.drafts import PassDraft, RerollDraft
 from p2p.games.underground.tally import reroll_chance
 from p2p.games.underground.view import PassingView
 from p2p.games.underground.wording import WORDING, call_name
 from p2p.kit.interface import GameScreen
-from p2p.kit.screen.colours import BAD, QUIET, STRONG
+from p2p.kit.screen.colours import ACCENT, BAD, QUIET, STRONG
 from p2p.kit.screen.dice import boxed
 from p2p.kit.screen.lines import BLANK, card, paragraphs, shortened, text
 from p2p.kit.screen.state import ScreenState
+from p2p.kit.sentences import BY_CLOCK, by_clock
+from protocol.events import Event
 from protocol.games.underground.events import (
     CallSettled,
     Cup,
@@ -35,29 +36,35 @@ def _seat(view: PassingView, state: ScreenState, seat: int, width: int) -> Conte
     return text("choosing" if seat in view.on_turn else "ready", QUIET)
 
 
-def _earlier(label: str, cups: Sequence[Passed | Cup], view: PassingView, width: int) -> Content:
-    """As many of the latest rounds' cups as fit."""
-    faces = ["".join(map(str, cup.dice)) or "none" for cup in cups if cup.round < view.round]
-    story, room = " · ".join(faces), max(width - len(label) - 2, 2)
-    return text(f"{label}: {story if len(story) <= room else '…' + story[1 - room :]}", QUIET)
-
-
-def _cups(view: PassingView, state: ScreenState, width: int) -> list[Content]:
-    goal = text(f"Exactly {view.rules.dice} alike wins", STRONG)
+def _felt(view: PassingView, state: ScreenState, width: int) -> list[Content]:
+    lines = [text(f"Exactly {view.rules.dice} alike wins", STRONG)]
     if view.left is None or view.right is None:
-        return [goal, text("Cups move clockwise")]
-    sender, receiver = (shortened(view.name(seat), 10) for seat in (view.right, view.left))
-    lines = [text(f"{receiver} ◂ you ◂ {sender}")]
-    if view.passed and not state.dice_hidden:
+        lines.append(text("Cups move clockwise"))
+        lines.append(text(f"{len(view.players)} of {len(view.names)} still in"))
+    else:
+        sender, receiver = (shortened(view.name(seat), 10) for seat in (view.right, view.left))
+        lines.append(text(f"{receiver} ◂ you ◂ {sender}"))
+    if view.passed and view.playing and not state.dice_hidden:
         lines.append(text(f"You passed {boxed(view.passed.dice) or 'an empty cup'}"))
-    if view.cup and not state.dice_hidden:
+    if view.cup and view.playing and not state.dice_hidden:
         got = boxed(view.cup.dice) or "an empty cup"
         lines.append(text("No usable cup came" if view.cup.void else f"You got {got}", "bold"))
-    if state.dice_hidden or not view.received or view.received[0].round == view.round:
-        return [goal, *lines]
-    earlier: dict[str, Sequence[Passed | Cup]]
-    earlier = {"Sent before": view.sent, "Got before": view.received}
-    return [*lines, *(_earlier(label, cups, view, width) for label, cups in earlier.items())]
+    if view.calls:
+        name_width = (width - len(" wrongly accused ")) // 2
+        lines.append(text(verdict(view.calls[-1], view, name_width), ACCENT))
+    return lines
+
+
+def _log_lines(event: Event, view: PassingView) -> list[str] | None:
+    """The cups have their own panel, so a round takes one line here."""
+    match event:
+        case Passed() if view.is_by_clock:
+            return [f"You pass {boxed(event.dice) or 'nothing'}{BY_CLOCK}."]
+        case Cup(void=False) | Passed():
+            return []
+        case Rolled():
+            return [f"Held {boxed(event.dice) or 'no dice'}{by_clock(view, view.seat)}"]
+    return None
 
 
 def _call(call: CallSettled, view: PassingView, width: int, height: int) -> list[Content]:
@@ -88,12 +95,16 @@ def _odds(view: PassingView, state: ScreenState) -> str:
 SCREEN = GameScreen(
     new_draft=_new_draft,
     controls=draw_controls,
-    felt=_cups,
+    felt=_felt,
     seat=_seat,
     card=_call,
     task=lambda view: "fill the cup" if isinstance(view.prompt, PassPrompt) else "re-roll",
     odds=_odds,
     round_note=lambda view: f" of {view.last_round}",
+    tally=draw_tally,
+    tally_title=lambda view: "Your cups" if view.playing else "How it stands",
+    needs_tally=True,
+    log_lines=_log_lines,
     when_hidden={
         Passed: "You pass your cup.",
         Cup: "A cup comes to you.",
