@@ -35,6 +35,11 @@ from protocol.text import is_valid_chat
 _HASH_BYTES = 32
 
 
+def _removes_somebody(body: Body) -> bool:
+    """So that its step is asked again, and a move that it lacks is not missed."""
+    return any(not isinstance(notice, Will) for notice in body.notices)
+
+
 class Game:
     def __init__(self, table: Table, definition: GameDefinition, narrate: bool = False) -> None:
         self.table = table
@@ -170,8 +175,7 @@ class Game:
 
     def _read_move(self, seat: int, body: Body, moves: dict[int, Any]) -> None:
         if body.move is None:
-            removes_somebody = any(not isinstance(each, Will) for each in body.notices)
-            if not (self.referee.sealing and removes_somebody):
+            if not (self.referee.sealing and _removes_somebody(body)):
                 raise Deviation("invalid-entry", "signed an Entry without the move that it owed")
         elif seat in self.referee.players:
             moves[seat] = self.referee.read(seat, body.move, self.open_entry)

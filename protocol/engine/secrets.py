@@ -33,6 +33,11 @@ def step_of_will(game: Game, will: Will) -> int:
     return departure.step if departure else game.last_step
 
 
+def _answered_for(referee: ReplayedReferee, faults: Iterable[Fault]) -> set[int]:
+    """The seats with a will in the log. If one stays shut and is not false, another is to blame."""
+    return referee.wills.keys() - {fault.seat for fault in faults if fault.kind == "false-will"}
+
+
 class SecretRecovery:
     """The game secrets that are known, by signer, and the wills that may give more."""
 
@@ -169,7 +174,7 @@ class SecretRecovery:
         known_dice = {seat: hand.dice for seat, hand in hands.items() if not hand.forged}
         last_dice = tuple(known_dice.get(seat, ()) for seat in range(referee.seats))
         if referee.deals_again:
-            excused = referee.wills.keys() - {f.seat for f in faults if f.kind == "false-will"}
+            excused = _answered_for(referee, faults)
         else:
             excused = {seat for seat in unverified if self._waits(game.signers[seat], known)}
         owing = tuple(seat for seat in unverified if seat not in excused)

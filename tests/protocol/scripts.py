@@ -119,3 +119,22 @@ def rewrite(peer, phase, move):
 
 def faults(verdict):
     return {(fault.seat, fault.kind) for fault in verdict.faults}
+
+
+def start(seats=3, **options):
+    """Underground Movement, among puppets."""
+    return at_first_prompt("underground", seats, nodes=puppets(seats), **options)
+
+
+def in_round_two(seats=3, **options):
+    room = start(seats, **options)
+    everyone(room)
+    everyone(room)
+    return room
+
+
+def hand(room, seat):
+    return room.seat(seat).node._player.hand.dice
+
+
+FOUR_TWOS, FOUR_SIXES, MIXED = (2, 2, 2, 2, 5), (1, 6, 6, 6, 6), (1, 2, 3, 4, 6)

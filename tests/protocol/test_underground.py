@@ -15,50 +15,21 @@ from protocol.log.messages import Piece, Secret, Will
 from protocol.seat.cheats import CHEATS
 from tests.harness.room import Room
 from tests.protocol.scripts import (
+    FOUR_SIXES,
+    FOUR_TWOS,
+    MIXED,
     act,
     at_first_prompt,
     cut,
     everyone,
     faults,
+    hand,
+    in_round_two,
     outs,
-    puppets,
     referee,
     rewrite,
+    start,
 )
-
-
-def start(seats=3, **options):
-    return at_first_prompt("underground", seats, nodes=puppets(seats), **options)
-
-
-def in_round_two(seats=3, **options):
-    room = start(seats, **options)
-    everyone(room)
-    everyone(room)
-    return room
-
-
-def hand(room, seat):
-    return room.seat(seat).node._player.hand.dice
-
-
-@pytest.fixture
-def dealt():
-    """A table whose opening hands are given by seat, for everyone who replays them."""
-    hands = []
-
-    def deal(self, roll):
-        self.dice = hands[self.seat]
-
-    def table(*given, **options):
-        hands[:] = given
-        return start(len(given), **options)
-
-    with patch("protocol.games.underground.hand.Hand._deal", deal):
-        yield table
-
-
-FOUR_TWOS, FOUR_SIXES, MIXED = (2, 2, 2, 2, 5), (1, 6, 6, 6, 6), (1, 2, 3, 4, 6)
 
 
 def test_passed_dice_keep_their_faces_and_go_left():
@@ -351,8 +322,8 @@ def test_a_second_will_in_another_copy_cannot_hide_a_forgery(version):
         assert found == {(cheat.seat, "forge-cup"), (cheat.seat, "false-will")}
 
 
-def test_a_garbage_will_is_its_authors_fault():
-    room = start(rounds=1)
+def test_a_garbage_will_is_its_authors_fault_in_version_2():
+    room = start(rounds=1, version=2)
     cheat = room.seat(0)
     cut(room, lambda sender, _, items: sender == cheat.signer and Secret in map(type, items))
     cheat.node.replica.offer(cheat.node.replica.pen.sign(Will(cheat.signer, 0, (), b"")))

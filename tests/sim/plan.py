@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from protocol.games import GAMES
 from protocol.games.liars_dice.options import DUDO
 from protocol.games.underground.options import UNDERGROUND
+from tests.sim.leavers import SCHEMES
 
 # Calm: every packet arrives well within G. Blackout: calm, but for one outage of the whole LAN.
+# Flat: calm, but batteries die for good, and those who are out go home.
 WEATHERS = ("calm", "calm", "blackout", "lossy", "stormy", "stormy", "stormy")
 TRICKS = ("game", "game", "ballots", "ballots", "twins", "noise")
+STAKE = 840  # any number of seats can share it evenly
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Plan:
     weather: str
     cheats: dict  # signer: the family of tricks that it favours
     version: int
+    collects: bool = False  # whether its seats play to win, so that most games end in a claim
 
 
 def plan_for(seed):
@@ -46,5 +50,20 @@ def plan_for(seed):
     how_many = 0 if weather == "blackout" else min(rng.choice([0, 1, 1, 1, 2]), seats - 1)
     cheats = {signer: rng.choice(TRICKS) for signer in rng.sample(range(seats), how_many)}
     has_version_1 = game != DUDO and "calza" not in rules
-    version = 1 if has_version_1 and rng.random() < 0.15 else 2
-    return Plan(seed, game, seats, rules, weather, cheats, version)
+    version = rng.choice([1 if has_version_1 else 3, 2, *[3] * 8])
+    if version < 3:
+        return Plan(seed, game, seats, rules, weather, cheats, version)
+    rules["stake"] = STAKE
+    if game != UNDERGROUND or rng.random() < 0.4:
+        return Plan(seed, game, seats, rules, weather, cheats, version)
+    return _with_leavers(rng, seed, rules | {"dice": 5})
+
+
+def _with_leavers(rng, seed, rules):
+    """Aims at new deals: seats leave by accident and by design, from games that somebody wins."""
+    seats, scheme = rng.choice([3, 4, 4, 4, 5, 5, 6]), rng.choice([*SCHEMES, None, None])
+    weather = rng.choice(["calm", "flat", "flat", "stormy"] if scheme else ["flat", "stormy"])
+    how_many = 0 if not scheme else 2 if scheme == "resign-together" else rng.choice([1, 1, 1, 2])
+    friend = scheme if scheme == "resign-together" else rng.choice([*SCHEMES, "game"])
+    cheats = dict(zip(rng.sample(range(seats), how_many), (scheme, friend), strict=False))
+    return Plan(seed, UNDERGROUND, seats, rules, weather, cheats, 3, collects=True)

@@ -137,15 +137,16 @@ def find_fork(world):
 
 
 def check_afterwards(world):
+    """Gives the honest peer that got furthest and its record's audit, unless there is a fork."""
     plan = world.plan
     for peer in world.honest:
         _check_own_view(world, peer)
     if fork := find_fork(world):
-        is_split = plan.weather not in ("calm", "blackout")
+        is_split = plan.weather not in ("calm", "flat", "blackout")
         require(len(plan.cheats) + is_split >= 2 and plan.cheats, "P4", "the history forked")
         named = _named(world, world.audit(*fork))
         require(named, "P4", "the two records of a fork name nobody")
-        return
+        return None, None
     furthest = max(world.honest, key=lambda peer: (bool(peer.end), len(blocks_of(peer))))
     verdict = world.audit(furthest)
     _check_cheats_are_named(world, furthest, verdict, _named(world, verdict))
@@ -158,6 +159,7 @@ def check_afterwards(world):
     if plan.weather in ("calm", "blackout") and len(plan.cheats) <= 1:
         absent = {verdict.working.game.signers[seat] for seat in verdict.absent}
         require(absent <= plan.cheats.keys(), "P6", "an honest seat was voted out in fair weather")
+    return furthest, verdict
 
 
 def _named(world, verdict):
@@ -191,7 +193,7 @@ def _check_cheats_are_named(world, peer, verdict, named):
                 continue
             passes = getattr(game.referee, "rounds", ())
             was_passed = trick == "forge-cup" and any(each.step == step for each in passes)
-            is_opened = verdict.result and game.seat_of[signer] not in verdict.unverified
+            is_opened = verdict.result and game.seat_of[signer] in verdict.working.conclusion.hands
             if sure or (was_passed and is_opened):
                 require(signer in named, "P5", f"{trick} in step {step} went unnamed")
 
@@ -248,5 +250,7 @@ def _check_agreement(world, furthest, verdict):
     if furthest.end and not world.plan.cheats and world.plan.weather == "calm":
         require(verdict.verdict == "clean", "P8", f"a fair game is {verdict.verdict}")
     if furthest.end and furthest.end.result != "unverified":
-        # A secret that comes late can still taint a result that was unverified, but no other.
-        require(furthest.end.result == verdict.result, "P8", "the results differ")
+        # A secret that comes late can taint a result that did not need it, but no verified claim.
+        is_claimed = verdict.reason not in ("last-seat", "round-limit")
+        may_be_tainted = world.plan.version >= 3 and not is_claimed and verdict.result == "tainted"
+        require(furthest.end.result == verdict.result or may_be_tainted, "P8", "the results differ")

@@ -72,7 +72,7 @@ def tricks_for(player, others, move, rng):
         weak = replace(steps.read_opened(move), answer_key=rng.choice(WEAK_KEYS))
         yield "weak-key", encode(weak), True
     if phase == "answer" and seat == referee.settling.call.accused:
-        noise = rng.randbytes(steps.denial_bytes(referee.round))
+        noise = rng.randbytes(steps.denial_bytes(referee.round_of_deal))
         yield "garbage-denial", encode(steps.Denial(noise)), False
         if not player.hand.forged:
             yield "deny-guilt", player.deny(), False

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from functools import partial
+from math import inf
 from random import Random
 
 from protocol import events
 from protocol.games.liars_dice.moves import Bid
+from protocol.games.underground.events import PassPrompt
+from protocol.games.underground.moves import Pass, Reroll
 from protocol.seat.node import Node
-from tests.harness.room import Peer, Room, random_move
+from tests.harness.room import Peer, Room, make_keys, random_move
 from tests.sim.byzantine import Byzantine, Mischief
-from tests.sim.promises import Broken, Wiretap, check_afterwards, find_fork, require
+from tests.sim.leavers import SCHEMES, FalseKeys, Leaver
+from tests.sim.promises import Broken, Wiretap, blocks_of, check_afterwards, find_fork, require
+from tests.sim.stakes import check_stakes
 
 STORM_SECONDS = 7
 PAUSED_SECONDS = 7  # without a block, after which a table with no honest quorum counts as paused
@@ -24,9 +29,15 @@ class World(Room):
             for signer, family in plan.cheats.items()
         }
         nodes = {signer: partial(Byzantine, each) for signer, each in self.mischief.items()}
-        super().__init__(
-            plan.game, plan.seats, seed=plan.seed, nodes=nodes, version=plan.version, **plan.rules
-        )
+        rng = Random(f"keys {plan.seed}")
+        keys = [make_keys(rng) for _ in range(plan.seats)]
+        for signer, family in plan.cheats.items():
+            if family in SCHEMES:
+                nodes[signer] = partial(Leaver, self.mischief[signer], self)
+            if family == "false-key":
+                keys[signer] = FalseKeys(**vars(keys[signer]))
+        options = {"seed": plan.seed, "nodes": nodes, "keys": keys, "version": plan.version}
+        super().__init__(plan.game, plan.seats, **options, **plan.rules)
         self.honest = [peer for peer in self.peers.values() if peer.signer not in plan.cheats]
         self.wiretap = Wiretap(self)
         self.tally = Counter()
@@ -36,6 +47,7 @@ class World(Room):
         self.last_progress = 0.0
         self.furthest = 0
         self._crashes = {}  # by signer: how long it stays down after its next batch
+        self._flat_at = {}  # by signer: the step in which its battery dies
         self._synced = {}  # by peer: what a power cut would leave of its journal, if not all
         self._loss = self.rng.choice([0.05, 0.2]) if plan.weather in ("lossy", "stormy") else 0
         self._latency = self.rng.choice([0.005, 0.02, 0.04])
@@ -61,7 +73,10 @@ class World(Room):
             for _ in range(rng.randrange(5)):
                 downtime = rng.choice([0, 0, 0.3, 1.5, 4, None])
                 self.at(soon(), self._crashes.__setitem__, rng.choice(everyone), downtime)
-        if rng.random() < 0.15:
+        if plan.weather == "flat":
+            for signer in rng.sample(everyone, rng.randint(1, (plan.seats - 1) // 2)):
+                self._flat_at[signer] = rng.randrange(4, 24)
+        if rng.random() < (0.4 if plan.collects else 0.15):
             self.at(soon(), self._resign, rng.choice(list(self.peers.values())))
         for signer, family in plan.cheats.items():
             if family == "twins":
@@ -101,9 +116,30 @@ class World(Room):
     def _choose(self, peer, prompt):
         if self.rules.turn and self.rng.random() < 0.01:
             return None
+        if self.plan.collects and self.rng.random() < 0.9:
+            return self._collect(prompt)
         if "bid" in prompt.moves and prompt.bid and self.rng.random() < 0.3:
             return Bid(*self.rng.choice(prompt.raises))  # a raise is what overlaps the next step
         return random_move(self.rng, self.rules, prompt)
+
+    def hand_of(self, seat):
+        """As that seat knows it, if it is running."""
+        nodes = (peer.node for peer in self.alive if peer.node.start)
+        return next((node._player.hand for node in nodes if node.start.seat == seat), None)
+
+    def collected_by(self, seat):
+        hand = self.hand_of(seat)
+        return max(hand.dice, key=hand.dice.count, default=1) if hand else 1
+
+    def _collect(self, prompt):
+        """Everyone helps their neighbour, so that a few rounds are enough for a win."""
+        best = max(prompt.dice, key=prompt.dice.count, default=0)
+        odd = [die for die in prompt.dice if die != best]
+        if isinstance(prompt, PassPrompt):
+            wanted = self.collected_by(prompt.to)
+            cup = sorted(odd or prompt.dice, key=lambda die: die != wanted)
+            return Pass(tuple(cup[: min(max(1, len(prompt.dice) - 4), prompt.limit)]))
+        return Reroll(tuple(odd), "empty-cup" if prompt.empty_cup else None)
 
     def start(self, peer):
         if not peer.node:
@@ -112,6 +148,9 @@ class World(Room):
 
     def flush(self, peer):
         batch = peer.node.take()
+        if peer.node.game.position.step >= self._flat_at.get(peer.signer, inf):
+            del self._flat_at[peer.signer]
+            self._crashes[peer.signer] = None
         if peer.signer in self._crashes and (batch.keep or batch.scratch) and batch.send:
             self._crash(peer, batch, self._crashes.pop(peer.signer))
             return
@@ -252,7 +291,9 @@ class World(Room):
             self.run(0)
             ended = self._must_end(self._able_to_vote)
         require(ended or self.plan.cheats, "P6", "a table of honest seats stayed paused")
-        check_afterwards(self)
+        furthest, verdict = check_afterwards(self)
+        if verdict and verdict.result and self.plan.version >= 3:
+            check_stakes(self, verdict, blocks_of(furthest))
         for each in self.mischief.values():
             self.tally.update(each.used)
         return "forked" if find_fork(self) else "ended" if ended else "paused"
