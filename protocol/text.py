@@ -1,6 +1,7 @@
 """What players may call themselves and say: any script, but nothing that drives a terminal."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from protocol.errors import BadText
 from protocol.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH
@@ -60,3 +61,12 @@ def name_key(name: str) -> str:
     """Equal for two names that a player could not tell apart by typing them."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return " ".join(folded.replace("\u200c", "").replace("\u200d", "").split())
+
+
+def place_of_name(names: Sequence[str], typed: str) -> int | None:
+    """Which of `names` was typed: in any letter case and, failing that, with any spacing."""
+    for space in (" ", ""):
+        wanted, *keys = (name_key(each).replace(" ", space) for each in (typed, *names))
+        if wanted in keys:
+            return keys.index(wanted)
+    return None

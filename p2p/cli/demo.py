@@ -1,5 +1,6 @@
 """The command that shows a game among bots, and then audits it."""
 
+import asyncio
 import io
 import textwrap
 from pathlib import Path
@@ -8,6 +9,8 @@ import click
 
 from p2p.cli import options
 from p2p.cli.front_ends import chosen_ui, conclude, front_end, write_record
+from p2p.cli.status import complain
+from p2p.frontend import FrontEnd, Submit
 from p2p.games import levels_of, narration_of
 from p2p.net.loop import run
 from p2p.peer.demo import Demo, Plan
@@ -17,6 +20,7 @@ from p2p.store.database import Store
 from p2p.store.home import record_of
 from p2p.ui.narrator import WIDTH, Narrator
 from protocol.errors import BadSetting
+from protocol.events import Event
 from protocol.games import GAMES
 from protocol.options import HouseRules
 from protocol.seat.cheats import CHEATS
@@ -45,6 +49,41 @@ def _rules(
     if cheat:
         levels_of(game).check_cheat(cheat, rules)
     return rules
+
+
+class _Unwatched:
+    """A front end that shows nothing."""
+
+    stays = False
+
+    def __init__(self) -> None:
+        self._closed = asyncio.Event()
+
+    def show(self, event: Event) -> None:
+        pass
+
+    async def run(self, submit: Submit) -> None:
+        await self._closed.wait()
+
+    def close(self) -> None:
+        self._closed.set()
+
+
+def _onlooker(ui: str) -> FrontEnd:
+    if ui == "tui":
+        complain("The bots are playing. In a moment you see their game, with every cup lifted.")
+        return _Unwatched()
+    return Narrator() if ui == "plain" else front_end(ui, read_input=False)
+
+
+def _replay(store: Store, pace: float | None) -> None:
+    from p2p.ui.past_game import KeptGame
+    from p2p.ui.screen.replay import show_replays
+    from p2p.ui.screen.replay_state import PACE
+
+    tables = (store.game(index).signed.table.id.hex() for index in store.games)
+    games = [KeptGame(store.folder, table).open for table in tables]
+    show_replays(games, pace=PACE if pace is None else pace)
 
 
 def _report(plan: Plan, store: Store) -> None:
@@ -89,14 +128,18 @@ def demo(
     """
     seats = seats or max(_SEATS, CHEATS[cheat].fewest_seats if cheat else 0)
     rules, ui = _rules(game, cheat, seats, settings), chosen_ui(ui or "plain")
-    plan = Plan(rules, seats, level, _PACE if pace is None else pace, cheat or "", ui == "plain")
-    hub = FrontEndHub(Narrator() if plan.narrate else front_end(ui, read_input=False))
+    # The full screen shows the game afterwards, as a replay, so there the bots need not pause.
+    bots_pace = 0 if ui == "tui" else _PACE if pace is None else pace
+    plan = Plan(rules, seats, level, bots_pace, cheat or "", ui == "plain")
+    hub = FrontEndHub(_onlooker(ui))
     with passing_store() as store:
         try:
             ending = run(hub.run(Demo(plan, store, hub).run))
         finally:
             # A cheat that is caught plays no more of the match, so only the first game shows it.
             recorded = write_record(store, record, 0 if cheat else -1)
+        if ending.finished and ui == "tui":
+            _replay(store, pace)
         if ending.finished and ui != "json":
             _report(plan, store)
     conclude(ending.finished, ending.why, recorded)

@@ -24,6 +24,7 @@ _COMMANDS = {
     "games": "past",
     "export": "past",
     "audit": "audit",
+    "replay": "replay",
     "review": "review",
     "rules": "rules",
     "doctor": "network",

@@ -14,7 +14,7 @@ from p2p.store.database import StoreError
 from p2p.store.files import write_whole
 from p2p.store.home import Home
 from p2p.store.sent import Sent
-from p2p.ui.report.page import Contents, render, render_evening
+from p2p.ui.report.page import Contents, copies_named, render, render_evening
 from protocol.audit import Audit, audit
 from protocol.audit.evening import EveningAudit
 from protocol.errors import BadSetting
@@ -62,8 +62,7 @@ class PageOrder:
             )
 
     def write_game(self, found: Audit, streams: Sequence[BinaryIO]) -> None:
-        named = ((f"copy-{number}.rec", each) for number, each in enumerate(streams, 1))
-        self._write(render(found, self._contents(_enclosable(named))))
+        self._write(render(found, self._contents(_enclosable(copies_named(streams).items()))))
 
     def write_evening(self, found: EveningAudit, sent: Sent) -> None:
         def opened() -> Iterator[tuple[str, BinaryIO]]:

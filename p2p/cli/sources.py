@@ -15,7 +15,7 @@ from p2p.cli.status import complain
 from p2p.phrases import counted, listed
 from p2p.store import pages
 from protocol.errors import BadSetting, Malformed
-from protocol.text import name_key
+from protocol.text import place_of_name
 
 if TYPE_CHECKING:
     from p2p.store.home import PastGame
@@ -55,6 +55,12 @@ class Sources:
             for each in self.streams
         ]
 
+    def records(self) -> tuple[bytes, ...]:
+        """Once they have been made rewindable."""
+        for stream in self.streams:
+            stream.seek(0)
+        return tuple(stream.read() for stream in self.streams)
+
     def report(self, words: str, as_json: bool) -> None:
         """Prints a command's answer, and says if it is about the record inside a page."""
         from p2p.ui.lines import print_whole
@@ -86,20 +92,13 @@ class Sources:
         only = people * (len(people) == 1)
         guesses = [*(past.name for past in self.own), Home(home).player_name(), *only]
         for guess in guesses if name is None else [name]:
-            if (seat := seat_named(found.seats, guess)) is not None:
+            if (seat := place_of_name(found.seats, guess)) is not None:
                 return seat
         if name is None:
             return None
         raise BadSetting(
             f"nobody played as {name!r:.40}: --name may be {listed(found.seats, 'or')}"
         )
-
-
-def seat_named(names: Sequence[str], name: str) -> int | None:
-    for fold in (name_key, lambda each: name_key(each).replace(" ", "")):
-        if fold(name) in (folded := [*map(fold, names)]):
-            return folded.index(fold(name))
-    return None
 
 
 class _Finder:

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, TypeAlias, TypeVar
 
+from p2p.kit.moments import Replaying
+
 if TYPE_CHECKING:
     from random import Random
 
     from textual.content import Content
 
     from p2p.kit.report.explanation import Explanation
-    from p2p.kit.report.moments import Replaying
     from p2p.kit.screen.draft import Draft
     from p2p.kit.screen.state import ScreenState
     from p2p.kit.strategy import Strategy
@@ -141,6 +142,7 @@ class GameReport:
 
     duties: Mapping[str, str]  # by phase: what a seat owes in it
     call_line: Callable[[Audit, Any], str] = _no_calls
+    how_to_win: Callable[[Any], str] = lambda rules: ""  # for a reader who has never played
     lapsed_line: Callable[[Audit, Any], str] = _no_calls
     explain: Callable[[Audit, Any], Explanation] = _no_calls
     grounds: Mapping[str, str] = field(default_factory=dict)  # by the game's own kinds of fault
@@ -151,7 +153,7 @@ class GameReport:
     # A package whose `templates/` replace the empty `game.html` and `game.css`, and what they call.
     templates: str = ""
     helpers: Mapping[str, object] = field(default_factory=dict)
-    replaying: Replaying | None = None  # without it, a replay has the public events alone
+    replaying: Replaying = field(default_factory=Replaying)  # by default, the public events alone
     coaching: Coaching | None = None  # its `strong` bot must then be an `Adviser`
 
 

@@ -24,7 +24,7 @@ _BETWEEN_HELP = (
     "go on: do without players who have vanished.",
 )
 _CALLS_HELP = "calls: list this game's. explain 2, proof 2: the second call, and its hashes."
-_ENDED_HELP = "review: the coach on your last game. story: what it hid. save: keep its record."
+_ENDED_HELP = "review: the coach on your last game. story, replay: what it hid. save: keep it."
 _FOUNDER_HELP = "start: begin with those who are here. kick NAME: turn someone away."
 
 

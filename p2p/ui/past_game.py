@@ -11,12 +11,12 @@ import io
 import itertools
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from p2p.games import report_of
-from p2p.invocation import command_at_home
+from p2p.invocation import command, command_at_home
 from p2p.kit.view import TableView
 from p2p.phrases import counted, sentence
 from p2p.store.database import StoredSeat
@@ -78,10 +78,11 @@ class KeptGame:
         found = audit(io.BytesIO(record), progress=pulse)
         if found.working is None:
             raise CannotLookBack(f"The saved game is damaged: {found.message}.")
+        you = stored.seat.name
+        seat = found.seats.index(you) if you in found.seats else None
         # A game that was given up has an outcome here, and no end in its record.
-        return OpenGame(
-            record, found, stored.seat.name, bool(found.reason or saved.outcome), saved.started
-        )
+        has_ended = bool(found.reason or saved.outcome)
+        return OpenGame((record,), found, seat, has_ended, saved.started, is_at_home=bool(you))
 
     def _index_in(self, stored: StoredSeat) -> int:
         for index in reversed(stored.games):
@@ -90,22 +91,36 @@ class KeptGame:
         raise CannotLookBack("This game is not saved here.")
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenGame:
-    record: bytes
+    records: tuple[bytes, ...]  # the copies that were judged
     audit: Audit
-    you: str  # empty for a spectator
+    own_seat: int | None
     has_ended: bool
     started: float | None = None
+    remarks: tuple[str, ...] = ()  # on the verdict
+    is_at_home: bool = False  # whether a command can find it by its table
+
+    def __post_init__(self) -> None:
+        # A record can hold a secret before its game has ended, and the game may still be in play.
+        if not self.has_ended and (working := self.audit.working):
+            self.audit = replace(self.audit, permitted=(), working=replace(working, revealed=None))
 
     def verdict(self) -> list[str]:
-        from p2p.ui.report import findings
+        from p2p.ui.report import findings, stakes
 
         audit = self.audit
         faults = [findings.fault_line(audit, fault) for fault in audit.faults]
-        if not self.has_ended:
-            return ["The game has not ended, so these are its calls so far.", *faults]
-        return [*findings.outcome(audit), findings.headline(audit), *faults]
+        if self.has_ended or audit.fork is not None:
+            outcome = [*findings.outcome(audit), *stakes.chips_lines(audit)]
+        else:
+            outcome = ["It may still be in play, so only what was public is shown."]
+        return [findings.verdict_line(audit), *self.remarks, *outcome, *faults]
+
+    def audit_command(self, *options: str) -> str:
+        if self.is_at_home:
+            return command_at_home("audit", self.audit.table[:SHORT_ID], *options)
+        return command("audit", "FILE", *options)
 
     def calls(self) -> list[str]:
         from p2p.ui.report.findings import call_lines
@@ -140,6 +155,15 @@ class OpenGame:
         sections = report_of(self.audit.game).story(self.audit) if self.has_ended else ()
         return [line for title, told in sections for line in (title, *_indented(told))]
 
+    def who_cheated(self) -> list[str]:
+        """The story's first part, for a screen that leaves the rest to the replay."""
+        sections = report_of(self.audit.game).story(self.audit) if self.has_ended else ()
+        return [
+            line
+            for title, told in itertools.islice(sections, 1)
+            for line in (title, *_indented(told))
+        ]
+
     def summary(self) -> list[str]:
         from p2p.ui.report.text import summary
 
@@ -149,37 +173,37 @@ class OpenGame:
     def can_be_reviewed(self) -> bool:
         from p2p.coach import can_coach
 
-        return can_coach(self.audit.game) and self.has_ended and self.you in self.audit.seats
+        return can_coach(self.audit.game) and self.has_ended
 
     def review(
-        self, on_progress: Callable[[int, int], None], lessons_first: bool = False
+        self, on_progress: Callable[[int, int], None], seat: int | None, lessons_first: bool = False
     ) -> list[str]:
         """A terminal is left showing the last lines, and a page opens at the first."""
         from p2p import coach
         from p2p.ui.report.review import costliest, move_by_move, review_text
 
-        if not self.can_be_reviewed:
+        if seat is None or not self.can_be_reviewed:
             raise CannotLookBack("The coach reviews a game that you played, once it has ended.")
-        judged = coach.review(self.audit, self.audit.seats.index(self.you), on_progress)
+        judged = coach.review(self.audit, seat, on_progress)
         if lessons_first:
             return [*costliest(judged), "", *move_by_move(judged)]
         return review_text(judged).split("\n")
 
     def save(self) -> str:
         """Writes the record and the page into the current folder, and says so."""
-        from p2p.ui.report.page import Contents, render
+        from p2p.ui.report.page import Contents, copies_named, render
 
         try:
             record = self._free_name()
             page = record.with_suffix(".html")
-            write_whole(record, [self.record])
+            write_whole(record, self.records[:1])
             started = {self.audit.table: self.started} if self.started else {}
-            parts = render(self.audit, Contents({record.name: self.record}, started))
+            parts = render(self.audit, Contents(copies_named(self.records), started))
             write_whole(page, (part.encode() for part in parts))
             return f"Saved {record} and {page} in {Path.cwd()}"
         except OSError as error:
             instead = command_at_home("export", self.audit.table[:SHORT_ID], "FILE")
-            advice = f" To save it elsewhere: {instead}" * bool(self.you)
+            advice = f" To save it elsewhere: {instead}" * self.is_at_home
             raise CannotLookBack(
                 f"Cannot save in the current folder: {error.strerror}.{advice}"
             ) from None
@@ -190,8 +214,8 @@ class OpenGame:
         def is_free(record: Path) -> bool:
             if not record.exists():
                 return not record.with_suffix(".html").exists()
-            is_as_long = record.is_file() and record.stat().st_size == len(self.record)
-            return is_as_long and record.read_bytes() == self.record
+            is_as_long = record.is_file() and record.stat().st_size == len(self.records[0])
+            return is_as_long and record.read_bytes() == self.records[0]
 
         stem = f"undercup-{self.audit.table[:SHORT_ID]}"
         names = (Path(f"{stem}{f'-{n}' * (n > 1)}.rec") for n in itertools.count(1))
@@ -239,7 +263,10 @@ class Shelf:
         if not (ended and (game := self.game(ended)) and view.evening.you):
             return []
         which = () if ended is view else (game.table[:SHORT_ID],)
-        lines = [f"To look back at the game, call by call: {command_at_home('audit', *which)}"]
+        lines = [
+            f"To step through the game again: {command_at_home('replay', *which)}",
+            f"To have it judged, call by call: {command_at_home('audit', *which)}",
+        ]
         if ended.seat is not None:
             lines.append(
                 f"For the coach's review of your moves: {command_at_home('review', *which)}"

@@ -36,9 +36,14 @@ def _answer(look: Look, game: OpenGame, pulse: Pulse) -> list[str]:
             return game.proof(look.call)
         case "story":
             return _story(game) or ["There is nothing more to tell than its calls. Type calls."]
+        case "replay":
+            from p2p.ui.replay import Replay
+            from p2p.ui.replay_lines import all_words
+
+            return [*game.verdict(), *all_words(Replay(game), None)]
         case "save":
             return [game.save()]
-    return game.review(pulse)
+    return game.review(pulse, game.own_seat)
 
 
 class PlainPast:

@@ -115,7 +115,7 @@ def test_a_page_opens_on_who_when_how_to_win_the_result_the_chips_and_the_calls(
     opening = " ".join(Page(source[: source.index("<details")]).texts)
     winner = kept.audit.seats[kept.audit.winners[0]]
     year = time.strftime("%B %Y", time.localtime(0))
-    told = ("undercup audit", "Ann", year, "last player with dice", f"{winner} won", "+5", "Call 1")
+    told = ("undercup audit", "Ann", year, "last with dice", f"{winner} won", "+5", "Call 1")
     assert [words for words in told if words not in opening] == []
     assert not re.search("[0-9a-f]{64}", re.sub("(?s)<details.*?</details>|<!--.*", "", source))
 

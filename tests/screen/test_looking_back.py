@@ -32,18 +32,20 @@ async def test_the_end_screen_opens_each_call_and_the_coach_and_saves(tmp_path, 
     with Kept(samples.liars_dice(), tmp_path / "seat") as kept:
         async with sitting() as table:
             await ended(table, kept)
-            await table.click("Look back at the calls")
+            await table.click("Replay the game")
             await until(table.app, "2. Round 2:")
             await until(table.app, "Will you play the next game?")
-            await table.pilot.press("down", "enter")
+            await table.pilot.press("n", "enter")
             await until(table.app, "Call 1 of")
             assert "What was said" in table.text
-            assert "sha256sum" not in table.text
+            assert "printf" not in table.text
             await table.pilot.press("end")
-            await until(table.app, "sha256sum")
+            await until(table.app, "copy a command from")
             await table.pilot.press("right")
             await until(table.app, "Call 2 of")
-            await table.pilot.press("q", "q", "i")
+            await table.pilot.press("q", "q")
+            await until(table.app, "Replay the game")
+            await table.pilot.press("i")
             await until(table.app, "The moves that cost most")
             await table.pilot.press("escape", "escape", "e")
             await until(table.app, f"Saved undercup-{kept.audit.table[:8]}.rec and")
@@ -61,8 +63,7 @@ async def test_the_story_follows_the_result_and_stays_until_it_has_been_read(tmp
             await table.press("enter")
             await table.wait(100)
             assert f"{kept.audit.seats[1]} covered for {kept.audit.seats[0]}." in table.text
-            await table.press("pagedown")
-            assert "The call was false." in table.words
+            assert "Press a to replay every pass" in table.words
             await table.press("r")
             assert table.commands == [BeReady(1)]
 
@@ -143,7 +144,7 @@ async def test_the_menu_opens_a_past_game_and_names_stay_text(tmp_path):
         async with app.run_test() as pilot:
             await pilot.press("end", "up", "enter", "enter")
             await until(app, f"{second} called empty cup on {first}")
-            await pilot.press("enter")
-            await until(app, f"{second} covered for {first}.")
-            await pilot.press("escape", "escape")
-            await until(app, "Past games: Enter opens one")
+            await pilot.press("n", "n")
+            await until(app, f"{second} kept quiet about {first}'s empty cup")
+            await pilot.press("q")
+            await until(app, "Past games: Enter replays one")

@@ -67,6 +67,7 @@ async def test_a_game_is_explained_reviewed_and_saved(tmp_path, monkeypatch):
             assert "sha256sum" not in explained
             assert "sha256sum" in await said(stage, "proof 2")
             assert f"this game has {count} calls" in await said(stage, "explain 0")
+            assert (await said(stage, "replay")).count("Under the cups: ") == count
             assert f"The coach on {kept.audit.seats[0]}'s" in await said(stage, "review")
 
             stem = f"undercup-{kept.audit.table[:8]}"
@@ -78,8 +79,11 @@ async def test_a_game_is_explained_reviewed_and_saved(tmp_path, monkeypatch):
         assert (tmp_path / f"{stem}-2.rec").read_bytes() == kept.record
         assert kept.audit.fingerprint in (tmp_path / f"{stem}-2.html").read_text("utf-8")
         last_words = stage.show()
-        assert "undercup audit" in last_words[0]
-        assert "undercup review" in last_words[1]
+        assert [line.split("undercup ")[1].split()[0] for line in last_words] == [
+            "replay",
+            "audit",
+            "review",
+        ]
 
 
 @in_a_loop

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from p2p.games.underground import ring, story
 from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
-from p2p.games.underground.wording import WON_AFTER, call_name
+from p2p.games.underground.moments import REPLAYING
+from p2p.games.underground.wording import WON_AFTER, call_name, new_deal
 from p2p.kit.interface import GameReport, Section
 from p2p.kit.report.facts import had_left, lapsed_line, names, out_before
 from p2p.kit.report.rounds import rounds_of
 from p2p.phrases import counted, listed
 from protocol.audit.verdict import Audit
-from protocol.events import Lapsed
+from protocol.events import Lapsed, NewDeal
 from protocol.games.underground.events import CallSettled
+from protocol.games.underground.options import UndergroundRules
 from protocol.limits import MAX_SEATS
 
 _DUTIES = {
@@ -49,12 +51,17 @@ def _lapsed_line(audit: Audit, call: Lapsed) -> str:
     return lapsed_line(audit, call, call_name(audit.game, call.call), why)
 
 
+def _new_deal(audit: Audit, event: NewDeal) -> str:
+    return new_deal(event, audit.seats.__getitem__)
+
+
 def _sections(audit: Audit) -> Iterator[Section]:
     if (revealed := story.revealed_of(audit)) and revealed.hands:
         lines = []
-        for passes in revealed.referee.rounds:
-            moves = story.moves_in(audit, passes.round)
-            lines += [f"Round {passes.round}", *(f"  {story.move_line(audit, m)}" for m in moves)]
+        for each in rounds_of(audit):
+            told = [story.move_line(audit, m) for m in story.moves_in(audit, each.opening.round)]
+            told += (_new_deal(audit, event) for event in each.told if isinstance(event, NewDeal))
+            lines += [f"Round {each.opening.round}", *(f"  {line}" for line in told)] * bool(told)
         yield "What really happened:", lines
         cheats = [f"Round {c.round}: {story.cheat_line(audit, c)}" for c in audit.permitted]
         yield f"Permitted cheats. {story.PERMITTED}", cheats or [story.no_cheats(audit)]
@@ -90,12 +97,23 @@ def _story(audit: Audit) -> Iterator[Section]:
                 lines.append(" ".join((_call_line(audit, call), *truth)))
             elif isinstance(call, Lapsed):
                 lines.append(_lapsed_line(audit, call))
-        if moves:
+            elif isinstance(call, NewDeal):
+                lines.append(_new_deal(audit, call))
+        if lines:
             yield f"Round {number}", lines
+
+
+def _how_to_win(rules: UndergroundRules) -> str:
+    return (
+        f"Hold exactly {rules.dice} dice, all alike, or be the last one in. Each round, everyone "
+        "passes dice to the left under a cup, and re-rolls. Passing none or all is a cheat that "
+        "others may call, and whoever loses a call is out."
+    )
 
 
 REPORT = GameReport(
     duties=_DUTIES,
+    how_to_win=_how_to_win,
     call_line=_call_line,
     lapsed_line=_lapsed_line,
     explain=lambda audit, call: AccusationExplainer(audit, call).explain(),
@@ -104,6 +122,13 @@ REPORT = GameReport(
     sections=_sections,
     story=_story,
     templates=__package__,
+    replaying=REPLAYING,
     coaching=COACHING,
-    helpers={"story": story, "ring": ring.ring, "radius": ring.RADIUS, "most_seats": MAX_SEATS},
+    helpers={
+        "story": story,
+        "new_deal": _new_deal,
+        "ring": ring.ring,
+        "radius": ring.RADIUS,
+        "most_seats": MAX_SEATS,
+    },
 )

@@ -56,6 +56,10 @@ def headline(audit: Audit) -> str:
     return f"The game ended, every signature holds, and {checked} checks out."
 
 
+def verdict_line(audit: Audit) -> str:
+    return f"Verdict: {audit.verdict}. {headline(audit)}"
+
+
 def outcome(audit: Audit) -> list[str]:
     """How the game ended, and everything that qualifies that."""
     lines = []

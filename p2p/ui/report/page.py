@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TypeVar
 
 import jinja2
 
@@ -30,6 +31,8 @@ from protocol.events import Event, Settled
 from protocol.games import GAMES
 from protocol.log.signing import signed_bytes
 from protocol.record import MAGIC
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Contents:
             return ""
         when = time.localtime(started)
         return time.strftime(f"%A {when.tm_mday} %B %Y, %H:%M %Z", when)
+
+
+def copies_named(copies: Iterable[T]) -> dict[str, T]:
+    """Not by the names of their files, which are nobody else's business."""
+    return {f"copy-{number}.rec": copy for number, copy in enumerate(copies, 1)}
 
 
 def _kind(event: Event) -> object:
@@ -110,14 +118,13 @@ def _game(
 ) -> Iterator[str]:
     """All that is told of one game. `number` is its place in an evening."""
     rules = working_of(audit).game.rules
-    _, aim = next(iter(wording_of(audit.game).rules(rules)))
     return (
         _environment(audit.game)
         .get_template("one_game.html")
         .generate(
             audit=audit,
             rules=rules,
-            aim=" ".join(aim),
+            aim=report_of(audit.game).how_to_win(rules) or wording_of(audit.game).pitch(rules),
             chips=chips,
             contents=contents,
             game_number=number,

@@ -20,7 +20,12 @@ def signed(chips: int) -> str:
     return f"{chips:+}" if chips else "0"
 
 
-def chips_words(chips: Mapping[str, int]) -> str:
-    """The winners first. Empty if no chips moved."""
+def ranked(chips: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Those whose chips moved, the winners first, each with a signed amount."""
     moved = sorted(chips.items(), key=lambda each: -each[1])
-    return ", ".join(f"{name} {signed(amount)}" for name, amount in moved if amount)
+    return [(name, signed(amount)) for name, amount in moved if amount]
+
+
+def chips_lines(audit: Audit) -> list[str]:
+    moved = ", ".join(map(" ".join, ranked(chips_moved(audit))))
+    return [f"Chips: {moved}."] * bool(moved)

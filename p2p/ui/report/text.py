@@ -5,20 +5,19 @@ from collections.abc import Iterable, Iterator
 from p2p.games import report_of
 from p2p.kit.report.facts import working_of
 from p2p.ui.report import findings
-from p2p.ui.report.stakes import chips_moved, chips_words
+from p2p.ui.report.stakes import chips_lines
 from p2p.ui.wording import changed_rules
 from protocol.audit import Audit
 from protocol.games import GAMES
 
 
 def summary(audit: Audit) -> str:
-    verdict = f"Verdict: {audit.verdict}. {findings.headline(audit)}"
+    verdict = findings.verdict_line(audit)
     if audit.working is None:
         return verdict
     lines = [verdict, *findings.outcome(audit)]
     lines += [findings.absence(audit, seat) for seat in audit.absent]
-    if chips := chips_words(chips_moved(audit)):
-        lines.append(f"Chips: {chips}.")
+    lines += chips_lines(audit)
     lines += _part("Protocol faults:", _faults(audit))
     rules = audit.working.game.rules
     lines += _part(f"{GAMES[audit.game].title}, with {changed_rules(rules)}:", _table(audit))

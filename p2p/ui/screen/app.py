@@ -41,7 +41,7 @@ class Changed(Message):
 
 
 class TableApp(UndercupApp[None]):
-    CSS_PATH = ["table.tcss", "forms.tcss", "game_book.tcss"]  # noqa: RUF012
+    CSS_PATH = ["table.tcss", "forms.tcss"]  # noqa: RUF012
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide"), (_LARGE, "-large")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (10, "-short"), (18, "-tall")]  # noqa: RUF012

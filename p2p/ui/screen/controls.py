@@ -61,7 +61,7 @@ def _looking_back(state: TableState) -> list[Content]:
     if not state.game_just_ended:
         return []
     review = [button("i", "Coach's review")] * state.may_review
-    return [buttons(button("a", "Look back at the calls"), *review, button("e", "Save the game"))]
+    return [buttons(button("a", "Replay the game"), *review, button("e", "Save the game"))]
 
 
 def _onlooker(state: TableState) -> list[Content]:

@@ -37,7 +37,7 @@ def _keys(state: TableState) -> list[Key]:
         (Key("h", hide, f"{hide.capitalize()} your dice"), view.playing),
         (Key("o", "odds", "Show or hide the odds"), is_on),
         (Key("v", "calls", "See earlier calls again"), state.calls or state.has_missed_calls),
-        (Key("a", "", "Look back at the game: each call, explained"), state.game_to_open),
+        (Key("a", "", "Replay the game, with each call explained"), state.game_to_open),
         (Key("i", "", "Have the coach review your moves"), state.may_review),
         (Key("e", "", "Save the game's record and web page"), state.game_just_ended),
         (Key("k", "", stand_in), is_seated and (view.playing or evening.has_stand_in)),

@@ -20,8 +20,8 @@ from p2p.ui.past_game import KeptGame
 from p2p.ui.screen.base_app import UndercupApp
 from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
-from p2p.ui.screen.game_book import GameBook
 from p2p.ui.screen.nearby import FindTables
+from p2p.ui.screen.replay import ReplayScreen
 
 _FORMS: dict[str, Callable[[str], Form[list[str]]]] = {
     "play": PlayForm,
@@ -68,7 +68,7 @@ class GameList(Screen[None]):
 
 
 class MenuApp(UndercupApp[list[str]]):
-    CSS_PATH = ["menu.tcss", "forms.tcss", "game_book.tcss"]  # noqa: RUF012
+    CSS_PATH = ["menu.tcss", "forms.tcss"]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         ("q,escape", "quit_from_home"),
@@ -113,7 +113,7 @@ class MenuApp(UndercupApp[list[str]]):
         elif event.option_id == "resume":
             self.push_screen(GameList("Resume a game", self._unfinished, self._resume))
         elif event.option_id == "past":
-            heading = "Past games: Enter opens one"
+            heading = "Past games: Enter replays one"
             self.push_screen(GameList(heading, self._past, self._look_back))
         else:
             self.exit()
@@ -126,7 +126,7 @@ class MenuApp(UndercupApp[list[str]]):
         self.exit(["resume", game.table])
 
     def _look_back(self, game: SavedGame) -> None:
-        self.push_screen(GameBook(KeptGame(game.folder, game.table)))
+        self.push_screen(ReplayScreen(KeptGame(game.folder, game.table).open))
 
     def _chosen(self, arguments: list[str] | None) -> None:
         if arguments:

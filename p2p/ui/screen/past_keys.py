@@ -1,14 +1,15 @@
 """The table's keys for looking back and for the coach, which all need slow work."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from textual.app import App
 
 from p2p.kit.view import TableView
-from p2p.ui.past_game import CannotLookBack, Pulse, Shelf, hint_for, off_the_loop
+from p2p.ui.past_game import CannotLookBack, KeptGame, Pulse, Shelf, hint_for, off_the_loop
 from p2p.ui.screen.bars import draw_status
-from p2p.ui.screen.game_book import GameBook
+from p2p.ui.screen.replay import ReplayScreen
 from p2p.ui.screen.state import TableState
 
 
@@ -31,7 +32,7 @@ class PastKeys:
             state.tell("Saving…")
             self._start(lambda pulse: game.open(pulse).save(), state.tell_at_length)
         elif action == "i" and state.may_review:
-            self._open(state.game_just_ended, at_review=True)
+            self._open(state.game_just_ended, first_key="i")
         elif action == "i" and state.view.playing and state.has_seat:
             self._hint()
         else:
@@ -39,7 +40,7 @@ class PastKeys:
         state.sheet = "" if state.sheet == "keys" else state.sheet
         return True
 
-    def _open(self, view: TableView | None, at_review: bool = False) -> None:
+    def _open(self, view: TableView | None, first_key: str = "") -> None:
         def closed(_: object) -> None:
             state.is_looking_back = False
             state.read_afresh()
@@ -48,8 +49,10 @@ class PastKeys:
         state = self._state
         if game := self._shelf.game(view):
             state.is_looking_back = True
-            book = GameBook(game, lambda width: draw_status(state, width, 1)[0], at_review)
-            self._app.push_screen(book, closed)
+            replay = ReplayScreen(
+                game.open, lambda width: draw_status(state, width, 1)[0], first_key
+            )
+            self._app.push_screen(replay, closed)
 
     def _hint(self) -> None:
         def tell(hint: str) -> None:
@@ -65,12 +68,14 @@ class PastKeys:
             state.tell("Asking the coach…")
 
     def fetch_story(self) -> None:
+        def story(game: KeptGame, pulse: Pulse) -> list[str]:
+            lines = game.open(pulse).who_cheated()
+            return [*lines, "", "Press a to replay every pass, with the cups lifted."] * bool(lines)
+
         state = self._state
         view, state.story_is_due = state.story_is_due, None
         if view and (game := self._shelf.game(view)):
-            self._start(
-                lambda pulse: game.open(pulse).story(), lambda lines: state.show_story(lines, view)
-            )
+            self._start(partial(story, game), lambda lines: state.show_story(lines, view))
 
     def _start(self, work: Callable[[Pulse], Any], then: Callable[[Any], None]) -> None:
         async def run() -> None:

@@ -11,7 +11,7 @@ from textual.visual import Visual
 from p2p.kit.screen.lines import BLANK, report
 
 
-class Reader(ScrollView, can_focus=True):
+class Reader(ScrollView, can_focus=False):
     """Paints only the rows in view, since the seat shares this loop and a page may be long."""
 
     _lines: Sequence[str] = ()

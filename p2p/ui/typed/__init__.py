@@ -31,13 +31,13 @@ LAYOUT_HINT = "Commands are in Latin letters: switch your keyboard layout to Eng
 class Look:
     """A question that is answered from the saved game, or by the coach."""
 
-    topic: Literal["calls", "explain", "proof", "story", "save", "review", "hint"]
+    topic: Literal["calls", "explain", "proof", "story", "replay", "save", "review", "hint"]
     call: int | None = None  # by default, the last
 
     @property
     def needs_an_end(self) -> bool:
         """Whether it is about the last game that ended, rather than the latest."""
-        return self.topic in ("story", "save", "review")
+        return self.topic in ("story", "replay", "save", "review")
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ _PHRASES: dict[Typed, str] = {
     Look("calls"): "calls showcalls listcalls audit lookback",
     Look("explain"): "why lastcall",
     Look("story"): "story whathappened whocheated",
+    Look("replay"): "replay replaygame replaythegame",
     Look("save"): "save savegame savethegame export",
     Look("review"): "review coach reviewmymoves",
     Look("hint"): "hint ahint givemeahint advice",

@@ -51,6 +51,7 @@ class Hand:
         self.seat = seat
         self.dice: Dice = ()
         self.rounds: list[HandRound] = []  # a new deal can leave a gap in their numbers
+        self.dealt: dict[int, Dice] = {}  # each fresh hand, by the step that sealed its roll
         self.win: WinReason | None = None
         self.has_malformed_cup = False
         self.faults: list[Fault] = []
@@ -108,7 +109,7 @@ class Hand:
         if opened is None:
             self._forgery("false-dice", roll.step, "sealed a roll that its secret does not give")
         else:
-            self.dice = underground.opening_hand(
+            self.dice = self.dealt[roll.step] = underground.opening_hand(
                 self._rules, rolls.faces(key, roll.beacon, binding)
             )
 
