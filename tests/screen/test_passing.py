@@ -159,7 +159,7 @@ async def test_the_cups_stand_in_a_panel_until_the_dice_are_hidden_or_dealt_agai
             *("Cleo kept none, unless", "they got 1+ in all"),
         ]
         log = table.panel("log")
-        assert log.count("Held [2][3]") == 3 and re.findall(r"Round (.)", log) == ["1", "2", "3"]
+        assert log.count("You held 2 3") == 3 and re.findall(r"Round (.)", log) == ["1", "2", "3"]
         await table.press("h")
         assert "[" not in table.text and "kept" not in table.text
         await table.press("h")

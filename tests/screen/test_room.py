@@ -47,6 +47,8 @@ async def test_a_spectator_is_taken_into_the_next_game_with_no_key_pressed():
         table.front.state.show_story(["Who cheated"], table.front.state.view)
         await table.show(start(seat=None), BiddingRound(1, (), (5, 5, 5), 0))
         await table.wait(1)
+        assert "Ann calls bluff" in table.panel("sheet")
+        await table.wait(5)
         assert "Bob wins the game" in table.panel("sheet")
         await table.wait(5)
         assert "No bid yet" in table.panel("ring")

@@ -337,8 +337,9 @@ class TableState:
     def _reading_time(self) -> float:
         is_of_last_game = self.card is not None and self.card.view.start is not self.view.start
         if is_of_last_game and self.view.seat is None:
-            # Nobody may be at a spectator's keyboard, so it moves on to the game that is on.
-            return HURRIED_SECONDS if self.card and self.card.event == self.card.view.end else 0.0
+            # Nobody may be at a spectator's keyboard, so it gets the last call and the result.
+            is_last = not any(isinstance(each.event, events.Settled) for each in self._next_cards)
+            return HURRIED_SECONDS if is_last and not self._shows_story else 0.0
         if self._is_welcoming or self.is_recalling or self._shows_story:
             seconds = FIRST_READING_SECONDS
         else:

@@ -14,6 +14,7 @@ from p2p.kit.screen.dice import boxed
 from p2p.kit.screen.lines import BLANK, card, paragraphs, shortened, text
 from p2p.kit.screen.state import ScreenState
 from p2p.kit.sentences import BY_CLOCK, by_clock
+from p2p.phrases import dice_words
 from protocol.events import Event
 from protocol.games.underground.events import (
     CallSettled,
@@ -63,7 +64,8 @@ def _log_lines(event: Event, view: PassingView) -> list[str] | None:
         case Cup(void=False) | Passed():
             return []
         case Rolled():
-            return [f"Held {boxed(event.dice) or 'no dice'}{by_clock(view, view.seat)}"]
+            held = dice_words(event.dice) if event.dice else "no dice"
+            return [f"You held {held}{by_clock(view, view.seat)}"]
     return None
 
 

@@ -11,7 +11,7 @@ from p2p.kit.screen.dice import boxed
 from p2p.kit.screen.lines import fitted, paragraphs, row, shortened, text
 from p2p.kit.screen.state import ScreenState
 from p2p.kit.sentences import who, whom
-from p2p.phrases import dice_count
+from p2p.phrases import dice_count, dice_words
 from protocol.games.underground.events import CallSettled, Cup, Passed
 
 _NAME_WIDTH = 8
@@ -26,12 +26,12 @@ def verdict(call: CallSettled, view: PassingView, name_width: int = _NAME_WIDTH)
 
 
 def _cup(cup: Passed | Cup | None, width: int) -> Content:
-    """As dice if they fit, then as stacks of them, and else as their number."""
+    """As dice if they fit, then as stacks or bare faces, and else as their number."""
     if cup is None or not cup.dice:
         words = "" if cup is None else "no cup" if isinstance(cup, Cup) and cup.void else "empty"
         return fitted(text(words, ACCENT), width)
     stacks = "".join(f"[{face}]" + f"×{n}" * (n > 1) for face, n in Counter(cup.dice).items())
-    ways = (way for way in (boxed(cup.dice), stacks) if len(way) <= width)
+    ways = (way for way in (boxed(cup.dice), stacks, dice_words(cup.dice)) if len(way) <= width)
     return fitted(text(next(ways, dice_count(len(cup.dice)))), width)
 
 
