@@ -65,6 +65,7 @@ class Audit:
     permitted: tuple[PermittedCheat, ...] = ()
     absent: tuple[int, ...] = ()
     unverified: tuple[int, ...] = ()
+    owing: tuple[int, ...] = ()  # of `unverified`, those who left no will to answer for them
     owed: Owed | None = None
     fork: int | None = None  # the step at which two copies part; the rest is told up to there
     working: Working | None = field(default=None, repr=False, compare=False)
@@ -147,6 +148,7 @@ def _judge(merge: Merge) -> Audit:
         permitted=tuple(revealed.cheats()) if revealed else (),
         absent=tuple(absent),
         unverified=unverified,
+        owing=conclusion.owing if conclusion else (),
         owed=None if outcome or fork else _owed(merge, game),
         fork=fork.step if fork else None,
         working=Working(game, conclusion, story, longest.exhibits, exhibits, revealed),

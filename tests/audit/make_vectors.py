@@ -1,4 +1,4 @@
-"""Writes the vectors again, but not those of 0.1.0: python -m tests.audit.make_vectors"""
+"""Writes the vectors that are missing: python -m tests.audit.make_vectors"""
 
 import json
 from pathlib import Path
@@ -6,19 +6,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from protocol.encoding import encode
+from protocol.limits import OLDEST_VERSION, PROTOCOL_VERSION
 from protocol.log.chain import statements_in
 from protocol.log.messages import FaultProof, Secret, read_block
 from protocol.table import SignedTable
-from tests.audit import points, samples
-from tests.audit.script import framed, judged, payloads_of
+from tests.audit import points, points_deal, points_dudo, samples  # noqa: F401 (they add points)
+from tests.audit.script import ABSENT, framed, judged, payloads_of
 
 FOLDER = Path(__file__).with_name("vectors")
 
 
 def _released_cases():
     """Each case's name, records, verdict and kinds of fault, as the top folder has them."""
-    walked_out, left_behind = samples.walked_out()
-    theirs = walked_out.record(secrets=[0, 1])
+    claiming = points.about_to_claim(PROTOCOL_VERSION)
+    left_behind = samples.twin_of(claiming)
+    theirs = claiming.step({2: ABSENT}).record(secrets=[0, 1])
     waiting = samples.called(samples.bidding(2, seed=21, dice=1))
     yield "smallest", [samples.smallest().record()], "clean", []
     yield "liars-dice", [samples.liars_dice().record()], "clean", []
@@ -56,7 +58,7 @@ def _damaged():
     start = framed([version, table])
     forged_entry = replace(entry, body=entry.body[:-4] + b"\0" + entry.body[-3:])
     unsigned = encode(replace(signed, signatures=signed.signatures[::-1]))
-    secretive = payloads_of(samples.walked_out()[1].record())
+    secretive = payloads_of(points.cups(PROTOCOL_VERSION).record())
     yield "not-a-record", b"undercup reword\n" + record[16:64], 0, "does not begin"
     yield "newer-format", framed([encode(2)]), 1, "upgrade Undercup"
     yield "bad-check", start[:-1] + bytes([start[-1] ^ 1]), 2, "checksum does not match"
@@ -85,36 +87,43 @@ def _damaged():
     yield "more-after-the-end", record + b"\0", 5 + len(rest), "more after its end"
 
 
-def _write(version, sound, damaged):
+def _write(version, sound=(), damaged=()):
+    """Adds the cases that the folder lacks. One that is there may have been released, and stays."""
     folder = FOLDER / f"version-{version}"
     folder.mkdir(exist_ok=True)
-    for old in folder.glob("*.rec"):
-        old.unlink()
-    written, cases = {}, []
+    manifest = folder / "manifest.json"
+    cases = json.loads(manifest.read_bytes())["cases"] if manifest.exists() else []
+    there = {case["name"] for case in cases}
 
     def files(name, records):
-        for number, record in enumerate(records, 1):
-            if record not in written:
-                written[record] = f"{name}-{number}.rec" if len(records) > 1 else f"{name}.rec"
-                (folder / written[record]).write_bytes(record)
-        return [written[record] for record in records]
+        names = [f"{name}-{n}.rec" for n in range(1, len(records) + 1)]
+        names = names if len(records) > 1 else [f"{name}.rec"]
+        for file, record in zip(names, records, strict=True):
+            (folder / file).write_bytes(record)
+        return names
 
-    for name, records, verdict, kinds in sound:
-        found = judged(*records).to_json()
-        came = (found["verdict"], [fault["kind"] for fault in found.get("faults", ())])
-        assert came == (verdict, kinds), (version, name, found)
-        found["faults"] = [{k: f[k] for k in ("seat", "kind", "step")} for f in found["faults"]]
-        cases.append({"name": name, "files": files(name, records), "expect": found})
-    for name, record, frame, words in damaged:
-        failure = {"expect": {"verdict": "damaged"}, "failure": name, "frame": frame}
-        cases.append({"name": name, "files": files(name, [record]), **failure, "message": words})
+    for name, records, verdict, kinds in [*sound, *points.cases(version, but=there)]:
+        if name not in there:
+            found = judged(*records).to_json()
+            faults = [{k: f[k] for k in ("seat", "kind", "step")} for f in found.get("faults", ())]
+            came = (found["verdict"], [fault["kind"] for fault in faults])
+            assert came == (verdict, kinds), (version, name, found)
+            expect = found | {"faults": faults}
+            cases.append({"name": name, "files": files(name, records), "expect": expect})
+    for name, record, frame, words in [*damaged, *points.damaged(version)]:
+        if name not in there:
+            failure = {"expect": {"verdict": "damaged"}, "failure": name, "frame": frame}
+            cases.append(
+                {"name": name, "files": files(name, [record]), **failure, "message": words}
+            )
     lines = ",\n".join(json.dumps(case) for case in cases)
-    (folder / "manifest.json").write_text(f'{{"cases": [\n{lines}\n]}}\n', "utf-8")
+    manifest.write_text(f'{{"cases": [\n{lines}\n]}}\n', "utf-8")
 
 
 def main():
-    _write(1, points.cases(1), points.damaged(1))
-    _write(2, [*_released_cases(), *points.cases(2)], [*_damaged(), *points.damaged(2)])
+    for version in range(OLDEST_VERSION, PROTOCOL_VERSION):
+        _write(version)
+    _write(PROTOCOL_VERSION, _released_cases(), _damaged())
 
 
 if __name__ == "__main__":

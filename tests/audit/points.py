@@ -6,6 +6,7 @@ Each function takes the protocol version, and gives a script or a record.
 from dataclasses import replace as moved
 from functools import partial
 from itertools import count
+from math import inf
 
 from msgspec.structs import replace
 
@@ -24,23 +25,24 @@ POINTS = []
 GARBAGE_CUP = encode(steps.CupMessage(bytes(steps.CUP_BYTES)))
 
 
-def point(verdict, *kinds, only=None, in_1=None):
-    """`in_1` is the verdict in version 1, if that finds no fault."""
+def point(verdict, *kinds, since=1, until=inf, in_1=None):
+    """For the versions from `since` to `until`. `in_1` is a verdict without faults in version 1."""
 
     def register(make):
-        POINTS.append((make, verdict, list(kinds), only, in_1))
+        POINTS.append((make, verdict, list(kinds), since, until, in_1))
         return make
 
     return register
 
 
-def cases(version):
-    for make, verdict, kinds, only, in_1 in POINTS:
-        if only in (None, version):
+def cases(version, but=()):
+    for make, verdict, kinds, since, until, in_1 in POINTS:
+        name = make.__name__.replace("_", "-")
+        if since <= version <= until and name not in but:
             made = make(version)
             record = made.record() if isinstance(made, Script) else made
             expected = (in_1, []) if in_1 and version == 1 else (verdict, kinds)
-            yield make.__name__.replace("_", "-"), [record], *expected
+            yield name, [record], *expected
 
 
 def damaged(version):
@@ -136,13 +138,13 @@ def ballot_1000(version, ballot=1000):
     return Script("liars-dice", 2, version=version).step(ballot=ballot)
 
 
-@point("unverified")
+@point("unverified", until=2)
 def absent_witness(version):
     script = samples.empty_cup_called(rounds=1, version=version).step()
     return script.step({0: ABSENT}).record(secrets=[1, 2])
 
 
-@point("unverified")
+@point("unverified", until=2)
 def resigned_and_missing(version):
     script = cups(version).run_to("reroll")
     resignation = script.resigning(0).notices[0]
@@ -227,7 +229,7 @@ def weak_key_regroups(version):
     return until_the_end(script.step({0: encode(weak)}))
 
 
-@point("faults", "invalid-entry")
+@point("faults", "invalid-entry", until=2)
 def shares_of_a_reroll(version):
     """Seat 2 wins only by a beacon with the share of seat 1, which resigns, and without 0's."""
     for seed in count():
@@ -274,74 +276,74 @@ def leaving_a_will(version):
     return samples.empty_cup_called(rounds=1, version=version).step()
 
 
-@point("faults", "false-will")
+@point("faults", "false-will", until=2)
 def false_will_for_step_999999(version):
     return until_the_end(leaving_a_will(version).leave_will(0, step=999_999))
 
 
-@point("faults", "false-will", in_1="unverified")
+@point("faults", "false-will", until=2, in_1="unverified")
 def will_that_names_its_signer(version):
     script = leaving_a_will(version)
     script.leave_will(0, pieces=(Piece(script.game.signers[0], bytes(80)),))
     return until_the_end(script).record(secrets=[1, 2])
 
 
-def sealed(choice, seats=4, **rules):
-    """Version 2, with `choice` sealed. Also gives the mover, and the seats to its left."""
-    script = dice(2, seats, **rules)
+def sealed(version, choice, seats=4, **rules):
+    """With `choice` sealed. Also gives the mover, and the seats to its left."""
+    script = dice(version, seats, **rules)
     mover = script.referee.bidding.turn
     return script.step({mover: choice}), *((mover + n) % seats for n in range(3))
 
 
-@point("faults", "invalid-entry", only=2)
+@point("faults", "invalid-entry", since=2)
 def clear_move_before_bystanders(version):
     script = dice(version)
     return script.step({script.referee.bidding.turn: encode(ClearMove(bytes((2, 0, 0))))})
 
 
-@point("faults", "illegal-move", only=2)
+@point("faults", "illegal-move", since=2)
 def illegal_clear_move(version):
-    script = Script("dudo", 2).run_to("turn")
+    script = Script("dudo", 2, version=version).run_to("turn")
     return script.move(Bid(1, 1))
 
 
-@point("unfinished", only=2)
+@point("unfinished", since=2)
 def opening_withheld(version):
-    script, mover, *_ = sealed(Bid(1, 3))
+    script, mover, *_ = sealed(version, Bid(1, 3))
     return samples.called(script.step({mover: ABSENT}).step().move(Bid(1, 2))).step()
 
 
-@point("unfinished", only=2)
+@point("unfinished", since=2)
 def opening_carried_by_a_caller(version):
-    script, mover, _, caller = sealed(Bid(4, 6))
+    script, mover, _, caller = sealed(version, Bid(4, 6))
     return script.preview().step({mover: ABSENT, caller: Bluff()}).step()
 
 
-@point("faults", "invalid-entry", only=2)
+@point("faults", "invalid-entry", since=2)
 def call_without_the_key(version):
-    script, _, _, caller = sealed(Bid(1, 3))
+    script, _, _, caller = sealed(version, Bid(1, 3))
     return script.preview().step({caller: CALL_BLUFF})
 
 
-@point("unfinished", only=2)
+@point("unfinished", since=2)
 def showdown_in_two_blocks(version):
     """The mover shows its dice and its share, and is gone when the rest are asked again."""
-    script, mover, unaware, _ = sealed(SpotOn(), dice=2)
+    script, mover, unaware, _ = sealed(version, SpotOn(), dice=2)
     script.preview().step({unaware: b""}).step({mover: ABSENT})
     return samples.called(script.move(Bid(1, 2))).step()
 
 
-@point("clean", only=2)
+@point("clean", since=2)
 def dudo(version):
     """With a palifico round and a right calza."""
     for seed in count():
-        script = Script("dudo", 3, seed=seed, dice=2).finish()
+        script = Script("dudo", 3, seed=seed, version=version, dice=2).finish()
         deals = script.referee.deals
         if any(d.rules.one_face for d in deals) and any(d.showdown.loser is None for d in deals):
             return script
 
 
-@point("clean", only=2)
+@point("clean", since=2)
 def mixed_rules(version):
     mix = {"wild": 6, "half_wilds": "on", "lower_face": "off", "opener": "loser", "palifico": "on"}
-    return Script("liars-dice", 4, seed=3, dice=2, stake=5, **mix).finish()
+    return Script("liars-dice", 4, seed=3, version=version, dice=2, stake=5, **mix).finish()

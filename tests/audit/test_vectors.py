@@ -41,7 +41,7 @@ def test_the_manifests_list_every_file_and_the_fingerprints_words():
     assert tuple(MANIFESTS[FOLDER]["words"]) == WORDS
 
 
-@pytest.mark.parametrize("folders", [(".", "version-1"), ("version-2",)])
+@pytest.mark.parametrize("folders", [(".", "version-1"), ("version-2",), ("version-3",)])
 def test_each_version_has_a_vector_for_every_kind_of_fault(folders):
     cases = [case for name in folders for case in MANIFESTS[FOLDER / name]["cases"]]
     kinds = {fault["kind"] for case in cases for fault in case["expect"].get("faults", ())}

@@ -61,6 +61,13 @@ class Leaver(Node):
             body = None if self._is_gone else self._plot(body)
         return body is not None and super().post(body, now)
 
+    def take(self, every_row=False):
+        """Nothing is heard of it until it is voted out, or with `turn=0` it never would be."""
+        batch = super().take(every_row)
+        if self._is_gone and self.mischief.active and self.signer in self.replica.members:
+            batch.send = []
+        return batch
+
     def _plot(self, body):
         referee, seat = self.game.referee, self._player.seat
         if self.game.owes_will(self.signer) and self._rng.random() < 0.6:

@@ -19,6 +19,7 @@ class Game:
         self.faults = []
         self.calls = []
         self.outcome = None
+        self.wills = {}  # by seat: those that stand in the log
 
     def B(self, purpose, seat, step):
         return self.log.id, purpose, seat, step

@@ -11,7 +11,7 @@ BLUFF, SPOT_ON, CALL = b"\2\0\0", b"\3\0\0", b"\x91\x03"
 class LiarsDice(Game):
     def __init__(self, log, opener):
         super().__init__(log, "roll-seal")
-        self.is_2, self.opener = log.version == 2, opener
+        self.overlaps, self.opener = log.version >= 2, opener
         self.counts = [int(self.rules["dice"])] * len(self.players)
         self.round, self.dropped, self.had_palifico = 0, None, set()
 
@@ -47,17 +47,17 @@ class LiarsDice(Game):
         if self.phase == "roll-seal":
             return decode(move, ROLL)
         if self.phase == "roll-open":
-            key, *seal = decode(move, [KEY, ROLL] if self.is_2 else [KEY])
+            key, *seal = decode(move, [KEY, ROLL] if self.overlaps else [KEY])
             return self.share(self.next, seat, key), *seal
         if self.phase == "showdown":
             return self.read_showing(seat, move)
         if self.phase == "turn":
             return self.read_turn(seat, move, self.bidder, self.turn)
-        if seat != self.turn and not (self.is_2 and move):
+        if seat != self.turn and not (self.overlaps and move):
             return need(move == b"")
-        key, *then = decode(move, [KEY, bytes] if self.is_2 else [KEY])
+        key, *then = decode(move, [KEY, bytes] if self.overlaps else [KEY])
         made = self.legal(unseal(self.seal, key, self.B("move", self.turn, self.log.step - 1)))
-        if not self.is_2:
+        if not self.overlaps:
             return made, None
         if made[0] != 1:
             return made, self.read_showing(seat, *then)
@@ -68,7 +68,7 @@ class LiarsDice(Game):
         if seat != turn:
             need(move == b"" or (move == CALL and seat in bystanders))
             return [3] if move else None
-        if self.is_2 and not bystanders:
+        if self.overlaps and not bystanders:
             return [4, self.legal(decode(move, [4, bytes(3)])[1])]
         quote = [[2, [int, bytes, bytes(64)]]] * (self.phase == "turn")
         tag, value = decode(move, [1, sealed(3)], *quote)
@@ -78,7 +78,7 @@ class LiarsDice(Game):
         return [tag, value]
 
     def read_showing(self, seat, move):
-        secret, *rest = decode(move, [KEY, KEY, ROLL] if self.is_2 else [KEY])
+        secret, *rest = decode(move, [KEY, KEY, ROLL] if self.overlaps else [KEY])
         need(self.open_roll(self.roll, seat, secret) is not None, "false-dice")
         if rest:
             self.share(self.next, seat, rest[0])
@@ -100,15 +100,15 @@ class LiarsDice(Game):
         elif opened := {seat: move for seat, move in moves.items() if move}:
             self.make(next(iter(opened.values()))[0])
             then = {seat: move[1] for seat, move in opened.items()}
-            if self.is_2 and self.phase == "showdown":
+            if self.overlaps and self.phase == "showdown":
                 self.play_showdown(then)
-            elif self.is_2:
+            elif self.overlaps:
                 self.play_turn(then, regroups)
         else:
             self.new_roll()
 
     def new_roll(self):
-        self.phase = "roll-open" if self.is_2 else "roll-seal"
+        self.phase = "roll-open" if self.overlaps else "roll-seal"
 
     def deal(self, moves):
         seals = {seat: move[-1] for seat, move in moves.items()}
@@ -145,12 +145,12 @@ class LiarsDice(Game):
 
     def play_showdown(self, moves):
         self.secrets |= {seat: move[0] for seat, move in moves.items()}
-        if self.is_2:
+        if self.overlaps:
             self.next.shares |= {seat: move[1] for seat, move in moves.items()}
         if self.players <= moves.keys():
             self.settle()
             self.new_roll()
-            if self.is_2 and len(self.players) >= 2:
+            if self.overlaps and len(self.players) >= 2:
                 self.next.shares = {s: key for s, key in self.next.shares.items() if self.counts[s]}
                 self.deal(moves)
 

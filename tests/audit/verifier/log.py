@@ -1,6 +1,7 @@
 """The page's sections on the table, the log, wills and the verdict. Damage fails an assertion."""
 
 from functools import reduce
+from math import inf
 
 import msgpack
 
@@ -44,10 +45,11 @@ class Log:
     def __init__(self, data):
         form, (table, signatures), *self.items, close = frames(data)
         self.version, self.name, listed, self.entrants, *_ = table
-        assert (form, close) == (1, [31]) and self.version in (1, 2)
+        assert (form, close) == (1, [31]) and self.version in (1, 2, 3)
         assert self.version == 1 or listed == sorted(listed)
         assert self.name in DEFAULTS and dict(listed).keys() <= DEFAULTS[self.name].keys()
         self.rules = DEFAULTS[self.name] | dict(listed)
+        self.takes_wills = self.version >= 3 and self.name == "underground"
         self.id = H("table", msgpack.packb(table))
         self.signers = list(range(len(self.entrants)))  # by seat
         assert all(self.signed(signer, signatures[signer], "join") for signer in self.signers)
@@ -129,7 +131,12 @@ class Log:
     def body(self, data):
         move, notices = decode(data, [bytes, list], [None, list])
         for notice in notices:
-            if notice[0] == 2:
+            if notice[0] == 8:
+                _, signer, _, pieces, signature = notice
+                need(self.takes_wills and signer in self.members)
+                need(all(holder < len(self.entrants) for holder, _ in pieces))
+                need(self.signed(signer, signature, "will", *notice[1:-1]))
+            elif notice[0] == 2:
                 need(self.is_proof(*notice[1:]) and notice[1][4] in self.members)
             else:
                 need(notice[1:4] == [4, 0, self.id] and notice[4] in self.members)
@@ -138,15 +145,17 @@ class Log:
 
     def play(self):
         game, moves, proofs, resigned, invalid = self.game, {}, {}, set(), {}
+        players, wills = {self.signers[seat] for seat in game.players}, []
         for signer, body in self.bodies.items():
             seat = self.signers.index(signer)
             try:
                 move, notices = self.body(body)
                 resigned |= {notice[4] for notice in notices if notice[0] == 1}
+                wills += [notice[1:4] for notice in notices if notice[0] == 8]
                 for _, first, _ in (notice for notice in notices if notice[0] == 2):
                     proofs.setdefault(first[4], first)
                 if move is None:
-                    need(notices and game.phase in game.SEALING)
+                    need(any(notice[0] != 8 for notice in notices) and game.phase in game.SEALING)
                 elif seat in game.players:
                     moves[seat] = game.read(seat, move)
                 else:
@@ -161,12 +170,23 @@ class Log:
             if signer in invalid:
                 game.blame(seat, invalid[signer])
             game.remove(seat, "resigned" if signer in resigned else "absent")
+        self.take_wills(wills, players, resigned - {*proofs, *invalid})
         game.play(moves, bool(removed))
         self.members -= removed | {self.signers[seat] for _, seat, _ in game.faults}
         if game is self.seating and game.signers:
             self.sit_down()
         if self.game is not self.seating and len(self.game.players) <= 1:
             self.game.outcome = self.game.outcome or (sorted(self.game.players), "last-seat")
+
+    def take_wills(self, wills, players, resigned):
+        fitting = {}
+        for signer, step, pieces in wills:
+            is_leaving = signer not in players or signer in resigned
+            if is_leaving and [holder for holder, _ in pieces] == sorted(players - {signer}):
+                fitting.setdefault(signer, (step, pieces))
+        for signer, will in fitting.items():
+            if signer not in players or len(players & fitting.keys()) == 1:
+                self.game.wills.setdefault(self.signers.index(signer), will)
 
     def sit_down(self):
         before, self.signers = self.seating, self.seating.signers
@@ -176,10 +196,27 @@ class Log:
         self.game.gone = {seat_of(signer): how for signer, how in before.gone.items()}
         self.game.players -= self.game.gone.keys()
 
+    def wills(self):
+        """By signer, those that are judged."""
+        if self.takes_wills:
+            return {self.signers[seat]: will for seat, will in self.game.wills.items()}
+        return {item[1]: item[2:4] for item in self.items if item[0] == 8}
+
+    def owes(self, seat, known, faults):
+        signer = self.signers[seat]
+        if (will := self.wills().get(signer)) is None:
+            return True
+        is_false = any(fault[1:] == (seat, "false-will") for fault in faults)
+        if self.takes_wills or is_false:
+            return is_false
+        out_at = [self.game.gone.get(self.signers.index(s), [inf])[0] for s in sorted(self.signers)]
+        lacking = dict(will[1]).keys() - known.keys()
+        return not (lacking and all(out_at[holder] > out_at[signer] for holder in lacking))
+
     def secrets(self, faults):
         """By signer, those that are known. Adds the faults that they show."""
         known = {item[1]: item[2] for item in self.items if item[0] == 9} | self.game.claimed
-        wills = {item[1]: item[2:4] for item in self.items if item[0] == 8}
+        wills = self.wills()
 
         def is_false_key(signer):
             return public(KDF(known[signer], "will-key")) != self.entrants[signer][4]
@@ -206,7 +243,8 @@ class Log:
         return known
 
     def verdict(self, words):
-        game, unknown, is_forged = self.game, [], False
+        game, unknown, owing, is_forged = self.game, [], [], False
+        winners, reason = game.outcome or ([], None)
         faults = set(game.faults)
         for _, first, _ in (item for item in self.items if item[0] == 2):
             seat = self.signers.index(first[4])
@@ -214,13 +252,18 @@ class Log:
                 faults.add((self.step_of_proof(first, max(0, self.step - 1)), seat, "double-sign"))
         if isinstance(game, Underground):
             known = self.secrets(faults)
-            hands = [game.replay(self.signers.index(s), secret) for s, secret in known.items()]
-            faults |= {fault for hand in hands for fault in hand.faults}
-            is_forged = any(hand.forged for hand in hands)
-            unknown = [seat for seat, signer in enumerate(self.signers) if signer not in known]
+            secrets = {self.signers.index(signer): secret for signer, secret in known.items()}
+            hands = {seat: game.replay(seat, secret) for seat, secret in secrets.items()}
+            faults |= {fault for hand in hands.values() for fault in hand.faults}
+            needed = may_taint = set(range(len(self.signers)))
+            if self.version >= 3:
+                may_taint = game.dealt
+                needed = game.dealt if winners and reason != "last-seat" else set(winners)
+            is_forged = any(hands[seat].forged for seat in may_taint & hands.keys())
+            unknown = sorted(needed - hands.keys()) if game.outcome else []
+            owing = [seat for seat in unknown if self.owes(seat, known, faults)]
         verdicts = {"faults": faults, "unfinished": not game.outcome, "unverified": unknown}
         result = "tainted" if is_forged else "unverified" if unknown else "verified"
-        winners, reason = game.outcome or ([], None)
         absent = {seat for seat, (_, why) in game.gone.items() if why == "absent"}
         fingerprint = self.seating.signers and [words[byte] for byte in self.seating.fingerprint]
         return {
@@ -234,5 +277,6 @@ class Log:
             "result": result if game.outcome else None,
             "faults": [{"step": f[0], "seat": f[1], "kind": f[2]} for f in sorted(faults)],
             "absent": sorted(absent - {seat for _, seat, _ in faults}),
-            "unverified": unknown if game.outcome else [],
+            "unverified": unknown,
+            "owing": owing,
         }

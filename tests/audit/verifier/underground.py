@@ -27,7 +27,8 @@ class Underground(Game):
     def __init__(self, log, _opener):
         super().__init__(log, "roll-seal")
         self.dice = int(self.rules["dice"])
-        self.rounds, self.pending, self.claimed = [], [], {}
+        self.round, self.dealt = 0, set()
+        self.rounds, self.pending, self.claimed = [], [], {}  # the rounds are the latest deal's
         self.history = []  # rows of the replay: the kind, the step, the seats, and what it needs
 
     def note(self, kind, seats, detail=None):
@@ -119,8 +120,18 @@ class Underground(Game):
             need(self.rounds[1:] and accused in self.roll.seals.keys() - {seat}, "illegal-move")
         return share, kind and (kind, seat, accused, answer_key)
 
+    def is_deal_due(self):
+        out = self.dealt - self.players - self.wills.keys()
+        return self.log.version >= 3 and any(self.gone[s] != (self.log.step, "lost") for s in out)
+
+    def next_round(self):
+        self.round += 1
+        return "pass"
+
     def play(self, moves, regroups):
-        if not (regroups and self.phase in self.SEALING):
+        if self.phase in ("pass", "cup", "reroll") and self.is_deal_due():
+            self.phase = "roll-seal"
+        elif not (regroups and self.phase in self.SEALING):
             self.phase = getattr(self, "play_" + self.phase.replace("-", "_"))(moves)
 
     def play_roll_seal(self, moves):
@@ -130,7 +141,8 @@ class Underground(Game):
     def play_roll_open(self, moves):
         self.roll.shares = moves
         self.note("deal", moves, self.roll)
-        return "pass"
+        self.dealt, self.rounds = set(self.players), []
+        return self.next_round()
 
     def play_pass(self, moves):
         is_limited = not self.rounds or self.rules["pass-limit"] == "every-round"
@@ -166,13 +178,13 @@ class Underground(Game):
         for how in ("passed", "received", "rolled"):
             winners = [seat for seat in sorted(wins.keys() - barred) if wins[seat] == how]
             self.outcome = self.outcome or (winners and (winners, how)) or None
-        return "reroll"
+        return "roll-seal" if self.is_deal_due() else "reroll"
 
     def play_claim_rolled(self, moves):
         self.play_claim(moves)
         if len(self.rounds) == int(self.rules["rounds"]) and len(self.players) > 1:
             self.outcome = self.outcome or ([], "round-limit")
-        return "pass"
+        return "roll-seal" if self.is_deal_due() else self.next_round()
 
     def play_reroll(self, moves):
         self.roll = Roll(self.log.step, {seat: move[0] for seat, move in moves.items()})
@@ -189,13 +201,15 @@ class Underground(Game):
             self.pending.pop(0)
         if self.pending:
             return "show-cup" if self.pending[0][0] == 1 else "answer"
+        if self.is_deal_due():
+            return "roll-seal"
         self.note("reroll", self.players if len(self.players) > 1 else (), self.roll)
         return "claim-rolled"
 
     def settle(self, caller_wins):
         _, caller, accused, _ = self.pending.pop(0)
         loser = accused if caller_wins else caller
-        told = {"round": len(self.rounds), "caller": caller, "accused": accused, "loser": loser}
+        told = {"round": self.round, "caller": caller, "accused": accused, "loser": loser}
         self.calls.append(told)
         self.remove(loser, "lost")
         return self.next_call()
@@ -231,6 +245,8 @@ class Underground(Game):
             return hand
 
         for kind, step, _, of in (row for row in self.history if seat in row[2]):
+            if kind == "deal":
+                hand.dice = Counter()
             if kind in ("deal", "reroll"):
                 which = self.open_roll(of, seat, key("roll", of.step))
                 if which is None or not as_dice(which) <= hand.dice:
