@@ -75,12 +75,12 @@ def _steps(start: events.Start, moments: Iterable[Moment]) -> list[Moment]:
     return steps
 
 
-def _seen_by(moment: Moment, seat: int) -> Moment:
+def _seen_by(moment: Moment, seat: int, told: tuple[Event, ...]) -> Moment:
     def is_known(passer: int, receiver: int, has_arrived: bool) -> bool:
         return passer == seat or (receiver == seat and has_arrived)
 
     return Moment(
-        moment.as_seen.get(seat, moment.public),
+        told,
         moment.heading,
         moment.notes,
         moment.moves,
@@ -92,6 +92,13 @@ def _seen_by(moment: Moment, seat: int) -> Moment:
             for cup in moment.cups
         ),
     )
+
+
+def _snapshot(view: TableView) -> TableView:
+    """A view changes its own lists and tables, but never what is in them."""
+    apart = copy(view)
+    vars(apart).update({name: copy(value) for name, value in vars(view).items()})
+    return apart
 
 
 def _described(event: Event, view: TableView, moment: Moment) -> list[str]:
@@ -122,16 +129,9 @@ class Replay:
         self.highlights = sorted(
             {*self.calls, *cheats, *self._steps_with(events.Lapsed, events.Fault)}
         )
-        self._outs = [
-            (step, event)
-            for step in self._steps_with(events.Out)
-            for event in self.moments[step].public
-            if isinstance(event, events.Out)
-        ]
-        self._own: dict[int, list[tuple[int, Event]]] = defaultdict(list)
-        for step, moment in enumerate(self.moments):
-            for seat, seen in moment.as_seen.items():
-                self._own[seat] += ((step, e) for e in seen if isinstance(e, events.RoundEvent))
+        # By viewer, and then by the step that opens a round: the view just before it.
+        self._openings: dict[int | None, dict[int, TableView]] = {}
+        self._view_before(0, None)
         self._judged: dict[int, dict[int, list[coach.Judged]]] = {}  # by seat, and then by round
 
     def _steps_with(self, *kinds: type[Event]) -> list[int]:
@@ -154,24 +154,26 @@ class Replay:
         place = bisect_left(self.calls, step)
         return place + 1 if self.calls[place : place + 1] == [step] else None
 
+    def _events(self, step: int, viewer: int | None) -> tuple[Event, ...]:
+        moment = self.moments[step]
+        if step == 0:
+            return msgspec.structs.replace(self._start, seat=viewer), *moment.public[1:]
+        return moment.public if viewer is None else moment.as_seen.get(viewer, moment.public)
+
     def seen(self, step: int, viewer: int | None) -> Moment:
         moment = self.moments[step]
-        if viewer is None:
-            return moment
-        if step == 0:
-            start = msgspec.structs.replace(self._start, seat=viewer)
-            return Moment((start, *moment.public[1:]))
-        return _seen_by(moment, viewer)
+        return moment if viewer is None else _seen_by(moment, viewer, self._events(step, viewer))
 
     def _view_before(self, step: int, viewer: int | None) -> TableView:
-        """All that a view carries from one round to the next: its own cups, and who is out."""
-        view = blank_view()
-        if step:
-            view = view.after(self.seen(0, viewer).public[0])
-            carried = (*(() if viewer is None else self._own[viewer]), *self._outs)
-            for event in (event for when, event in carried if when < step):
-                view.after(event)
-        return view
+        if viewer not in self._openings:
+            view, starts = blank_view(), {0, *self.rounds}
+            self._openings[viewer] = openings = {}
+            for each in range(len(self.moments)):
+                if each in starts:
+                    openings[each] = _snapshot(view)
+                for event in self._events(each, viewer):
+                    view = view.after(event)
+        return _snapshot(self._openings[viewer][step])
 
     def scenes(self, first: int, viewer: int | None) -> Iterator[Scene]:
         """From the start of a round or of the game. Each holds until the next is taken."""

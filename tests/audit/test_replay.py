@@ -78,6 +78,7 @@ def test_a_new_deal_is_told_and_its_hands_are_shown_though_nobody_passed_from_th
     found = script.step({2: ABSENT}).finish().audit(secrets=[0, 1, 2])
     replay = replay_of(found)
     assert replay.moments[replay.rounds[1]].hands == second
+    assert replay.scene(replay.last, 0).view.first_round == 3
     words = list(all_words(replay, None))
     assert sum(line.startswith("New deal: ") for line in words) == 2
     assert f"{found.seats[3]} holds" not in " ".join(words)

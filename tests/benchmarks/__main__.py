@@ -11,6 +11,7 @@ NAMES = (
     "parts",
     "records",
     "auditing",
+    "replaying",
     "growth",
     "evenings",
     "startup",

@@ -110,7 +110,7 @@ def draw_scene(
             return _cups(scene, travelled, width, height)
         if view.end:
             return [text("The game is over", STRONG)]
-        return state.game.felt(view, state, width)
+        return state.game.felt(view, state, width)[:height]
 
     def seat(seat: int, width: int) -> list[Content]:
         return _seat(scene, seat, width)
