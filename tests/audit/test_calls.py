@@ -189,8 +189,10 @@ def test_of_two_who_accuse_each_other_the_second_call_lapses_for_its_true_reason
 
 
 def test_a_call_that_lapses_for_want_of_a_cup_names_who_took_it_away():
-    found = samples.called(samples.bidding(bid=(4, 2))).step({0: ABSENT}).audit()
-    assert found.lapsed and f"because {found.seats[0]} had been voted out as" in summary(found)
+    script = samples.called(samples.bidding(bid=(5, 2)))
+    bidder = script.referee.bidding.bidder
+    found = script.step({bidder: ABSENT}).audit()
+    assert found.lapsed and f"because {found.seats[bidder]} had been voted out as" in summary(found)
 
 
 @pytest.mark.parametrize("guilty", [True, False])

@@ -72,7 +72,8 @@ def test_without_a_terminal_the_bare_command_gives_help_for_every_command(underc
     commands = [line.split()[0] for line in said.split("Commands:\n")[1].splitlines()]
     assert status == 0
     assert sorted(commands) == sorted(
-        "play demo open join resume watch tables games export audit review rules doctor".split()  # noqa: SIM905
+        "play demo open join resume watch tables games export audit replay review rules "  # noqa: SIM905
+        "doctor".split()
     )
     for command in commands:
         assert "--home" in undercup(f"{command} --help")[1]
