@@ -146,9 +146,13 @@ def _start(event: events.Start, view: TableView) -> list[str]:
 
 def _lapsed(event: events.Lapsed, view: TableView) -> str:
     game = wording_of(view.rules.game)
+    why = game.why_lapsed
+    if event.seat is not None:
+        how = "already lost a call" if event.reason == "lost-call" else "left"
+        why = f"{who(view, event.seat)} had {how}"
     return (
         f"{does(view, event.caller, 'call')} {game.call_name(view.rules.game, event.call)} against "
-        f"{who(view, event.accused)}. The call lapses, because {game.why_lapsed}."
+        f"{who(view, event.accused)}. The call lapses, because {why}."
     )
 
 
@@ -223,7 +227,14 @@ def result(event: events.End, view: TableView) -> list[str]:
         return []
     if event.result == "tainted":
         return ["Tainted: a player used dice that they did not hold, so this game does not count."]
+    if event.result == "unverified" and not event.owing and view.faults:
+        names = listed(map(view.name, event.unverified))
+        return [
+            f"Unverified: another player's fault keeps the secret of {names} shut, so the game is "
+            "pending. It counts when that secret comes in."
+        ]
     if event.result == "unverified":
         debtors = evening_words.owing(map(view.name, event.owing or event.unverified))
         return [f"Unverified: {debtors}, so the game is pending. It counts when that comes in."]
-    return [f"Verified: {wording_of(view.rules.game).checked} checks out."]
+    but_for_some = " that the result rests on" * (not all(event.hands))
+    return [f"Verified: {wording_of(view.rules.game).checked}{but_for_some} checks out."]

@@ -30,11 +30,11 @@ def check_stakes(world, verdict, blocks):
     unlucky = in_window - known - cheats if is_at_risk else set()
     if not (cheats or unlucky):
         require(
-            verdict.verdict == "clean", "P10", "crashes outside the window cost a verified game"
+            verdict.verdict == "clean", "P11", "crashes outside the window cost a verified game"
         )
     for peer in world.honest:
         is_safe = chips[peer.signer] >= -stake or peer.signer in unlucky
-        require(is_safe, "P10", f"an honest seat lost more than its stake: {chips}")
+        require(is_safe, "P11", f"an honest seat lost more than its stake: {chips}")
     if game.definition.has_secrets:
         _check_the_last_deal(world, verdict, blocks)
     is_fined = any(chips[signer] < -stake for signer in unlucky)
@@ -43,7 +43,7 @@ def check_stakes(world, verdict, blocks):
     is_settled = verdict.winners or verdict.faults
     if cheats and 2 * len(cheats) <= len(chips) and is_settled and not (has_won or is_fined):
         gain = sum(chips[signer] + stake for signer in cheats)
-        require(gain <= 0, "P10", f"a minority gained over playing on and losing: {chips}")
+        require(gain <= 0, "P11", f"a minority gained over playing on and losing: {chips}")
         world.tally["minorities that gained nothing"] += 1
 
 
@@ -56,7 +56,7 @@ def _check_the_last_deal(world, verdict, blocks):
     for peer in world.honest:
         bodies = (entry.body for block in blocks[:-1] for entry in block.entries)
         is_dodged = any(peer.keys.game_secret in body for body in bodies)
-        require(not is_dodged, "P10", "a true claim did not end the game")
+        require(not is_dodged, "P11", "a true claim did not end the game")
     if not deals:
         return
     roll = history[deals[-1]].roll
@@ -69,11 +69,11 @@ def _check_the_last_deal(world, verdict, blocks):
     if verdict.result == "verified" and verdict.reason in ("passed", "received", "rolled"):
         stayed = {entry.signer for entry in blocks[roll.step + 2].entries}
         in_play = [at for seat, at in forgeries.items() if game.signers[seat] in stayed]
-        require(max(in_play, default=0) < roll.step, "P10", "a win with forged dice counts")
+        require(max(in_play, default=0) < roll.step, "P11", "a win with forged dice counts")
     if verdict.result == "tainted":
         require(
-            forgeries.keys() & roll.shares.keys(), "P10", "a seat that was gone spoiled the game"
+            forgeries.keys() & roll.shares.keys(), "P11", "a seat that was gone spoiled the game"
         )
     if verdict.reason == "round-limit":
         rounds = sum(isinstance(each, Rerolled) for each in history[deals[-1] :])
-        require(rounds == game.rules.rounds, "P10", "walking out forced a draw")
+        require(rounds == game.rules.rounds, "P11", "walking out forced a draw")

@@ -1,7 +1,7 @@
 """What the demo says of each step of Underground Movement."""
 
 from p2p.kit.interface import GameNarration, Phase
-from protocol.events import End, Event, Fault
+from protocol.events import End, Event, Fault, NewDeal
 
 _NO_CLAIM = "Nobody claims a win."
 _PHASES = {
@@ -65,9 +65,15 @@ _REPLAY = (
     "When the game is over the players publish their game secrets, and each replays every hidden "
     "pass and roll. A die that was passed but never held shows up here."
 )
+_NEW_DEAL = (
+    "A seat that is put out like this may have forged dice, and need never show its secret. With "
+    "new dice, nothing that decides the game rests on it."
+)
 
 
 def _aside(event: Event) -> str:
+    if isinstance(event, NewDeal):
+        return _NEW_DEAL
     is_forgery = isinstance(event, Fault) and event.kind == "forge-cup"
     return _REPLAY if is_forgery or isinstance(event, End) else ""
 

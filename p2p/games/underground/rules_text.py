@@ -72,6 +72,9 @@ def sections(rules: UndergroundRules) -> Iterator[Section]:
             "A player who leaves takes their dice away, and the ring closes. Whoever outlasts "
             f"the others wins. If all go out, or nobody wins in {counted(rules.rounds, 'round')}, "
             "it is a draw.",
+            "If a player vanishes or breaks the protocol, the dice that they touched can never be "
+            "checked, so everyone else gets new ones. The next round is played like round one, and "
+            "the rounds to a draw count from there. Losing a call or resigning changes no hand.",
         ],
     )
 

@@ -105,7 +105,6 @@ WORDING = GameWording(
     out_labels={"lost-call": "lost a call"},
     ending=_ending,
     call_name=call_name,
-    why_lapsed="a party is already out",
     rule_labels={"two-seats": "Two players"},
     rule_words={
         "dice": lambda value: f"{value} alike to win",

@@ -52,7 +52,9 @@ def headline(audit: Audit) -> str:
             return "The record is sound as far as it goes, but the game did not end in it."
         case "unverified":
             return "The game ended and no fault shows, but not every hand could be checked."
-    checked = wording_of(audit.game).checked
+    conclusion = working_of(audit).conclusion
+    is_partial = conclusion and 0 < len(conclusion.last_dice) != len(conclusion.hands)
+    checked = wording_of(audit.game).checked + " that the result rests on" * bool(is_partial)
     return f"The game ended, every signature holds, and {checked} checks out."
 
 
