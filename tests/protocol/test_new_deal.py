@@ -22,6 +22,7 @@ from tests.protocol.scripts import (
     start,
 )
 from tests.sim.leavers import FalseKeys
+from tests.sim.stakes import chips_of
 
 HANDS = (MIXED, FOUR_TWOS, MIXED, MIXED)
 SEAT_1_WINS = {0: Pass((2,)), 1: Pass((5,))}
@@ -125,6 +126,17 @@ def test_leaving_with_a_will_costs_nobody_their_hand(dealt, how):
     everyone(room, SEAT_1_WINS)
     assert ending(room) == ((1,), "verified", (), ())
     assert room.seat(1).end.hands[3] == MIXED
+
+
+def test_a_will_whose_holder_vanishes_costs_its_maker_one_stake_and_the_winner_nothing(dealt):
+    room = dealt(*HANDS, MIXED, grace=2, stake=10)
+    go_home(room, room.seat(3))
+    room.kill(room.seat(4))
+    everyone(room)
+    room.run(8)
+    everyone(room, SEAT_1_WINS)
+    chips = chips_of(room.audit(room.seat(1)))
+    assert [chips[room.seat(seat).signer] for seat in range(5)] == [-10, 40, -10, -10, -10]
 
 
 def test_a_loser_that_gives_no_will_has_a_players_grace_and_then_all_are_dealt_again():
