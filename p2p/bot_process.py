@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sys
+import time
 from pathlib import Path
 
 import msgspec
@@ -18,13 +19,14 @@ from p2p.net.loop import run, stop
 from p2p.peer import seating
 from p2p.peer.bot_processes import GoHome, LaterOrder, Orders, SkipPauses, Wait
 from p2p.peer.hub import FrontEndHub
-from p2p.peer.peer import Ending
-from p2p.peer.player import Player
+from p2p.peer.loop import Ending
+from p2p.peer.seat_loop import SeatLoop
 from p2p.store.database import Store, was_made
 from p2p.store.saved import SavedSeat
 from p2p.ui.lines import LineReader
 from protocol.errors import UndercupError
-from protocol.evening.wishes import Stays
+from protocol.evening.choosing import Stays
+from protocol.evening.seat import Manner
 from protocol.events import Event
 from protocol.games import house_rules
 from protocol.seat.node import Node
@@ -78,8 +80,8 @@ async def _sit(orders: Orders, store: Store, hub: FrontEndHub) -> Endpoint:
         return await seating.open_table(store, hub, rules, orders.seats, bind, _print_lobby, show)
     if orders.code and not store.games:
         code, at = parse_code(orders.code), parse_address(orders.at)
-        return await seating.join_table(store, hub, code, at, bind, show)
-    return await seating.return_to_table(store, bind, show, orders.at)
+        return await seating.join_table(store, hub, code, at, bind, show, orders.ticket)
+    return await seating.return_to_table(store, bind, show, orders.at, orders.ticket)
 
 
 def _node_type(orders: Orders) -> type[Node]:
@@ -112,8 +114,8 @@ async def _serve() -> None:
         async with contextlib.AsyncExitStack() as cleanup:
             endpoint = await _sit(orders, store, hub)
             cleanup.push_async_callback(endpoint.close)
-            player = Player(store, endpoint, hub.show, stays, _node_type(orders))
-            return await hub.attend(player)
+            manner = Manner(stays, time.time, node_type=_node_type(orders))
+            return await hub.attend(SeatLoop(store, endpoint, hub.show, manner))
 
     with Store(folder, new, _LOCK_SECONDS, durable=not orders.in_demo) as store:
         await hub.run(play)

@@ -7,8 +7,6 @@ MAX_SEATS = 16
 MAX_NAME_LENGTH = 24
 MAX_CHAT_LENGTH = 280
 MAX_CHAT_LINES = 1000  # for each seat in one game
-MAX_MEMOS = 5000  # for each person in one evening: chat outside games, breaks and the like
-MAX_PEOPLE = 200  # who come to one table in an evening
 
 MAX_STEPS = 1_000_000  # three times the longest game that 16 seats with ten dice can play
 MAX_BALLOTS = 1000  # in one step: hours of a quorum failing to agree

@@ -32,7 +32,7 @@ _CHECK_BYTES = 8
 _OTHER_FILES = {
     b"PK\x03\x04": "it is a zip archive; unpack it, and audit the record inside",
     b"\x1f\x8b": "it is compressed with gzip; unpack it, and audit the record inside",
-    b"<!doctype html>": "it is a web page; open it in a browser, and audit the record behind it",
+    b"<!doctype html>": "it is a web page; `undercup audit` takes out any record inside",
     b"SQLite format 3": "it is a saved game; `undercup export` writes its record",
     b"undercup evening": "it is part of an evening; audit its folder, with --evening",
 }
@@ -137,7 +137,7 @@ class Reader:
         self._frames = 0
         self._magic = self._last_check = magic
 
-    def _begin(self, latest_version: int) -> None:
+    def _begin(self, latest_version: int) -> int:
         if (start := self._up_to(len(self._magic))) != self._magic:
             kinds = (kind for mark, kind in _OTHER_FILES.items() if start.startswith(mark))
             raise Malformed(next(kinds, "it does not begin as an Undercup record does"))
@@ -150,6 +150,7 @@ class Reader:
             raise NeedsUpgrade(
                 f"it is in record format {version}, and this program reads up to {latest_version}"
             )
+        return version
 
     def table(self) -> SignedTable:
         """Call it once, before `contents`."""

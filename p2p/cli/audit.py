@@ -54,7 +54,7 @@ def _audit_evening(
     sources: Sources, as_json: bool, call: int | None, page: "PageOrder | None"
 ) -> tuple[str, str]:
     from p2p.ui.report.evening import summary
-    from protocol.audit.evening import EveningAudit
+    from protocol.audit.evening_verdict import EveningAudit
 
     if call is not None:
         raise BadSetting("--call explains a call of one game; choose that with --game N")

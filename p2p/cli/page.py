@@ -16,7 +16,7 @@ from p2p.store.home import Home
 from p2p.store.sent import Sent
 from p2p.ui.report.page import Contents, copies_named, render, render_evening
 from protocol.audit import Audit, audit
-from protocol.audit.evening import EveningAudit
+from protocol.audit.evening_verdict import EveningAudit
 from protocol.errors import BadSetting
 
 _OURS = b"undercup "  # opens the record of a game, and of an evening

@@ -18,11 +18,11 @@ from p2p.net.errors import NameTaken, TableFull
 from p2p.net.loop import run
 from p2p.peer.bot_processes import bot_names
 from p2p.peer.hub import FrontEndHub
-from p2p.peer.peer import Ending
-from p2p.peer.seat_runner import SeatRunner
+from p2p.peer.launcher import SeatLauncher
+from p2p.peer.loop import Ending
 from p2p.peer.seating import numbered_names
 from p2p.store.database import SeatInUse, Store, StoreError
-from p2p.store.home import SHORT_ID, Home, remove_folder
+from p2p.store.home import SHORT_ID, Home, latest_game, remove_folder
 from p2p.store.saved import OwnBots, SavedSeat
 from p2p.ui.past_game import Shelf
 from protocol.errors import BadSetting
@@ -79,13 +79,14 @@ def _sit(
     hub: FrontEndHub,
     store: Store,
     bind: Bind,
-    how: Callable[[SeatRunner], Coroutine[Any, Any, Ending]],
+    how: Callable[[SeatLauncher], Coroutine[Any, Any, Ending]],
 ) -> None:
     is_new, is_refused = not store.seat.code, False
     setup.shelf.folder = store.folder
-    hub.on_seated = lambda: Home(setup.home).player_name(setup.name)
+    home = Home(setup.home)
+    hub.on_seated = lambda: home.player_name(setup.name)
     try:
-        ending = run(hub.run(lambda: how(SeatRunner(store, hub, bind, bool(setup.bot)))))
+        ending = run(hub.run(lambda: how(SeatLauncher(home, store, hub, bind, bool(setup.bot)))))
         why = _with_way_back(store, ending, hub.stays)
     except (NameTaken, TableFull):
         is_refused = True
@@ -97,7 +98,9 @@ def _sit(
     finally:
         with store:
             played = [index for index in store.games[::-1] if store.game(index).secret]
-            recorded = write_record(store, setup.record, played[0] if played else -1)
+            recorded = write_record(
+                store, setup.record, played[0] if played else latest_game(store)
+            )
         if is_new and (is_refused or not store.games):
             remove_folder(store.folder)
     conclude(ending.finished, why, recorded)
@@ -108,7 +111,7 @@ def _with_way_back(store: Store, ending: Ending, stays: bool) -> str:
     is_kept = (seat.stepped_away and stays) if seat.closed else not ending.finished
     if not (is_kept and store.games):
         return ending.why
-    table = store.game(store.games[-1]).signed.table.id.hex()[:SHORT_ID]
+    table = store.game(latest_game(store)).signed.table.id.hex()[:SHORT_ID]
     why = ending.why or ("You keep your place and scores." if seat.closed else "The game is saved.")
     return f"{why} To take your seat again: {command_at_home('resume', table)}"
 
@@ -234,4 +237,4 @@ def resume(table: str | None, where: Bind, **rest: Any) -> None:
     where = dataclasses.replace(LOOPBACK if stays_local else where, discovers=discovers)
     if setup.pace is not None:
         store.update_seat(replace(store.seat, bots=replace(store.seat.bots, pace=setup.pace)))
-    _sit(setup, hub, store, where, SeatRunner.resume)
+    _sit(setup, hub, store, where, SeatLauncher.resume)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from p2p.store.home import PastGame
     from p2p.store.sent import Sent
     from protocol.audit import Audit
-    from protocol.audit.evening import EveningAudit
+    from protocol.audit.evening_verdict import EveningAudit
 
 ONLY_THE_RECORD = "The record inside the page was judged. The page's own wording was not."
 

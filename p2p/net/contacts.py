@@ -7,7 +7,7 @@ import msgspec
 from p2p.net.addresses import MAX_HOSTS, Address, is_unicast
 from protocol.encoding import Bytes32, Decoder, Wire
 from protocol.errors import Malformed
-from protocol.limits import MAX_SEATS
+from protocol.provenance import MAX_PRESENT
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 
@@ -36,7 +36,7 @@ class Contact(Wire, frozen=True):
         return [Address(host, self.link_port) for host in self.hosts]
 
 
-Contacts = Annotated[tuple[Contact, ...], msgspec.Meta(max_length=MAX_SEATS)]
+Contacts = Annotated[tuple[Contact, ...], msgspec.Meta(max_length=MAX_PRESENT)]
 
 
 class AddressBook(Wire, frozen=True):

@@ -5,10 +5,11 @@ Every seat answers the code and advertises the table, so none is special once pl
 
 import asyncio
 import contextlib
+import hmac
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine
 from typing import Any, TypeAlias
 
-from p2p.net.addresses import Bind
+from p2p.net.addresses import Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.code import Code
 from p2p.net.contacts import ADVERTISED, Contact, read_address_book
@@ -17,16 +18,21 @@ from p2p.net.listener import JoinListener
 from p2p.net.loop import stop
 from p2p.net.mesh import BEAT_SECONDS, Mesh
 from p2p.net.messages import Fetch, Join, Playing, Reason, Watch, Welcome
-from protocol.evening.messages import Outset
+from protocol.crypto.hashes import derive
+from protocol.evening.facts import Badge, Outset
 from protocol.events import Event
 from protocol.limits import MAX_SEATS
-from protocol.table import Entrant
 
 Show: TypeAlias = Callable[[Event], None]
 
 MAX_SPECTATORS = 8  # at each seat
 _SEEK_SECONDS = 3.0
-_LONGEST_REST_SECONDS = 15.0
+_LONGEST_REST_SECONDS = 6.0
+
+
+def ticket_of(link_secret: bytes) -> bytes:
+    """What a seat gives its own bots, so that nobody else can come in as one of them."""
+    return derive(link_secret, "bot-ticket")
 
 
 class Endpoint:
@@ -38,12 +44,14 @@ class Endpoint:
         self.door = JoinListener(code, self.mesh, show, self._serve)
         # Set by the founder until the game starts.
         self.receive_guest: Callable[[Channel, Join], Awaitable[None]] | None = None
-        # Set by the player from then on: why a guest who is late cannot come in.
-        self.objection: Callable[[Entrant], Reason | None] = lambda entrant: "started"
-        self.is_in = False  # whether the evening's log knows us
+        # Set by the player from then on: it lets a late guest in, or says why not.
+        self.admit: Callable[[Badge], Reason | None] = lambda badge: "started"
+        self.is_in = False  # whether we have been let in
         self.hosts: Collection[bytes] = ()  # the seat whose door we last came in by
         self._bind = bind
-        self._games = 1
+        self._ticket = ticket_of(link_secret)
+        self._strangers: dict[str, list[Address]] = {}  # doors by tag, with our table's number
+        self._latest: bytes | None = None
         self._guests: dict[bytes, Channel] = {}  # who are late, by link key
         self._started = asyncio.Event()
         self._spectators: set[Channel] = set()
@@ -64,15 +72,15 @@ class Endpoint:
         self.outset = outset
         self._started.set()
         links = [entrant.link_key for entrant in outset.signed.table.entrants]
-        self.follow(links, 1, is_in)
+        self.follow(links, None, is_in)
 
-    def follow(self, links: Collection[bytes], games: int, is_in: bool) -> None:
+    def follow(self, links: Collection[bytes], latest: bytes | None, is_in: bool) -> None:
         """Keeps the links to those who have a place, and tells spectators where they are."""
         for key in set(self.mesh.seats()) - {*links, *self.hosts} if self.is_in else ():
             self.mesh.expel(key)
         for key in links:
             self.mesh.admit(key)
-        self._games, self.is_in = games, is_in
+        self._latest, self.is_in = latest, is_in
         for channel in self._spectators:
             channel.send(self.playing())
         if is_in and self._bind.discovers and "seek" not in self._chores:
@@ -80,7 +88,15 @@ class Endpoint:
             self.start_chore("seek", self._seek_silent_seats())
 
     def playing(self) -> Playing:
-        return Playing(self.outset, self.mesh.contacts(), self._games)
+        return Playing(self.outset, self.mesh.contacts(), self._latest)
+
+    def is_our_bot(self, request: Join) -> bool:
+        return hmac.compare_digest(request.ticket, self._ticket)
+
+    def take_strangers(self) -> dict[str, list[Address]]:
+        """Seats that may be of our evening, and that another side of a split let in."""
+        strangers, self._strangers = self._strangers, {}
+        return strangers
 
     def advertise(self) -> None:
         if self._bind.discovers and "advertise" not in self._chores:
@@ -97,8 +113,8 @@ class Endpoint:
         match await channel.receive():
             case Join() as request if self.receive_guest is not None:
                 await self.receive_guest(channel, request)
-            case Join(entrant, stays=True) if self._started.is_set() and self.is_in:
-                await self._serve_late_guest(channel, entrant)
+            case Join(stays=True) as request if self._started.is_set() and self.is_in:
+                await self._serve_late_guest(channel, request)
             case Join():
                 await channel.refuse("started" if self._started.is_set() else "not-founder")
             case Watch():
@@ -130,13 +146,15 @@ class Endpoint:
             if key in self.mesh.spectators:
                 self.mesh.expel(key)
 
-    async def _serve_late_guest(self, channel: Channel, entrant: Entrant) -> None:
-        """Its link is let in, to read the evening's log and to knock. The log does the rest."""
-        key, reason = channel.key, self.objection(entrant)
-        if key != entrant.link_key or key == self.mesh.key:
-            reason = "bad-keys"
-        if reason or len(self._guests) == MAX_SEATS:
-            return await channel.refuse(reason or "full")
+    async def _serve_late_guest(self, channel: Channel, request: Join) -> None:
+        """Its link is let in while it waits here, so that it can be sent the evening's facts."""
+        key, badge = channel.key, request.badge
+        if badge is None or key != badge.link_key or key == self.mesh.key:
+            return await channel.refuse("bad-keys")
+        if badge.is_bot and not (self.is_our_bot(request) or key in self.mesh.seats()):
+            return await channel.refuse("bad-keys")
+        if reason := "full" if len(self._guests) == MAX_SEATS else self.admit(badge):
+            return await channel.refuse(reason)
         if not self.mesh.admits(key):
             self.mesh.admit(key, spectator=True)
         self._guests[key] = channel
@@ -169,6 +187,9 @@ class Endpoint:
         from p2p.net import discovery
 
         def found(advert: discovery.Advert) -> None:
+            known = map(discovery.tag_of, (self.mesh.key, *self.mesh.seats()))
+            if advert.number == self.code.number and advert.tag not in known:
+                self._strangers[advert.tag] = advert.doors
             for key in self.mesh.silent():
                 if discovery.tag_of(key) == advert.tag:
                     contact = Contact(key, advert.hosts, advert.door_port, advert.link_port)

@@ -15,7 +15,7 @@ from p2p.net.mesh import BEAT_SECONDS
 from p2p.net.messages import Agreed, Join, Reason, Refusal, Said, Seating, Vacancy
 from protocol.errors import BadSetting, Malformed
 from protocol.evening.events import TableTalk
-from protocol.evening.messages import Outset
+from protocol.evening.facts import Outset
 from protocol.events import Error
 from protocol.options import HouseRules
 from protocol.table import Entrant, Keys, SignedTable, Table, check_entrant, new_table, signed_by
@@ -169,8 +169,12 @@ class Founder:
     def _objection(self, channel: Channel, request: Join) -> Reason | None:
         entrant, seated = request.entrant, self._table().entrants
         name = name_key(entrant.name)
-        is_our_bot = name in self._awaited_bots and entrant.run_by == self._entrant.name
-        if not is_our_bot:
+        if entrant.run_by:
+            # We answer for our bots' chips, and say so by signing the table.
+            is_ours = self._endpoint is not None and self._endpoint.is_our_bot(request)
+            if not (is_ours and entrant.run_by == self._entrant.name):
+                return "bad-keys"
+        if not (entrant.run_by and name in self._awaited_bots):
             if self._start_early:
                 return "started"
             if self._taken() >= self._size:

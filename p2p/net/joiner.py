@@ -13,7 +13,7 @@ from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import BadTable, FounderLeft, JoinError, NothingListens, Unreachable
 from p2p.net.lobby import checked, link_through, roster
 from p2p.net.loop import stop
-from p2p.net.messages import Agreed, Fetch, Join, Playing, Said, Seating
+from p2p.net.messages import Agreed, Fetch, Playing, Said, Seating
 from p2p.net.visiting import Visitor
 from protocol.errors import BadSetting, Malformed
 from protocol.evening.events import TableTalk
@@ -37,22 +37,23 @@ async def join(
     run_by: str = "",
     stays: bool = False,
     on_lobby: Callable[[Callable[[str], None]], None] = lambda say: None,
+    ticket: bytes = b"",
 ) -> Endpoint:
     """Returns when everyone has signed the table, or raises a `JoinError`. Cancel it to leave.
 
     A guest who `stays` may be late, and is then handed an endpoint that is not `is_in` yet.
-    `on_lobby` is given the means to chat.
+    `on_lobby` is given the means to chat. A bot has a `ticket` from its owner.
     """
     check_name(name)
     entrant = keys.entrant(name, run_by)
     endpoint = Endpoint(keys.link_secret, code, bind, show)
-    visitor = Visitor(endpoint, entrant, at, bind, show)
-    async with endpoint.opening() as contact:
+    visitor = Visitor(endpoint, entrant, keys, at, bind, show, ticket)
+    async with endpoint.opening():
         channel = await finding.find(code, at, bind, endpoint.mesh.key)
         while True:
             with contextlib.ExitStack() as closing:
                 closing.callback(channel.close)
-                channel.send(Join(entrant, endpoint.mesh.contact or contact, stays))
+                channel.send(visitor.request(stays))
                 visit = _Visit(endpoint, channel, entrant, keys, show, stays)
                 on_lobby(visit.say)
                 if playing := await visit.until_playing():
@@ -142,6 +143,9 @@ class _Visit:
             raise Malformed("its founder is not the one who proved the code")
         if [each.key for each in seating.contacts] != [each.link_key for each in table.entrants]:
             raise Malformed("its addresses are not those of its seats")
+        first, *guests = table.entrants
+        if first.run_by or any(each.run_by not in ("", first.name) for each in guests):
+            raise Malformed("it has a bot that is not its founder's")
         rules = checked_rules(table.game, table.settings)
         if table != new_table(rules, table.entrants):
             raise Malformed("it is not the first game of an evening, in this version")

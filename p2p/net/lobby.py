@@ -6,9 +6,8 @@ from p2p.net.contacts import DIALLED, Contact
 from p2p.net.errors import BadTable
 from p2p.net.mesh import Mesh
 from p2p.net.messages import Playing, Seating
-from protocol.errors import BadText, Malformed
-from protocol.evening.messages import Outset
-from protocol.evening.record import check_outset
+from protocol.errors import Malformed
+from protocol.evening.facts import Outset, check_outset
 from protocol.games import rules_of
 
 
@@ -36,6 +35,6 @@ def link_through(mesh: Mesh, channel: Channel, contact: Contact) -> None:
 def checked(playing: Playing) -> Outset:
     try:
         check_outset(playing.outset)
-    except (Malformed, BadText) as error:
+    except Malformed as error:
         raise BadTable(f"the table is not fit to play: {error}") from None
     return playing.outset

@@ -22,7 +22,8 @@ from p2p.net.errors import CannotListen
 from p2p.net.sockets import Socket, Sockets
 from protocol.encoding import Decoder, encode
 from protocol.errors import Malformed
-from protocol.limits import MAX_MESSAGE_BYTES, MAX_SEATS
+from protocol.limits import MAX_MESSAGE_BYTES
+from protocol.provenance import MAX_PRESENT
 
 Burst: TypeAlias = list[tuple[bytes, bytes]]  # each sender's key, and its packet
 
@@ -153,11 +154,11 @@ class Mesh:
 
     def contacts(self) -> tuple[Contact, ...]:
         """Ours, then each other seat's: in its own word if we have that."""
-        heard = (
-            peer.claims.get(peer.key) or next(iter(peer.claims.values()), None)
-            for peer in self._peers.values()
-        )
-        return tuple(contact for contact in (self.contact, *heard) if contact)[:MAX_SEATS]
+        peers = list(self._peers.values())
+        if len(peers) >= MAX_PRESENT:  # those who have gone home make way
+            peers.sort(key=lambda peer: peer.silent_beats >= PATIENCE)
+        heard = (p.claims.get(p.key) or next(iter(p.claims.values()), None) for p in peers)
+        return tuple(contact for contact in (self.contact, *heard) if contact)[:MAX_PRESENT]
 
     def address_book(self) -> bytes:
         """What `endpoint.resume` needs to find the others, and to be found on the old ports."""

@@ -6,7 +6,7 @@ import msgspec
 
 from p2p.net.contacts import Contact, Contacts
 from protocol.encoding import Bytes32, Decoder, Signature, Wire
-from protocol.evening.messages import Outset
+from protocol.evening.facts import Badge, Outset
 from protocol.limits import MAX_CHAT_LENGTH, MAX_SEATS
 from protocol.table import Entrant, Short, Table
 
@@ -60,6 +60,8 @@ class Join(Wire, frozen=True, tag="join"):
     entrant: Entrant
     contact: Contact
     stays: bool = False  # for the evening, and so will wait for the next game
+    badge: Badge | None = None  # by which a seat lets in a guest who is late
+    ticket: Annotated[bytes, msgspec.Meta(max_length=32)] = b""  # a bot's, from its owner
 
 
 class Watch(Wire, frozen=True, tag="watch"):
@@ -102,7 +104,7 @@ class Said(Wire, frozen=True, tag="said"):
 class Playing(Wire, frozen=True, tag="playing"):
     outset: Outset
     contacts: Annotated[Contacts, msgspec.Meta(min_length=1)]  # the sender's first
-    games: Annotated[int, msgspec.Meta(ge=1)] = 1  # dealt so far
+    latest: Bytes32 | None = None  # the table of the game to watch, if that is not the first
 
 
 Request: TypeAlias = Join | Watch | Fetch

@@ -5,30 +5,46 @@ import contextlib
 from itertools import cycle
 
 from p2p.frontend import Note
-from p2p.net import finding
+from p2p.net import finding, handshake
 from p2p.net.addresses import Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.endpoint import Endpoint, Show
-from p2p.net.errors import BadTable, JoinError, OtherVersion
+from p2p.net.errors import BadTable, JoinError, OtherVersion, TurnedAway, WrongCode
 from p2p.net.lobby import link_through
 from p2p.net.mesh import BEAT_SECONDS
 from p2p.net.messages import Join, Playing
-from protocol.table import Entrant
+from protocol.evening.identity import badge_for
+from protocol.table import Entrant, Keys
 
-_LONGEST_REST_SECONDS = 15.0
+_LONGEST_REST_SECONDS = 4.0
+_CALL_SECONDS = 3.0
 # A seat that has not got us in by now may be cut off itself, so another is tried.
 _VISIT_SECONDS = 20.0
 
 
 class Visitor:
     def __init__(
-        self, endpoint: Endpoint, entrant: Entrant, at: Address | None, bind: Bind, show: Show
+        self,
+        endpoint: Endpoint,
+        entrant: Entrant,
+        keys: Keys,
+        at: Address | None,
+        bind: Bind,
+        show: Show,
+        ticket: bytes = b"",
     ) -> None:
         self._endpoint = endpoint
         self._entrant = entrant
+        self._badge = badge_for(entrant, keys)
+        self._ticket = ticket
+        self._strangers_tried: set[str] = set()
         self._at = at
         self._bind = bind
         self._show = show
+
+    def request(self, stays: bool = True) -> Join:
+        assert self._endpoint.mesh.contact
+        return Join(self._entrant, self._endpoint.mesh.contact, stays, self._badge, self._ticket)
 
     async def ask_in(self) -> tuple[Channel, Playing]:
         """At the address that was given, or else wherever the table is found."""
@@ -38,10 +54,9 @@ class Visitor:
         )
 
     async def _ask(self, channel: Channel) -> tuple[Channel, Playing]:
-        assert self._endpoint.mesh.contact
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(channel.close)
-            channel.send(Join(self._entrant, self._endpoint.mesh.contact, stays=True))
+            channel.send(self.request())
             playing = await channel.expect(Playing)
             if playing.outset != self._endpoint.outset:
                 raise BadTable("another evening is being played under that code")
@@ -51,6 +66,7 @@ class Visitor:
     def keep_in_touch(self, visit: tuple[Channel, Playing] | None = None) -> None:
         """Goes on with `visit`, and makes another whenever one is needed."""
         self._endpoint.start_chore("visit", self._keep_in_touch(visit))
+        self._endpoint.start_chore("call", self._call_on_other_sides())
 
     @property
     def _is_needed(self) -> bool:
@@ -70,7 +86,7 @@ class Visitor:
                 try:
                     visit = await self._try_a_door(attempt)
                 except JoinError as error:
-                    if isinstance(error, OtherVersion) and not has_warned:
+                    if isinstance(error, OtherVersion | TurnedAway) and not has_warned:
                         has_warned = True
                         self._show(Note(f"Warning: {error}."))
 
@@ -96,6 +112,42 @@ class Visitor:
         finally:
             listening.cancel()
             channel.close()
+
+    async def _call_on_other_sides(self) -> None:
+        """After a split, a seat that is up may not know us, and so refuses our link."""
+        endpoint = self._endpoint
+        while True:
+            await asyncio.sleep(_CALL_SECONDS)
+            if self._is_needed:
+                continue
+            silent = endpoint.mesh.silent()
+            calls = [
+                self._call(c.doors, c.key) for c in endpoint.mesh.contacts() if c.key in silent
+            ]
+            calls += (
+                self._call(doors, tag=tag)
+                for tag, doors in endpoint.take_strangers().items()
+                if tag not in self._strangers_tried
+            )
+            await asyncio.gather(*calls)
+
+    async def _call(self, doors: list[Address], key: bytes | None = None, tag: str = "") -> None:
+        endpoint, mesh = self._endpoint, self._endpoint.mesh
+        with contextlib.suppress(JoinError, TimeoutError):
+            channel, banner = await finding.knock(doors, endpoint.code.number, _CALL_SECONDS)
+            with contextlib.closing(channel):
+                if key and not (banner.key == key and key in mesh.silent()):
+                    return
+                try:
+                    await handshake.prove_code(channel, endpoint.code, mesh.key)
+                except WrongCode:  # another table has our number, and is not troubled again
+                    self._strangers_tried.add(tag)
+                    raise
+                async with asyncio.timeout(_CALL_SECONDS):
+                    _, playing = await self._ask(channel)
+                    link_through(mesh, channel, playing.contacts[0])
+                    endpoint.hosts = (channel.key,)
+                    await self._listen(channel)
 
     async def _listen(self, channel: Channel) -> None:
         with contextlib.suppress(JoinError):

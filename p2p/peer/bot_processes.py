@@ -52,6 +52,7 @@ class Orders(msgspec.Struct, frozen=True):
     cheater: str = ""
     discovers: bool = False
     in_demo: bool = False  # which nobody resumes
+    ticket: bytes = b""  # by which its owner's door knows it
 
 
 class GoHome(msgspec.Struct, frozen=True, tag="go-home"):

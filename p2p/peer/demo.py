@@ -10,7 +10,7 @@ from p2p.net.addresses import LOOPBACK, parse_address
 from p2p.net.code import parse_code
 from p2p.peer.bot_processes import BotProcesses, Orders, bot_names
 from p2p.peer.hub import FrontEndHub
-from p2p.peer.peer import Ending
+from p2p.peer.loop import Ending
 from p2p.peer.spectating import spectate
 from p2p.store.database import Store
 from protocol.events import Event, Start

@@ -20,7 +20,7 @@ from p2p.frontend import (
 )
 from p2p.net.loop import stop
 from p2p.peer import signals
-from p2p.peer.peer import Ending, Peer
+from p2p.peer.loop import Ending, EveningLoop
 from protocol.errors import BadText
 from protocol.evening.events import Queued, TableTalk
 from protocol.events import Error, Event, Start
@@ -35,13 +35,14 @@ class FrontEndHub:
 
     def __init__(self, *front_ends: FrontEnd) -> None:
         self.stays = all(front_end.stays for front_end in front_ends)
+        self.is_attended = any(getattr(each, "is_attended", False) for each in front_ends)
         self.lobby: Callable[[StartNow | TurnAway | Say], None] | None = None  # the founder's
         self.lobby_chat: Callable[[str], None] | None = None  # a guest's
         self.bots: Callable[[BotsCommand], None] | None = None  # once the table has started
         self.on_seated: Callable[[], object] | None = None  # called once, when a table takes us
         self.left_at: float | None = None
         self._front_ends = front_ends
-        self._peer: Peer | None = None
+        self._loop: EveningLoop | None = None
         self._work: asyncio.Task[Ending] | None = None
         self._signalled = asyncio.Event()
 
@@ -58,8 +59,8 @@ class FrontEndHub:
     def submit(self, command: Command) -> None:
         if isinstance(command, BotsCommand) and self.bots:
             self.bots(command)
-        elif self._peer is not None:
-            self._peer.submit(command)
+        elif self._loop is not None:
+            self._loop.submit(command)
         elif isinstance(command, Leave | Resign | GiveUp):
             if self._work is not None and not self._work.cancelling():
                 self._work.cancel()
@@ -84,9 +85,9 @@ class FrontEndHub:
         elif self.lobby_chat:
             self.lobby_chat(said.text)
 
-    async def attend(self, peer: Peer) -> Ending:
-        self._peer = peer
-        return await peer.run()
+    async def attend(self, loop: EveningLoop) -> Ending:
+        self._loop = loop
+        return await loop.run()
 
     async def run(self, work: Callable[[], Coroutine[Any, Any, Ending]]) -> Ending:
         """Runs `work`, which ends by calling `attend`, unless the player leaves before that."""

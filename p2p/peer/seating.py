@@ -22,13 +22,13 @@ from p2p.net.visiting import Visitor
 from p2p.net.watching import watch
 from p2p.peer.hub import FrontEndHub
 from p2p.store.database import Store
-from p2p.store.evenings import EveningShelf, begin_evening
+from p2p.store.evenings import EveningStorage, begin_evening
 from p2p.store.saved import SavedGame
-from protocol.evening.messages import Outset
+from protocol.evening.facts import Outset
 from protocol.events import Event
 from protocol.limits import MAX_NAME_LENGTH, MAX_SEATS
 from protocol.options import HouseRules
-from protocol.table import Entrant, Keys
+from protocol.table import Keys
 
 _RECOVERY_SECONDS = 5.0
 
@@ -79,18 +79,31 @@ async def open_table(
     founder = Founder(rules, size, store.seat.name, _first_keys(store), bind, announce, bots)
     hub.lobby = founder.handle
     endpoint = await _seated(store, await founder.gather())
-    Visitor(endpoint, _entrant(store), None, bind, show).keep_in_touch()
+    _visitor(store, endpoint, None, bind, show).keep_in_touch()
     return endpoint
 
 
-def _entrant(store: Store) -> Entrant:
-    identity = EveningShelf(store).identity
+def _visitor(
+    store: Store,
+    endpoint: Endpoint,
+    at: Address | None,
+    bind: Bind,
+    show: Show,
+    ticket: bytes = b"",
+) -> Visitor:
+    identity = EveningStorage(store).identity
     assert identity, "a seat has a name"
-    return identity.entrant
+    return Visitor(endpoint, identity.entrant, identity.first, at, bind, show, ticket)
 
 
 async def join_table(
-    store: Store, hub: FrontEndHub, code: Code, at: Address | None, bind: Bind, show: Show
+    store: Store,
+    hub: FrontEndHub,
+    code: Code,
+    at: Address | None,
+    bind: Bind,
+    show: Show,
+    ticket: bytes = b"",
 ) -> Endpoint:
     def on_lobby(say: Callable[[str], None]) -> None:
         hub.lobby_chat = say
@@ -98,7 +111,9 @@ async def join_table(
     seat = replace(store.seat, code=str(code), at=str(at or ""))
     store.update_seat(seat)
     keys = _first_keys(store)
-    endpoint = await join(code, at, seat.name, keys, bind, show, seat.run_by, hub.stays, on_lobby)
+    endpoint = await join(
+        code, at, seat.name, keys, bind, show, seat.run_by, hub.stays, on_lobby, ticket
+    )
     return await _seated(store, endpoint)
 
 
@@ -118,14 +133,16 @@ def numbered_names(default: str) -> list[str]:
     return [default[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes]
 
 
-async def return_to_table(store: Store, bind: Bind, show: Show, at: str = "") -> Endpoint:
+async def return_to_table(
+    store: Store, bind: Bind, show: Show, at: str = "", ticket: bytes = b""
+) -> Endpoint:
     code, at = parse_code(store.seat.code), at or store.seat.at
     address = parse_address(at) if at else None
     if not store.games:
         await _recover_table(store, code, address, bind)
-    outset, seat = EveningShelf(store).outset, store.seat
+    outset, seat = EveningStorage(store).outset, store.seat
     endpoint = await endpoints.resume(outset, seat.link_secret, code, seat.address_book, bind, show)
-    visitor, visit = Visitor(endpoint, _entrant(store), address, bind, show), None
+    visitor, visit = _visitor(store, endpoint, address, bind, show, ticket), None
     try:
         # A table that we left for good may be long gone, and is not waited for.
         if seat.closed and not seat.stepped_away:

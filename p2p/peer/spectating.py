@@ -10,8 +10,8 @@ from p2p.net.code import Code
 from p2p.net.endpoint import Show
 from p2p.net.watching import watch
 from p2p.peer.hub import FrontEndHub
-from p2p.peer.peer import Ending
-from p2p.peer.watcher import Watcher
+from p2p.peer.loop import Ending
+from p2p.peer.spectator_loop import SpectatorLoop
 from p2p.store.database import Store, StoreError
 from p2p.store.evenings import begin_evening
 from p2p.store.home import remove_folder
@@ -46,9 +46,9 @@ async def spectate(
     try:
         playing = await spectator.playing()
         begin_evening(store, playing.outset)
-        first = 0 if is_demo else playing.games - 1
+        first = (not is_demo and playing.latest) or playing.outset.signed.table.id
         return await hub.attend(
-            Watcher(store, spectator, show, hub.stays and not is_demo, first, narrate)
+            SpectatorLoop(store, spectator, show, hub.stays and not is_demo, first, narrate)
         )
     finally:
         await spectator.close()

@@ -22,10 +22,13 @@ from p2p.store.files import make_private_folder, sync_folder, take_lock
 from p2p.store.saved import SavedGame, SavedSeat
 from protocol.encoding import encode
 from protocol.errors import UndercupError
-from protocol.evening.shelf import EVENING
 from protocol.journal import Batch, Saved
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+
+# These stand for journals of the evening itself, where a game's index is expected.
+OLD_LOG = -1  # in format 2
+EVENING = -2
 
 DATABASE = "seat.sqlite"
 LOCK = "seat.lock"
@@ -35,8 +38,7 @@ MARK = "seat.mark"
 
 _SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL, checksum BLOB NOT NULL)",
-    # A row's id is its game's index times _ROWS_A_GAME, plus its position. The evening's own log
-    # has the index -1.
+    # A row's id is its game's index times _ROWS_A_GAME, plus its position.
     "CREATE TABLE keep (id INTEGER PRIMARY KEY, row BLOB NOT NULL)",
     "CREATE TABLE scratch (id INTEGER PRIMARY KEY, row BLOB NOT NULL)",
 )
@@ -136,7 +138,7 @@ class StoredSeat:
                 f"the game in {self.folder} was saved by a newer Undercup (format {version}, and "
                 f"this reads up to {FORMAT_VERSION}); upgrade to open it"
             )
-        self._version = version
+        self.version: int = version
         self._counts = self._get("counts", _Counts)
         if marked is None or self._counts.commits < marked:
             raise _Damage("its latest saves are missing")
@@ -238,8 +240,8 @@ class Store(StoredSeat):
             self._prepare_to_write()
             # A killed process may have written a commit and not synced it. This one syncs both.
             with self.transaction():
-                if self._version == 1:
-                    self._start_evening_log()
+                if self.version == 1:
+                    self._start_journal(OLD_LOG, 2)
 
     def _create(self, seat: SavedSeat) -> None:
         # SQLite gives its other files the permissions of the database.
@@ -256,14 +258,21 @@ class Store(StoredSeat):
             for statement in _SCHEMA:
                 self._db.execute(statement)
             self._put("seat", seat)
-            self._start_evening_log()
+            self._start_journal(EVENING, FORMAT_VERSION)
         if self._durable:
             os.fsync(self._mark_file.fileno())
 
-    def _start_evening_log(self) -> None:
-        """All that format 2 adds to format 1, besides fields that have defaults."""
-        self._put(f"tally/{EVENING}", _Tally())
-        self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    def _start_journal(self, index: int, version: int) -> None:
+        """All that each format adds to the one before, besides fields that have defaults."""
+        self._put(f"tally/{index}", _Tally())
+        self._db.execute(f"PRAGMA user_version = {version}")
+        self.version = version
+
+    def migrate(self, evening: Saved) -> None:
+        """From format 2, whose log stays as it is, and is never read again."""
+        with self.transaction():
+            self._start_journal(EVENING, FORMAT_VERSION)
+            self.save(EVENING, Batch(evening.keep, scratch=evening.scratch))
 
     def _prepare_to_write(self) -> None:
         self._mark_file = self._cleanup.enter_context((self.folder / MARK).open("r+b", 0))

@@ -5,11 +5,13 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from p2p.store.database import Store, StoredSeat
+from p2p.store.database import EVENING, FORMAT_VERSION, OLD_LOG, Store, StoredSeat, StoreError
 from p2p.store.saved import Outcome, SavedGame, new_secret
+from protocol.errors import Malformed
+from protocol.evening.facts import Carried, Outset
 from protocol.evening.identity import Identity
-from protocol.evening.messages import Carried, Outset
-from protocol.evening.shelf import EVENING, Output
+from protocol.evening.migration import migrated
+from protocol.evening.storage import KeptGame, Output
 from protocol.games import rules_of
 from protocol.journal import Saved
 
@@ -31,7 +33,9 @@ def _carried(stored: StoredSeat) -> tuple[Carried, ...]:
     return tuple(Carried(name, match[name], evening[name]) for name in names if stored.games[1:])
 
 
-class EveningShelf:
+class EveningStorage:
+    """Brings a store of an earlier format up to date as it opens it."""
+
     def __init__(self, store: Store) -> None:
         if store.seat.outset is None:
             last = store.games[-1]
@@ -39,42 +43,62 @@ class EveningShelf:
         assert store.seat.outset
         self.outset = store.seat.outset
         self._store = store
-        self._first = store.seat.first_game
+        ours = store.games[store.seat.first_game :]
+        self._indexes = {store.game(index).signed.table.id: index for index in ours}
+        self._indexes[self.outset.id] = EVENING
+        if store.version < FORMAT_VERSION:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        store, identity = self._store, self.identity
+        try:
+            me = identity.key if identity else None
+            store.migrate(migrated(self.outset, store.journal(OLD_LOG), self.journal, me))
+        except Malformed as error:
+            raise StoreError(f"the game in {store.folder} is damaged: {error}") from None
 
     @property
     def identity(self) -> Identity | None:
         """None for a spectator, who has no name."""
-        seat = self._store.seat
-        secret = self._store.game(self._first).secret if self.games else None
-        # A late guest has no secret for the first game, and its knock needs some key for wills.
+        seat, first = self._store.seat, self._indexes.get(self.outset.signed.table.id)
+        secret = None if first is None else self._store.game(first).secret
+        # A late guest has no secret for the first game, and its request needs some key for wills.
         keys = seat.keys(secret or seat.seed[::-1])
-        return Identity(seat.name, seat.run_by, keys, seat.seed) if seat.name else None
+        return Identity(seat.name, seat.run_by, keys, seat.seed, seat.card) if seat.name else None
 
-    @property
-    def games(self) -> int:
-        return len(self._store.games) - self._first
+    def games(self) -> list[KeptGame]:
+        saved = (self._store.game(index) for index in self._indexes.values() if index != EVENING)
+        return list(map(_kept, saved))
 
-    def _stored(self, index: int) -> int:
-        return EVENING if index == EVENING else self._first + index
-
-    def journal(self, index: int) -> Saved:
-        return self._store.journal(self._stored(index))
+    def journal(self, of: bytes) -> Saved:
+        return self._store.journal(self._indexes[of]) if of in self._indexes else Saved()
 
     def save(self, output: Output) -> None:
-        if not (output.tables or output.rows or output.results):
+        if not (output.games or output.rows or output.results):
             return
         store = self._store
         with store.transaction(output.must_sync):
-            for signed, secret in output.tables:
-                store.add_game(SavedGame(signed, secret, time.time()))
-            for index, batch in output.rows:
-                store.save(self._stored(index), batch)
-            for index, result in output.results.items():
+            for table, kept in output.games.items():
+                if table not in self._indexes:
+                    # The clock of whoever was there is as good as ours, and ours if we were.
+                    started = time.time() if kept.secret or not kept.time else kept.time
+                    self._indexes[table] = store.add_game(SavedGame(kept.signed, None, started))
+                self._change(table, secret=kept.secret, played=kept.played, is_left=kept.is_left)
+            for of, batch in output.rows:
+                store.save(self._indexes[of], batch)
+            for table, result in output.results.items():
                 outcome = Outcome(result.winners, result.reason, result.result, result.is_excused)
-                self.remember(index, outcome=outcome)
+                self._change(table, outcome=outcome)
 
-    def remember(self, index: int, outcome: Outcome | None = None, resigned: bool = False) -> None:
-        old = self._store.game(self._stored(index))
-        new = replace(old, outcome=outcome or old.outcome, resigned=resigned or old.resigned)
-        if new != old:
-            self._store.update_game(self._stored(index), new)
+    def note_resignation(self, table: bytes) -> None:
+        self._change(table, resigned=True)
+
+    def _change(self, table: bytes, **fields: object) -> None:
+        old = self._store.game(self._indexes[table])
+        if (new := replace(old, **fields)) != old:
+            self._store.update_game(self._indexes[table], new)
+
+
+def _kept(game: SavedGame) -> KeptGame:
+    was_given_up = game.outcome is not None and game.outcome.reason == "abandoned"
+    return KeptGame(game.signed, None, game.secret, game.played, game.is_left or was_given_up)

@@ -5,6 +5,7 @@ import getpass
 import os
 import secrets
 import shutil
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ import platformdirs
 
 from p2p.invocation import command_at_home
 from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
-from p2p.store.files import make_private_folder, write_whole
+from p2p.store.files import make_private_folder, take_lock, write_whole
 from p2p.store.naming import fingerprint_in, is_id, is_spoken_name, name_parts
-from p2p.store.saved import SavedGame, SavedSeat
+from p2p.store.saved import SavedGame, SavedSeat, new_secret
+from protocol.crypto.hashes import digest
+from protocol.crypto.signatures import SigningKey
 from protocol.errors import BadSetting, BadText, UndercupError
 from protocol.limits import MAX_NAME_LENGTH
-from protocol.text import check_name
+from protocol.text import check_name, name_key
 
 SHORT_ID = 8  # hex digits of a table's id that are shown
 
@@ -70,6 +73,12 @@ def record_of(stored: StoredSeat, index: int, with_secret: bool = False) -> Iter
     return export(game.signed, stored.journal(index), own)
 
 
+def latest_game(stored: StoredSeat) -> int:
+    """Its index, or -1. Games that were played without us are saved as they are fetched."""
+    tables = {index: stored.game(index).signed.table for index in stored.games}
+    return max(tables, key=lambda index: (tables[index].number, index), default=-1)
+
+
 def remove_folder(folder: Path) -> None:
     """Renames it first, so that nobody takes a half-removed store for a damaged one."""
     deadline = time.monotonic() + _LETTING_GO_SECONDS
@@ -112,6 +121,28 @@ class Home:
                 return name
         return "Player"
 
+    def lasting_key(self, name: str) -> SigningKey:
+        """The same every week for whoever plays from this home under this name."""
+        folder = self.path / "people"
+        file = folder / f"{digest('name', name_key(name)).hex()[:32]}.key"
+        try:
+            make_private_folder(folder)
+            # Two seats may start at once, and must not each make a key.
+            lock = take_lock(folder / "lock", _LETTING_GO_SECONDS)
+            if lock is None:
+                raise StoreError(f"the keys in {folder} are locked by another process")
+            with contextlib.closing(lock):
+                if not file.exists():
+                    write_whole(file, [new_secret()], 0o600)
+                return SigningKey(file.read_bytes())
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", error)
+            raise StoreError(f"your key in {folder} cannot be saved or read: {cause}") from None
+        except ValueError:
+            raise StoreError(
+                f"your key in {file} is damaged; delete it to make a new one"
+            ) from None
+
     def new_seat_folder(self) -> Path:
         return self._seats / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
 
@@ -132,7 +163,7 @@ class Home:
         for folder in self._folders():
             try:
                 with StoredSeat(folder) as stored:
-                    last, own = len(stored.games) - 1, (stored.seat.name, stored.seat.code)
+                    last, own = latest_game(stored), (stored.seat.name, stored.seat.code)
                     games += [
                         PastGame(folder, n, stored.game(n), n == last and _can_resume(stored), *own)
                         for n in stored.games

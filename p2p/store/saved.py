@@ -9,8 +9,10 @@ from typing import Self
 
 import msgspec
 
-from protocol.evening.messages import Outset
+from protocol.evening.facts import Outset
+from protocol.evening.results import Played
 from protocol.events import EndReason, Result
+from protocol.provenance import Card
 from protocol.table import Keys, SignedTable
 
 
@@ -45,6 +47,7 @@ class SavedSeat(msgspec.Struct, frozen=True):
     outset: Outset | None = None  # None before the first table, and in format 1
     first_game: int = 0  # the index of that table, which follows any games of format 1
     seed: bytes = b""  # of the game secrets after the first
+    card: Card | None = None  # ties this seat to its player's lasting key
 
     def __repr__(self) -> str:
         return f"SavedSeat({self.name!r})"
@@ -61,15 +64,19 @@ class Outcome(msgspec.Struct, frozen=True):
     winners: tuple[str, ...]
     reason: EndReason
     result: Result
-    excused: bool = False  # the players agreed to count it, though it is unverified
+    excused: bool = False  # in release 0.2.0, the players agreed to count it though unverified
+
+    @property
+    def has_ended(self) -> bool:
+        return self.reason not in ("abandoned", "forked")
 
     @property
     def is_pending(self) -> bool:
-        return self.reason != "abandoned" and self.result == "unverified" and not self.excused
+        return self.has_ended and self.result == "unverified" and not self.excused
 
     @property
     def counts(self) -> bool:
-        return self.reason != "abandoned" and self.result != "tainted" and not self.is_pending
+        return self.has_ended and self.result != "tainted" and not self.is_pending
 
 
 class SavedGame(msgspec.Struct, frozen=True):
@@ -78,6 +85,8 @@ class SavedGame(msgspec.Struct, frozen=True):
     started: float
     outcome: Outcome | None = None
     resigned: bool = False
+    played: Played | None = None  # what its journal comes to, so that a resume need not replay it
+    is_left: bool = False  # we gave it up
 
     def __repr__(self) -> str:
         return f"SavedGame({self.signed.table.id.hex()})"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from p2p.store import pages
-from protocol.audit.evening import Opener
+from protocol.audit.evening_verdict import Opener
 from protocol.errors import BadSetting, Malformed
 
 EVENING_FILE = "evening.log"

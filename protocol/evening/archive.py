@@ -1,53 +1,220 @@
-"""Games that are over, read back from their journals: to score them, and to serve latecomers."""
+"""Every game that a seat holds. Behind the scenes it fetches and checks what others hold more of.
 
-from itertools import chain
+Nobody's word is taken for a result. One game is fetched at a time, the latest first, since the
+next deal depends on the latest alone.
+"""
 
-from protocol.encoding import encode
-from protocol.engine.game import Game
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Annotated
+
+from msgspec import Meta
+
+from protocol.encoding import Bytes32, StepNumber, Wire
 from protocol.errors import Malformed
-from protocol.evening.messages import Proof
-from protocol.games import game_at
-from protocol.journal import OwnRow, Saved, read_row
-from protocol.log.board import Board
-from protocol.log.messages import Block, Packet, Status, read_item, read_packet
-from protocol.log.relay import CATCH_UP_ITEMS, leading
-from protocol.table import Table
+from protocol.evening.copies import PROOF_BITS, Evidence, GameCopy, status_in
+from protocol.evening.facts import Fork
+from protocol.evening.pool import DealtGame, Pool
+from protocol.evening.results import Played
+from protocol.evening.storage import KeptGame, Outbox
+from protocol.journal import Batch
+from protocol.log.messages import Block, Secret, read_item, read_packet
 
-_LAST_ITEMS = 8  # of a packet, among which its Status is
+_ASK_AGAIN_SECONDS = 0.3
+_PATIENCE_SECONDS = 1.5  # with a peer that sends nothing new
+_RETRY_SECONDS = 3.0
+_MOST_PEERS = 64
 
 
-class ArchivedGame:
-    def __init__(self, table: Table, saved: Saved) -> None:
-        self.board = Board(len(table.entrants))
-        self.proofs: list[Proof] = []
-        self._table = table
-        self._blocks: list[bytes] = []
-        for data in saved.keep:
-            row = read_row(data)
-            if isinstance(row, Block):
-                self._blocks.append(data)
-            elif not isinstance(row, OwnRow):
-                self.board.post(row, data)
-                self.proofs += [row] if isinstance(row, Proof) else []
+class Holding(Wire, frozen=True):
+    """How much of one game a seat says that it has."""
 
-    def replayed(self) -> Game:
-        """Its signatures were checked when they came."""
-        game = game_at(self._table)
-        for data in self._blocks:
-            block = read_row(data)
-            assert isinstance(block, Block)
-            game.apply(block)
-        return game
+    table: Bytes32
+    steps: StepNumber
+    head: Bytes32
+    evidence: Annotated[int, Meta(ge=0, lt=2**48)]
 
-    def answer(self, packet: bytes) -> bytes | None:
-        """What the sender's Status shows it to lack."""
-        try:
-            asked = read_packet(packet)
-            items = [read_item(data) for data in asked.items[-_LAST_ITEMS:]]
-        except Malformed:
-            return None
-        for status in (item for item in items if isinstance(item, Status)):
-            blocks = self._blocks[status.step : status.step + CATCH_UP_ITEMS]
-            if lacking := leading(chain(blocks, self.board.lacking(status.board)), CATCH_UP_ITEMS):
-                return encode(Packet(asked.table, tuple(lacking)))
-        return None
+
+@dataclass
+class _Fetch:
+    link: bytes
+    claim: Holding
+    copy: GameCopy
+    step: int  # the next that we want to see
+    moved_at: float
+    asked_at: float = -inf
+
+
+class Archive:
+    def __init__(self, pool: Pool, kept: Iterable[KeptGame], outbox: Outbox) -> None:
+        self.kept = {game.signed.table.id: game for game in kept}
+        self.played = {table: game.played for table, game in self.kept.items() if game.played}
+        self.version = 0  # rises whenever `played` changes
+        self._pool = pool
+        self._outbox = outbox
+        self._claims: dict[bytes, dict[bytes, Holding]] = {}  # by link: where they differ from ours
+        self._failed: dict[tuple[bytes, bytes], float] = {}  # by link and table
+        self._settled: dict[tuple[bytes, bytes], Holding] = {}  # likewise: no more than we hold
+        self._fetch: _Fetch | None = None
+        self._served: tuple[bytes, GameCopy] | None = None
+        self._forks: list[Fork] = []
+
+    def keep(self, game: DealtGame, **changes: object) -> None:
+        """Takes any of the fields of a `KeptGame`."""
+        old = self.kept.get(game.id)
+        new = replace(old or KeptGame(game.signed, game.time), **changes)  # type: ignore[arg-type]
+        if new != old:
+            self.kept[game.id], self._served = new, None
+            self._outbox.keep(game.id, new)
+            self.played.pop(game.id, None)
+            self.played.update({game.id: new.played} if new.played else {})
+            self.version += new.played != (old and old.played)
+
+    def copy_of(self, table: bytes) -> GameCopy:
+        return GameCopy(self._pool.games[table].table, self._outbox.journal(table).keep)
+
+    def judge(self, table: bytes, copy: GameCopy | None = None) -> None:
+        """Saves what has been added to a copy, with our own secret if the game is over."""
+        game, copy = self._pool.games[table], copy or self.copy_of(table)
+        if copy.game.is_over and (secret := table in self.kept and self.kept[table].secret):
+            for signer in range(len(game.keys)):  # it fits our own place alone
+                copy.take_evidence(Secret(signer, secret))
+        if copy.new_rows or table in self.kept:
+            self.keep(game, played=copy.played())
+            is_over = copy.game.is_over
+            self._outbox.save(table, Batch(copy.new_rows, clear_scratch=is_over, must_sync=False))
+
+    def holdings(self) -> list[Holding]:
+        return [self._holding(table, played) for table, played in self.played.items()]
+
+    def _holding(self, table: bytes, played: Played) -> Holding:
+        if table in self._pool.forked:  # seats keep the side that they had, and pool the proofs
+            return Holding(table, 0, table, played.evidence & PROOF_BITS)
+        return Holding(table, played.steps, played.head, played.evidence)
+
+    def hear_of(self, link: bytes, holdings: Iterable[Holding]) -> bool:
+        """Returns whether there may be more to fetch."""
+        self._claims.pop(link, None)
+        self._claims[link] = {each.table: each for each in holdings if self._is_news(link, each)}
+        if len(self._claims) > _MOST_PEERS:
+            self._forget(next(iter(self._claims)))
+        return bool(self._claims[link])
+
+    def _forget(self, link: bytes) -> None:
+        del self._claims[link]
+        self._failed = {at: when for at, when in self._failed.items() if at[0] != link}
+        self._settled = {at: claim for at, claim in self._settled.items() if at[0] != link}
+
+    def _is_news(self, link: bytes, claim: Holding) -> bool:
+        if claim.table not in self._pool.games or self._settled.get((link, claim.table)) == claim:
+            return False
+        played = self.played.get(claim.table)
+        is_same = played is not None and claim.head == played.head
+        has_blocks = claim.steps and not is_same and claim.table not in self._pool.forked
+        return bool(has_blocks or claim.evidence & ~(played.evidence if played else 0))
+
+    def _wanted(self) -> Iterator[tuple[bytes, Holding]]:
+        for link, claims in self._claims.items():
+            yield from ((link, claim) for claim in claims.values() if self._is_news(link, claim))
+
+    def unchecked(self) -> set[bytes]:
+        """The games of which somebody who has not failed us says that there is more."""
+        return {
+            each.table for link, each in self._wanted() if (link, each.table) not in self._failed
+        }
+
+    def work(self, but: Collection[bytes], links: Collection[bytes], now: float) -> None:
+        """Goes on fetching from those `links`, and leaves alone the games that are being played."""
+        fetch = self._fetch
+        if fetch and (fetch.claim.table in but or now >= fetch.moved_at + _PATIENCE_SECONDS):
+            self._failed[fetch.link, fetch.claim.table] = now
+            self.stop()
+        for link in [link for link in self._claims if link not in links]:
+            self._forget(link)
+        while self._fetch is None and (chosen := self._choose(but, now)):
+            link, claim = chosen
+            copy = self.copy_of(claim.table)
+            # A copy that is no longer than ours, and is not the start of ours, has forked from it.
+            is_rival = claim.steps <= copy.steps and not copy.holds(claim.steps, claim.head)
+            self._fetch = _Fetch(link, claim, copy, 0 if is_rival else copy.steps, now)
+            self._stop_if_whole()
+        if (fetch := self._fetch) and now >= fetch.asked_at + _ASK_AGAIN_SECONDS:
+            fetch.asked_at = now
+            self._outbox.send([(fetch.link, fetch.copy.request(fetch.step))])
+
+    def _choose(self, but: Collection[bytes], now: float) -> tuple[bytes, Holding] | None:
+        """Whoever has failed us comes last, so that a liar cannot keep us from the others."""
+
+        def failed_at(link: bytes, claim: Holding) -> float:
+            return self._failed.get((link, claim.table), -inf)
+
+        liars = {link for link, _ in self._failed}
+        due = (
+            (link, claim)
+            for link, claim in self._wanted()
+            if claim.table not in but and now >= failed_at(link, claim) + _RETRY_SECONDS
+        )
+        return max(
+            due,
+            key=lambda at: (
+                -failed_at(*at),
+                at[0] not in liars,
+                self._pool.games[at[1].table].rank,
+            ),
+            default=None,
+        )
+
+    def stop(self) -> None:
+        """Keeps what has been fetched so far."""
+        if fetch := self._fetch:
+            self._fetch = None
+            self.judge(fetch.claim.table, fetch.copy)
+
+    def _stop_if_whole(self) -> None:
+        assert self._fetch
+        link, claim, copy = self._fetch.link, self._fetch.claim, self._fetch.copy
+        is_forked = claim.table in self._pool.forked or bool(self._forks)
+        if (
+            is_forked or copy.holds(claim.steps, claim.head)
+        ) and not claim.evidence & ~copy.evidence:
+            self._settled[link, claim.table] = claim
+            self._failed.pop((link, claim.table), None)
+            self.stop()
+
+    def is_awaited(self, link: bytes, table: bytes) -> bool:
+        return self._fetch is not None and (self._fetch.link, self._fetch.claim.table) == (
+            link,
+            table,
+        )
+
+    def take_answer(self, packet: bytes, now: float) -> None:
+        fetch = self._fetch
+        assert fetch
+        before = fetch.step, fetch.copy.evidence
+        with suppress(Malformed):
+            for data in read_packet(packet).items:
+                item = read_item(data)
+                if isinstance(item, Evidence):
+                    fetch.copy.take_evidence(item)
+                elif isinstance(item, Block) and item.step == fetch.step:
+                    if fork := fetch.copy.take_block(item, data):
+                        fetch.copy.take_proofs_from(fork)
+                        self._forks.append(fork)
+                        return self.stop()
+                    fetch.step += 1
+        if (fetch.step, fetch.copy.evidence) != before:
+            fetch.moved_at, fetch.asked_at = now, -inf
+        self._stop_if_whole()
+
+    def take_forks(self) -> list[Fork]:
+        forks, self._forks = self._forks, []
+        return forks
+
+    def serve(self, link: bytes, table: bytes, packet: bytes) -> None:
+        if table in self.played and status_in(packet):
+            if self._served is None or self._served[0] != table:
+                self._served = table, self.copy_of(table)
+            if answer := self._served[1].answer(packet):
+                self._outbox.send([(link, answer)])

@@ -1,76 +1,148 @@
-"""Our own coming and going, and the knocks of others."""
+"""Who is at the table, as one seat sees it. Every majority here counts people, and no bots."""
 
-from contextlib import suppress
+from collections.abc import Collection, Iterable
+from typing import Literal, TypeAlias
 
-from protocol.encoding import encode
-from protocol.errors import Malformed
-from protocol.evening import messages
-from protocol.evening.identity import Identity
-from protocol.evening.log import EveningLog
-from protocol.evening.messages import Knock, read_knock
-from protocol.evening.people import Objection
-from protocol.evening.wishes import Wishes
-from protocol.limits import MAX_SEATS
-from protocol.log.signing import UNSIGNED
-from protocol.seat.parting import Parting
+from protocol.evening.notes import NoteBoard
+from protocol.evening.pool import Pool
+from protocol.evening.standings import is_most
+from protocol.log.presence import gap_for
+from protocol.seat.deadlines import SILENT_GAPS
+
+# Missing: silent, and still waited for. Away: no longer waited for, or left meaning to come back.
+Whereabouts: TypeAlias = Literal["here", "missing", "away", "gone", "barred"]
+
+_LEAST_SILENCE = 1.5
 
 
 class Attendance:
-    def __init__(self, log: EveningLog, identity: Identity | None, wishes: Wishes | None) -> None:
-        self.is_new = bool(identity) and log.me is None  # a guest, yet to be let in
-        self.has_caught_up = log.me is not None  # or else the log is not news, but history
-        self.refusal: Objection | None = None
-        self._log = log
-        self._evening = log.evening
-        self._identity = identity
-        self._wishes = wishes
-        self._parting: Parting | None = None
+    def __init__(self, pool: Pool, notes: NoteBoard, me: bytes | None) -> None:
+        self.where: dict[bytes, Whereabouts] = {}
+        self.counted: list[bytes] = []  # who are here or missing, the longest at the table first
+        self.people: list[bytes] = []  # of those
+        self.is_paused = False  # most of the people are missing
+        self._pool = pool
+        self._notes = notes
+        self._me = me
+        self._heard: dict[bytes, float] = {}  # over their own link, or by another's word
+        self._heard_directly: dict[bytes, float] = {}
+        self._known_since: dict[bytes, float] = {}
+        self._awaited_since: dict[bytes, float] = {}  # by the table's clock
+        self._grace = 0.0
 
-    def take_knock(self, key: bytes, packet: bytes) -> None:
-        if self._wishes and self._log.is_member and len(self._wishes.knocks) < MAX_SEATS:
-            with suppress(Malformed):
-                knock = read_knock(packet)
-                if knock.entrant.link_key == key and self._evening.admits(knock):
-                    self._wishes.knocks[key] = knock
+    @property
+    def _silence_allowed(self) -> float:
+        return max(_LEAST_SILENCE, SILENT_GAPS * gap_for(self._grace))
 
-    def leave(self, for_good: bool) -> None:
-        """Takes us out of the quorum. Stay until `has_left`, or the others must wait us out."""
-        if self._wishes and not (self._wishes.leave and self._wishes.leave.for_good):
-            self._wishes.leave, self._log.replica.ended = messages.Leave(for_good), True
-            self._log.replica.next_beat = 0.0
+    def hear(self, sender: bytes, hears: Iterable[bytes], now: float) -> bool:
+        """Returns whether that brings anybody back."""
+        heard = [sender, *(key for key in hears if key in self._pool.members)]
+        is_news = any(
+            self.where.get(key) in ("missing", "away") and self._notes.of(key).place == "here"
+            for key in heard
+        )
+        self._heard.update(dict.fromkeys(heard, now))
+        self._heard_directly[sender] = now
+        return is_news
 
-    def has_left(self, now: float) -> bool:
-        log, replica, people = self._log, self._log.replica, self._evening.people
-        if self._wishes is None or self._wishes.leave is None:
+    def silence(self, key: bytes, now: float) -> float:
+        since = self._heard.get(key, self._known_since.get(key, now))
+        return 0 if key == self._me else now - since
+
+    def neighbours(self, now: float, within: float | None = None) -> list[bytes]:
+        """Who have lately reached us over a link of their own."""
+        limit = within or self._silence_allowed
+        return [key for key, when in self._heard_directly.items() if now - when <= limit]
+
+    def those(self, whereabouts: Whereabouts) -> list[bytes]:
+        return [key for key, where in self.where.items() if where == whereabouts]
+
+    @property
+    def people_here(self) -> list[bytes]:
+        return [key for key in self.people if self.where[key] == "here"]
+
+    def seconds_left(self, key: bytes, clock: float) -> float:
+        """Until a missing seat is no longer waited for."""
+        return self._awaited_since.get(key, clock) + self._grace - clock
+
+    def forget_votes(self) -> None:
+        """A new game has begun. Votes to turn somebody away lapse, unless they have carried."""
+        shuns = tuple(key for key in self._notes.own.shuns if self.where.get(key) == "barred")
+        self._notes.change(shuns=shuns)
+
+    def review(self, at_fault: Collection[bytes], grace: float, now: float, clock: float) -> None:
+        self._grace = grace
+        self._place_everyone(at_fault, now)
+        missing = self.those("missing")
+        for key in self.counted:
+            # The clock starts afresh with a majority, so that our own outage writes nobody off.
+            if self.is_paused or key not in self._awaited_since:
+                self._awaited_since[key] = clock
+            elif key not in missing:
+                self._awaited_since[key] = max(
+                    self._awaited_since[key], clock - self.silence(key, now)
+                )
+        own = self._notes.own
+        without = [key for key in self.where if self._is_written_off(key, now, clock)]
+        shuns = {*own.shuns, *(key for key in self.those("barred") if key not in at_fault)}
+        goes_on = own.goes_on and any(key not in without for key in missing)
+        self._notes.change(
+            without=tuple(sorted(without)), shuns=tuple(sorted(shuns)), goes_on=goes_on
+        )
+        if self._notes.own.without != own.without:
+            self._place_everyone(at_fault, now)
+        self._awaited_since = {key: self._awaited_since.get(key, clock) for key in self.counted}
+
+    def _is_in_touch(self, key: bytes, now: float) -> bool:
+        # One whom we have not heard yet gets the benefit of the doubt, unless they were away.
+        is_expected = key in self._heard or key not in self._notes.own.without
+        return key == self._me or (is_expected and self.silence(key, now) <= self._silence_allowed)
+
+    def _is_written_off(self, key: bytes, now: float, clock: float) -> bool:
+        own, notes = self._notes.own, self._notes
+        if key == self._me or (key in self._heard and self._is_in_touch(key, now)):
             return False
-        if log.is_paused(now):
-            return True
-        reports = replica.relay.reports
-        staying = [
-            signer
-            for signer in replica.members.intersection(log.heard(now))
-            if log.me not in (people.signers[signer], people.owner(people.signers[signer].entrant))
-            and not (signer in reports and reports[signer].status.ended)
+        if key in own.without or key not in self.counted:
+            return key in own.without
+        here = [
+            notes.latest(each)
+            for each in self.people_here
+            if each in self._heard or each == self._me
         ]
-        if log.is_member or (self._wishes.unsupplied() and not self.refusal):
-            self._parting = None
-            return not staying
-        self._parting = self._parting or Parting(replica, now)
-        gone = set(range(MAX_SEATS)) - replica.members
-        is_level = log.is_level(now) or not staying
-        return is_level and self._parting.is_over(replica, gone, now)
+        # If others have stopped waiting, so do we, unless we have heard that seat ourselves lately.
+        may_follow = key not in self._heard or own.goes_on or self.silence(key, now) >= self._grace
+        if may_follow and any(key in note.without for note in here):
+            return True
+        if self.where[key] != "missing":
+            return False
+        would_go_on = [note.signer for note in here if note.goes_on]
+        return self.seconds_left(key, clock) <= 0 or is_most(would_go_on, self.people_here)
 
-    def knock(self, now: float) -> bytes | None:
-        """What to send to everyone, if we want to be let in."""
-        wishes, log = self._wishes, self._log
-        if not (wishes and self._identity and log.key) or log.is_member:
-            return None
-        entrant = self._identity.entrant
-        objection = self._evening.people.objection(entrant)
-        if objection == "turned-away" or log.is_level(now):
-            self.refusal = objection
-        if objection or not log.is_level(now) or (wishes.leave and not wishes.unsupplied()):
-            return None
-        knock = Knock(entrant, self._evening.position.step, UNSIGNED)
-        knock = Knock(entrant, knock.step, log.key.sign(knock.signed_bytes(self._evening.id)))
-        return encode(knock)
+    def _place_everyone(self, at_fault: Collection[bytes], now: float) -> None:
+        members, own = self._pool.members, self._notes.own
+        where: dict[bytes, Whereabouts] = {}
+        for key in self._pool.names:
+            self._known_since.setdefault(key, now)
+            place = self._notes.latest(key).place
+            if key in at_fault or place != "here":
+                where[key] = "barred" if key in at_fault else place
+            elif self._is_in_touch(key, now):
+                where[key] = "here"
+            else:
+                where[key] = "away" if key in own.without or key in own.shuns else "missing"
+        voters = [
+            key for key in where if where[key] in ("here", "missing") and not members[key].owner
+        ]
+        shuns = {key: self._notes.latest(key).shuns for key in voters}
+        for target in where.keys() & set().union(*shuns.values()):
+            if is_most([key for key in voters if target in shuns[key]], voters):
+                where[target] = "barred"
+        for key, member in members.items():
+            # A bot stops when its owner's program does.
+            if where[key] != "barred" and where.get(member.owner) in ("away", "gone", "barred"):
+                is_kept = where[member.owner] == "away" and where[key] != "gone"
+                where[key] = "away" if is_kept else "gone"
+        self.where = where
+        self.counted = [key for key in where if where[key] in ("here", "missing")]
+        self.people = [key for key in self.counted if not members[key].owner]
+        self.is_paused = bool(self.people) and not is_most(self.people_here, self.people)

@@ -5,16 +5,10 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from protocol.engine.referee import Move
-from protocol.errors import BadSetting, BadText, IllegalMove
-from protocol.evening import messages
-from protocol.evening.breaks import BREAKS_EACH
-from protocol.evening.people import Person, Place
-from protocol.evening.seat import EveningSeat
-from protocol.evening.state import Phase
-from protocol.evening.wishes import Stays, Wishes
-from protocol.events import Error
+from protocol.errors import BadSetting, BadText, IllegalMove, Malformed
+from protocol.evening.choosing import Chooser, Stays
+from protocol.evening.seat import EveningSeat, State
 from protocol.games import house_rules
-from protocol.limits import MAX_MEMOS
 from protocol.text import check_chat, name_key
 
 
@@ -80,17 +74,12 @@ class HandOver:
 
 
 @dataclass(frozen=True)
-class CountWin:
-    """Agrees to count the pending games that we played, without the secrets that they lack."""
-
-
-@dataclass(frozen=True)
 class TurnAway:
     name: str
 
 
-SeatCommand: TypeAlias = (Play | Say | Resign | GiveUp | BeReady | SitOneOut | Proposal) | (
-    TakeBreak | Back | HandOver | CountWin | TurnAway | PlayOn
+SeatCommand: TypeAlias = (Play | Say | Resign | GiveUp | PlayOn | BeReady | SitOneOut) | (
+    Proposal | TakeBreak | Back | HandOver | TurnAway
 )
 
 
@@ -98,137 +87,108 @@ def obey(seat: EveningSeat, command: SeatCommand, now: float) -> bool:
     """Returns whether it was taken. If not, the seat's next events hold an `Error`."""
     seat.advance(now)
     try:
-        if seat.wishes is None:
+        if seat.chooser is None:
             raise IllegalMove("a spectator can only watch")
-        _obey(seat, seat.wishes, command)
-    except (IllegalMove, BadSetting, BadText) as refusal:
-        seat.news.events.append(Error(getattr(command, "prompt_id", None), str(refusal)))
+        if isinstance(command, Play):
+            _play(seat, command)
+        else:
+            seat.touch()
+            _obey(seat, seat.chooser, command)
+    except (IllegalMove, BadSetting, BadText, Malformed) as refusal:
+        seat.refuse(getattr(command, "prompt_id", None), str(refusal))
         return False
-    if not isinstance(command, Play):
-        seat.touch()
     return True
 
 
-def _obey(seat: EveningSeat, wishes: Wishes, command: SeatCommand) -> None:
+def _play(seat: EveningSeat, command: Play) -> None:
+    if seat.node is None:
+        raise IllegalMove("too late: no prompt is open, so there is nothing to choose now")
+    seat.node.play(command.prompt_id, command.move, seat.now)
+
+
+def _obey(seat: EveningSeat, chooser: Chooser, command: SeatCommand) -> None:
     playing = seat.node if seat.is_in_a_game else None
-    match command:
-        case Play() if seat.node:
-            seat.node.play(command.prompt_id, command.move, seat.now)
-        case Play():
-            raise IllegalMove("too late: no prompt is open, so there is nothing to choose now")
-        case Say() if playing and playing.start:
-            playing.say(command.text, seat.now)
-        case Say():
-            check_chat(command.text)
-            _write(seat, messages.Talk(command.text))
-        case Resign():
-            if playing:
-                playing.resign(seat.now)
-            seat.leave(for_good=True)
-        case GiveUp() if playing and seat.stays is Stays.FOR_THE_MATCH:
-            playing.give_up(seat.now)
-        case GiveUp():
-            _give_up(seat, wishes)
-        case BeReady() | SitOneOut() | Proposal():
-            _answer(seat, wishes, command)
-        case TakeBreak():
-            _take_break(seat)
-        case Back():
-            _end_break(seat)
-        case HandOver():
-            if command.to_bot == seat.memos.has_stand_in:
-                raise IllegalMove(f"{'a' if command.to_bot else 'no'} bot is playing your seat")
-            _write(seat, messages.StandIn(command.to_bot))
-            seat.memos.has_stand_in = command.to_bot
-        case CountWin():
-            _count(seat, wishes)
-        case TurnAway():
-            _turn_away(seat, wishes, command.name)
-
-
-def _me(seat: EveningSeat) -> Person:
-    if seat.log.me is None or seat.log.replica.pen is None:
+    if isinstance(command, Resign):
+        if playing:
+            playing.resign(seat.now)
+        return seat.leave(for_good=True)
+    if not (seat.is_in or isinstance(command, BeReady | SitOneOut)):
         raise IllegalMove("the table has not let you in yet")
-    return seat.log.me
+    if isinstance(command, Say):
+        if playing and playing.start:
+            return playing.say(command.text, seat.now)
+        check_chat(command.text)
+        return seat.say(command.text)
+    seat.spend_a_command()
+    match command:
+        case GiveUp():
+            _give_up(seat)
+        case PlayOn() if not seat.current.agree_to_play_on():
+            raise IllegalMove("the table has not asked whether to play on without anybody")
+        case BeReady() | SitOneOut() | Proposal():
+            _answer(seat, chooser, command)
+        case TakeBreak() if rest := seat.breaks.current:
+            raise IllegalMove(f"the table is already on {seat.pool.names[rest.asker]}'s break")
+        case TakeBreak():
+            seat.breaks.ask()
+        case Back():
+            seat.breaks.end()
+        case HandOver():
+            if command.to_bot == seat.notes.own.has_stand_in:
+                raise IllegalMove(f"{'a' if command.to_bot else 'no'} bot is playing your seat")
+            seat.notes.change(has_stand_in=command.to_bot)
+        case TurnAway():
+            _turn_away(seat, command.name)
 
 
-def _write(seat: EveningSeat, content: messages.Content) -> None:
-    _me(seat)
-    if not seat.log.write(content):
-        raise IllegalMove(f"a player may say {MAX_MEMOS} things outside the games of one evening")
-
-
-def _give_up(seat: EveningSeat, wishes: Wishes) -> None:
-    node, is_on = seat.node, seat.evening.phase is Phase.PLAYING
-    is_stalled = is_on and node is not None and not node.game.is_over and node.is_stalled
-    # Those who only watch cannot tell that a seat is overdue, and take a player's word for it.
-    is_asked = is_on and not seat.is_in_a_game and bool(seat.evening.gave_up)
-    is_paused = seat.log.is_paused(seat.now)
-    if not (is_stalled or is_asked or is_paused):
+def _give_up(seat: EveningSeat) -> None:
+    if seat.current.agree_to_play_on():
+        return
+    has_voted = seat.current.give_up(seat.now, alone=seat.stays is Stays.FOR_THE_MATCH)
+    is_waiting = seat.who.is_paused if seat.current.is_on else bool(seat.who.those("missing"))
+    if not (has_voted or is_waiting):
         raise IllegalMove("the table is not paused; you can resign or leave instead")
-    wishes.gives_up = is_stalled or is_asked
-    if is_paused:
-        seat.log.go_on()
+    seat.notes.change(goes_on=True)
 
 
-def _answer(seat: EveningSeat, wishes: Wishes, command: BeReady | SitOneOut | Proposal) -> None:
-    evening = seat.evening
+def _answer(seat: EveningSeat, chooser: Chooser, command: BeReady | SitOneOut | Proposal) -> None:
     if seat.stays is Stays.FOR_THE_MATCH:
         raise IllegalMove("this seat leaves after the match; start it with --stay to play on")
-    if isinstance(command, SitOneOut):
-        return wishes.answer(False)
-    if seat.log.me and evening.owes(seat.log.me) and not wishes.unsupplied():
+    question = seat.question if seat.state is State.CHOOSING else None
+    if not isinstance(command, SitOneOut) and seat.notes.own.signer in seat.standings.owing:
         raise IllegalMove("you are not dealt in until the table has your secret")
-    if isinstance(command, BeReady):
-        if command.offer not in (None, evening.offer):
-            raise IllegalMove("the offer has just changed; look at it, and answer again")
-        return wishes.answer(True)
+    if isinstance(command, BeReady) and command.offer not in (None, seat.announcer.offer):
+        raise IllegalMove("the offer has just changed; look at it, and answer again")
+    if isinstance(command, Proposal):
+        return _propose(seat, chooser, command)
+    if question:
+        chooser.answer(question, "ready" if isinstance(command, BeReady) else "sitting-out")
+    else:
+        on_show = seat.node.game.rules if seat.node else None
+        chooser.answer_early("ready" if isinstance(command, BeReady) else "sitting-out", on_show)
+
+
+def _propose(seat: EveningSeat, chooser: Chooser, command: Proposal) -> None:
     if not (command.game or command.rules):
         raise IllegalMove('a proposal needs "game", "rules" or both')
-    chosen = {name: str(value) for name, value in command.rules.items()}
-    kept = {} if command.game else dict(evening.on_offer.changed)
-    rules = house_rules(command.game or evening.on_offer.game, kept | chosen)
-    if evening.phase is Phase.PLAYING and not (seat.node and seat.node.end):
+    question, chosen = seat.question, {name: str(value) for name, value in command.rules.items()}
+    kept = {} if command.game else dict(question.rules.changed)
+    rules = house_rules(command.game or question.rules.game, kept | chosen)
+    if seat.state is not State.CHOOSING:
         raise IllegalMove("propose the next game when this one is over")
-    wishes.answer(rules)
+    if question.match:
+        raise IllegalMove("a match is on; propose the next game when it is over, or sit out")
+    chooser.propose(question, rules)
 
 
-def _take_break(seat: EveningSeat) -> None:
-    games = len(seat.evening.tables)
-    if seat.memos.rest:
-        raise IllegalMove(f"the table is already on {seat.memos.rest.asker.name}'s break")
-    if not seat.memos.breaks.may_ask(_me(seat).name, games):
-        raise IllegalMove(f"you have had your {BREAKS_EACH} breaks until the next game starts")
-    _write(seat, messages.AskBreak(games))
-    seat.heed_memos()
-
-
-def _end_break(seat: EveningSeat) -> None:
-    running = seat.memos.breaks.running(len(seat.evening.tables))
-    if not running:
-        raise IllegalMove("the table is not on a break")
-    for rest in running:
-        if _me(seat).name not in seat.memos.breaks.voters(rest):
-            _write(seat, rest.end)
-    seat.heed_memos()
-
-
-def _count(seat: EveningSeat, wishes: Wishes) -> None:
-    results, name = seat.evening.results, _me(seat).name
-    games = [index for index in results.open if name in results.undecided(index)]
-    if not games:
-        raise IllegalMove("no pending game is waiting for you to agree")
-    wishes.ask_once(*map(messages.Excuse, games))
-
-
-def _turn_away(seat: EveningSeat, wishes: Wishes, name: str) -> None:
-    evening = seat.evening
-    here = (each for each in evening.people.signers if each.place is not Place.BARRED)
-    person = next((each for each in here if name_key(each.name) == name_key(name)), None)
-    if person is None:
+def _turn_away(seat: EveningSeat, name: str) -> None:
+    names, own = seat.pool.names, seat.notes.own
+    known = (key for key, where in seat.who.where.items() if where != "barred")
+    key = next((key for key in known if name_key(names[key]) == name_key(name)), None)
+    if key is None:
         raise IllegalMove(f"nobody called {name!r:.40} is at the table")
-    if person is _me(seat):
+    if key == own.signer:
         raise IllegalMove("you cannot turn yourself away; resign to leave")
-    if evening.is_playing(person):
-        raise IllegalMove(f"{person.name} is in this game; ask again when it is over")
-    wishes.ask_once(messages.Exclude(person.name))
+    if seat.is_in_a_game and key in seat.current.players:
+        raise IllegalMove(f"{names[key]} is in this game; ask again when it is over")
+    seat.notes.change(shuns=tuple(sorted({*own.shuns, key})))

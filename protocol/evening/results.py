@@ -1,96 +1,99 @@
-"""Each game's result, from its own blocks and from the secrets that the evening's log holds."""
+"""What one game comes to: who won, and who pays what."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from protocol.engine.game import Game
-from protocol.engine.secrets import SecretRecovery
-from protocol.evening.ledger import GameResult, Ledger
-from protocol.evening.messages import Carried, Proof
-from protocol.log.evidence import is_valid_notice
-from protocol.log.messages import FaultProof, Secret
-from protocol.table import Table
+from protocol.engine.referee import Departure
+from protocol.engine.secrets import Conclusion
+from protocol.events import EndReason, Result
+
+_NEVER_ENTERED = Departure(0, "absent")
+_FIRST_TO_SPARE_THEM = 3  # of the protocol
 
 
-@dataclass
-class _Open:
-    """A game that lacks a secret. Only these are kept in memory."""
+@dataclass(frozen=True)
+class GameResult:
+    """Everyone is given by their name at that table, in play order."""
 
-    game: Game
-    secrets: SecretRecovery
-    proven: set[int] = field(default_factory=set)
-    excused_by: set[str] = field(default_factory=set)
+    players: tuple[str, ...]  # who entered it, and so have a stake in it
+    winners: tuple[str, ...] = ()
+    reason: EndReason = "abandoned"  # or `forked`, for a game that has no end either
+    result: Result = "unverified"
+    owing: tuple[str, ...] = ()
+    at_fault: tuple[str, ...] = ()
+    stake: int = 0
+    forfeits: tuple[str, ...] = ()  # who were missing when most of the table gave the game up
+    is_excused: bool = False  # in release 0.2.0 the players could do without a missing secret
+
+    @classmethod
+    def of(cls, game: Game, end: Conclusion | None, proven: Iterable[int]) -> Self:
+        """`proven` are the signers against whom there is a proof that no block carried."""
+        referee = game.referee
+        faults = (*referee.faults, *(end.faults if end else ()))
+        at_fault = {*(fault.seat for fault in faults), *(game.seat_of[each] for each in proven)}
+        entered = [
+            seat
+            for seat in range(referee.seats)
+            if referee.gone.get(seat) != _NEVER_ENTERED or game.table.version < _FIRST_TO_SPARE_THEM
+        ]
+
+        def named(seats: Iterable[int]) -> tuple[str, ...]:
+            return tuple(game.names[seat] for seat in entered if seat in seats)
+
+        players, stake = named(entered), game.rules.stake
+        if not (end and referee.outcome):
+            return cls(players, at_fault=named(at_fault), stake=stake)
+        winners, reason = referee.outcome
+        owing = named(end.owing)
+        return cls(players, named(winners), reason, end.result, owing, named(at_fault), stake)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.reason not in ("abandoned", "forked")
+
+    @property
+    def is_pending(self) -> bool:
+        return self.has_ended and self.result == "unverified" and not self.is_excused
+
+    @property
+    def counts(self) -> bool:
+        return self.has_ended and self.result != "tainted" and not self.is_pending
+
+    @property
+    def debtors(self) -> tuple[str, ...]:
+        return () if self.is_excused else self.owing
+
+    def chips(self) -> Counter[str]:
+        chips = Counter[str]()
+        if self.counts and self.winners:
+            _pay(chips, self.players, self.stake, self.winners)
+        # One who stayed and cheated gets no share of anything.
+        fined = {*self.at_fault, *self.debtors}
+        stayed = [name for name in self.players if name not in (*self.forfeits, *fined)]
+        _pay(chips, self.forfeits, self.stake, stayed)
+        others = [name for name in self.players if name not in fined]
+        _pay(chips, sorted(fined), self.stake * len(self.players), others)
+        return chips
 
 
-class Results:
-    def __init__(self, carried: Sequence[Carried], voice: Callable[[str], str]) -> None:
-        self._voice = voice
-        self.ledger = Ledger(carried)
-        self.games: list[GameResult] = []
-        self.open: dict[int, _Open] = {}
-        self.changed: dict[int, list[Proof]] = {}  # with their new proofs, for the caller to take
+def _pay(chips: Counter[str], payers: Sequence[str], each: int, payees: Sequence[str]) -> None:
+    """All is pooled before it is divided. Odd chips go to the first in play order, one each."""
+    if payees:
+        share, odd = divmod(each * len(payers), len(payees))
+        chips.subtract(dict.fromkeys(payers, each))
+        chips.update({name: share + (place < odd) for place, name in enumerate(payees)})
 
-    def add_abandoned(self, table: Table, match: int) -> None:
-        self._add(GameResult(tuple(entrant.name for entrant in table.entrants), match=match))
 
-    def add(self, game: Game, proofs: Iterable[Proof], match: int) -> None:
-        index = len(self.games)
-        self._add(GameResult(game.names, match=match, wins_needed=game.rules.wins))
-        self.open[index] = _Open(game, SecretRecovery(game))
-        self.supply(index, proofs)
+@dataclass(frozen=True)
+class Played:
+    """How much of a game a seat holds, and what that much says."""
 
-    def _add(self, result: GameResult) -> None:
-        self.changed[len(self.games)] = []
-        self.games.append(result)
-        self.ledger.add(result)
-
-    def is_wanted(self, index: int, proof: Proof) -> bool:
-        """Whether it is sound, and tells the log something new."""
-        if (lacking := self.open.get(index)) is None:
-            return False
-        game, secrets = lacking.game, lacking.secrets
-        if isinstance(proof, FaultProof):
-            keyring = game.position.keyring
-            return proof.signer not in lacking.proven and is_valid_notice(keyring, proof)
-        is_new = isinstance(proof, Secret) or proof.signer not in secrets.wills
-        return is_new and proof.signer not in secrets.secrets and secrets.admits(proof)
-
-    def supply(self, index: int, proofs: Iterable[Proof]) -> None:
-        if (lacking := self.open.get(index)) is None:
-            return
-        news = self.changed.setdefault(index, [])
-        for proof in proofs:
-            if self.is_wanted(index, proof):
-                news.append(proof)
-                lacking.secrets.add(proof)
-                lacking.proven.update([proof.signer] if isinstance(proof, FaultProof) else [])
-        old, conclusion = self.games[index], lacking.secrets.conclude()
-        new = GameResult.of(lacking.game, conclusion, lacking.proven, old.match)
-        self._settle(index, new)
-        if not conclusion.unverified:
-            del self.open[index]
-
-    def undecided(self, index: int) -> set[str]:
-        """Who has yet to agree to count this game. Those who have gone home never will."""
-        if index not in self.open or not (result := self.games[index]).is_pending:
-            return set()
-        return self._asked(result) - self.open[index].excused_by
-
-    def _asked(self, result: GameResult) -> set[str]:
-        return set(map(self._voice, set(result.players) - {*result.owing, *result.at_fault}))
-
-    def excuse(self, index: int, name: str) -> None:
-        if name in self.undecided(index):
-            self.open[index].excused_by.add(name)
-            self._settle(index, self.games[index])
-
-    def _settle(self, index: int, result: GameResult) -> None:
-        """Asks afresh each time: a player who owed, and no longer does, has yet to agree."""
-        asked = self._asked(result)
-        is_agreed = bool(asked) and asked <= self.open[index].excused_by
-        self._correct(index, replace(result, is_excused=result.is_pending and is_agreed))
-
-    def _correct(self, index: int, result: GameResult) -> None:
-        self.ledger.correct(self.games[index], result)
-        self.games[index] = result
-        self.changed.setdefault(index, [])
+    steps: int
+    head: bytes
+    evidence: int  # a bit for each fault proof, will and secret that is held beside the blocks
+    result: GameResult
+    proven: tuple[str, ...] = ()  # by those proofs alone, which hold on both sides of a fork
+    closers: tuple[str, ...] = ()  # who signed its last block

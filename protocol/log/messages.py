@@ -12,7 +12,6 @@ from protocol.limits import (
     MAX_CHAT_LENGTH,
     MAX_CHAT_LINES,
     MAX_ENTRY_BYTES,
-    MAX_MEMOS,
     MAX_SEATS,
 )
 
@@ -142,16 +141,6 @@ class ChatLine(Wire, frozen=True, tag=7):
     signature: Signature
 
 
-class Memo(Wire, frozen=True, tag=13):
-    """Said beside an evening's log, and heeded at once. The content is the evening's business."""
-
-    signer: Index
-    number: Annotated[int, Meta(ge=0, lt=MAX_MEMOS)]
-    step: StepNumber
-    content: Annotated[bytes, Meta(max_length=8 * MAX_CHAT_LENGTH)]
-    signature: Signature
-
-
 class Secret(Wire, frozen=True, tag=9):
     """A published game secret. The table holds its hash, so it needs no signature."""
 
@@ -208,7 +197,7 @@ class Packet(Wire, frozen=True):
 
 
 StepItem: TypeAlias = Posted | Statement | Proposal | Certified
-BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine | Memo
+BoardItem: TypeAlias = Statement | FaultProof | Will | Secret | ChatLine
 Item: TypeAlias = StepItem | BoardItem | Block | Pulse | Status | Elapsed | KeyPiece | WholeKey
 
 read_packet: Decoder[Packet] = Decoder(Packet)

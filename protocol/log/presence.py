@@ -17,16 +17,13 @@ def gap_for(grace: float) -> float:
 class Presence:
     def __init__(self, me: int | None, turn: float, grace: float, now: float) -> None:
         self.me = me
-        self.set_grace(grace)
+        self._grace, self.gap = grace, gap_for(grace)
         self._turn = turn or inf
         self._born = now
         self._started = now
         self._quorum_until = -inf
         self._heard: dict[int, float] = {}  # directly, or by a relayed Pulse
         self._heard_directly: dict[int, float] = {}
-
-    def set_grace(self, grace: float) -> None:
-        self._grace, self.gap = grace, gap_for(grace)
 
     def clock(self, now: float) -> Clock:
         return Clock(now, self._started, self.gap)

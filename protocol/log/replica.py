@@ -138,11 +138,6 @@ class Replica:
     def audience(self, now: float) -> list[int]:
         return [*self.members, *self.relay.followers(self.members, now)]
 
-    def forget(self, signer: int) -> None:
-        """For a number that passes to somebody else."""
-        self.board.clear(signer)
-        self._pulses.pop(signer, None)
-
     def receive(self, sender: int, data: bytes, now: float) -> None:
         try:
             packet = read_packet(data)
@@ -243,15 +238,12 @@ class Replica:
         if self.is_closed:
             return
         try:
-            self.check_final(block)
+            self.position.check_final(block)
         except Malformed:
             return
         self.agreement.compare(statements_in(self.position.table, block))
         self.agreement.final = block
         self._settle(now)
-
-    def check_final(self, block: Block) -> None:
-        self.position.check_final(block)
 
     def _compare_with_history(self, step: int, item: StepItem | Block) -> None:
         """A late message changes nothing, but may contradict one in the final block."""

@@ -12,13 +12,12 @@ from protocol.log.messages import (
     NO_SUBJECT,
     ChatLine,
     Kind,
-    Memo,
     Pulse,
     Statement,
     Will,
 )
 
-Signable: TypeAlias = Statement | ChatLine | Memo | Will | Pulse
+Signable: TypeAlias = Statement | ChatLine | Will | Pulse
 S = TypeVar("S", bound=Signable)
 
 UNSIGNED = b""
@@ -31,8 +30,6 @@ def signed_bytes(table: bytes, item: Signable) -> bytes:
             return labelled("statement", table, *fields)
         case ChatLine(signer, number, step, text):
             return labelled("chat", table, signer, number, step, text)
-        case Memo(signer, number, step, content):
-            return labelled("memo", table, signer, number, step, content)
         case Will(signer, step, pieces):
             parts = [(piece.holder, piece.message) for piece in pieces]
             return labelled("will", table, signer, step, parts)

@@ -16,7 +16,7 @@ def restore(
     on_choice: Callable[[bytes], None],
     told: list[events.Event],
     now: float,
-    on_opening: Callable[[Saw | Joined], None] | None = None,
+    on_opening: Callable[[Saw | Joined], None],
 ) -> None:
     """`told` is where the replica's listener puts its events. A recap takes their place.
 
@@ -27,15 +27,13 @@ def restore(
         match row := read_row(data):
             case Block():
                 position = replica.position
-                # A block without Commits is an evening's going on, which has a parent of its own.
-                if row.step != position.step or (row.commits and row.parent != position.parent):
+                if (row.step, row.parent) != (position.step, position.parent):
                     raise Malformed(f"the saved game breaks off at step {position.step}")
                 replica.follow(row, data, now)
             case Chose():
                 on_choice(row.move)
             case Saw() | Joined():
-                if on_opening:
-                    on_opening(row)
+                on_opening(row)
             case Born():
                 replica.life += 1
             case Over():

@@ -17,8 +17,8 @@ def timed_peer():
     from p2p.cli import main
     from p2p.net.mesh import Mesh
     from p2p.net.sockets import Sockets
-    from p2p.peer.peer import Peer
-    from p2p.store.evenings import EveningShelf
+    from p2p.peer.loop import EveningLoop
+    from p2p.store.evenings import EveningStorage
     from protocol.crypto import signatures
 
     spent = Counter()
@@ -41,10 +41,10 @@ def timed_peer():
 
     timed("signatures", signatures, "verify")
     timed("signatures", signatures.SigningKey, "sign")
-    timed("journal", EveningShelf, "save")
+    timed("journal", EveningStorage, "save")
     timed("send", Mesh, "send")
     timed("read", Sockets, "_read")
-    timed("turn", Peer, "_turn")
+    timed("turn", EveningLoop, "_turn")
     signal.signal(signal.SIGUSR1, report)
     main()
 

@@ -3,8 +3,8 @@
 from protocol import events
 from protocol.evening.commands import Back, BeReady, HandOver, Proposal, SitOneOut, TakeBreak
 from protocol.evening.events import Between, Break, Queued, Scores, StoodIn
-from protocol.evening.messages import Resting
-from protocol.evening.state import Phase
+from protocol.evening.notes import Rests
+from protocol.evening.seat import State
 from protocol.games.underground.events import Rolled
 from tests.harness.party import Party
 
@@ -84,10 +84,11 @@ def test_one_player_cannot_stall_the_table_with_breaks_even_with_a_modified_prog
         party.run(0.1)
         party.do(party[0], Back())
     assert "you have had your 3 breaks" in party[0].errors[0]
-    party[0].seat.memos.breaks.may_ask = lambda *_: True
-    party.do(party[0], TakeBreak())
-    party.run(0.1)
-    assert left(party[0]) and [each.seconds for each in party[1].seen(Break)] == [600, 0] * 3
+    for count in (4, 1):
+        party[0].seat.notes.change(rests=Rests(party.outset.signed.table.id, count))
+        party.run(1)
+        assert party[1].seat.notes.of(party[0].identity.key).rests.asked == count
+    assert [each.seconds for each in party[1].seen(Break)] == [600, 0] * 3
 
 
 def test_the_wait_for_a_missing_seat_can_be_turned_into_a_break():
@@ -113,7 +114,7 @@ def test_between_games_a_break_holds_the_countdown_and_the_deal():
     for laptop in party.alive:
         party.do(laptop, BeReady())
     party.run(5)
-    assert len(party[1].evening.tables) == 1
+    assert len(party[1].seat.pool.games) == 1
     party.do(party[0], Back())
     party.run_to_between(2)
 
@@ -139,8 +140,8 @@ def test_in_a_break_one_who_was_ready_can_still_sit_out_and_a_guest_is_let_in():
     assert party[0].states == {"p0": "ready", "p1": "ready", "p2": "sitting-out", "p3": "ready"}
     told = len(party[1].seen(Between))
     party.do(party[0], Back())
-    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
-    assert [each.name for each in party[1].evening.table.entrants] == ["p0", "p1", "p3"]
+    party.run_until(lambda: len(party[1].seat.pool.games) == 2, within=2)
+    assert sorted(party[1].seat.current.last.keys) == ["p0", "p1", "p3"]
     assert len(party[1].seen(Between)) == told
 
 
@@ -167,8 +168,8 @@ def test_a_break_for_a_friend_whose_answer_was_the_last_leaves_the_table_open():
     party.run(1)
     assert party[0].states == {"p0": "ready", "p1": "sitting-out", "p2": "ready"}
     party.do(party[0], Back())
-    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
-    assert [each.name for each in party[1].evening.table.entrants] == ["p0", "p2"]
+    party.run_until(lambda: len(party[1].seat.pool.games) == 2, within=2)
+    assert sorted(party[1].seat.current.last.keys) == ["p0", "p2"]
 
 
 def test_a_break_within_a_match_holds_the_deal_and_lets_nobody_propose_the_match_away():
@@ -179,24 +180,10 @@ def test_a_break_within_a_match_holds_the_deal_and_lets_nobody_propose_the_match
     party.run(2)
     party.do(party[1], Proposal(rules={"dice": "2"}))
     party.run(2)
-    assert len(party[0].evening.tables) == 1
+    assert len(party[0].seat.pool.games) == 1
     party.do(party[0], Back())
     party.run_until(lambda: len(party[0].seen(events.End)) == 2)
     assert sum(party[0].seen(Scores)[-1].wins) == 2
-
-
-def test_a_minority_cannot_hold_the_deal_with_a_break_that_nobody_asked_for():
-    party = after_a_match()
-    wishes, honest = party[0].seat.wishes, party[0].seat.wishes.to_say
-
-    def always_resting(me, now):
-        said = [act for act in honest(me, now) if act != Resting(False)]
-        return said + [Resting(True)] * (not me.is_resting)
-
-    wishes.to_say = always_resting
-    for laptop in party.alive:
-        party.do(laptop, BeReady())
-    party.run_until(lambda: len(party[1].evening.tables) == 2, within=2)
 
 
 def test_the_table_is_told_of_a_stand_in_and_that_a_restart_has_ended_it():
@@ -229,8 +216,8 @@ def test_seats_that_all_sleep_between_games_go_on_together():
         party.step()
     for number, laptop in enumerate(party.alive):
         party.sleep(laptop, 5 + number / 2)
-    party.run_until(lambda: len(party[0].evening.tables) > 1)
-    assert len(party[0].evening.tables[1].table.entrants) == 3
+    party.run_until(lambda: len(party[0].seat.pool.games) > 1)
+    assert len(party[0].seat.current.last.keys) == 3
 
 
 def test_a_seat_that_sleeps_after_its_last_roll_names_nobody_on_waking():
@@ -239,5 +226,5 @@ def test_a_seat_that_sleeps_after_its_last_roll_names_nobody_on_waking():
     while not (party[0].seen(Rolled) and party[0].seat.node.game.is_over):
         party.step()
     party.sleep(party[0], 5)
-    party.run_until(lambda: party[0].evening.phase is Phase.CHOOSING and party[0].seen(events.End))
+    party.run_until(lambda: party[0].seat.state is State.CHOOSING and party[0].seen(events.End))
     assert party[0].seen(events.End)[0].unverified == ()

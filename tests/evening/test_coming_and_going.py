@@ -4,18 +4,15 @@ import pytest
 
 from protocol import events
 from protocol.evening.commands import (
-    Back,
     BeReady,
     GiveUp,
     Proposal,
     Resign,
     Say,
     SitOneOut,
-    TakeBreak,
     TurnAway,
 )
-from protocol.evening.events import Between, Note, Queued, TableTalk
-from protocol.evening.state import TRANSITIONS, Phase
+from protocol.evening.events import Between, Queued
 from tests.harness.party import Party
 
 
@@ -26,18 +23,9 @@ def between(seats=3, **rules):
     return party
 
 
-def notes(laptop):
-    return [note.message for note in laptop.seen(Note)]
-
-
 def leave(party, laptop, for_good=False):
-    laptop.seat.leave(for_good)
-    party.run_until(lambda: laptop.seat.has_left)
-    party.kill(laptop)
-
-
-def test_every_phase_can_be_reached_and_left():
-    assert {phase for phase, _ in TRANSITIONS} == set(TRANSITIONS.values()) == set(Phase)
+    party.leave(laptop, for_good)
+    party.run_until(lambda: laptop.seat is None)
 
 
 def test_a_late_guest_is_announced_shown_the_game_and_dealt_in_without_the_founder():
@@ -45,13 +33,13 @@ def test_a_late_guest_is_announced_shown_the_game_and_dealt_in_without_the_found
     party.plays = False
     party.run(1)
     party.do(party[0], Resign())
-    party.run_until(lambda: party[0].seat.has_left and not party[0].seat.is_needed_in_game)
+    party.run_until(lambda: party[0].seat.has_left)
     party.kill(party[0])
     guest = party.arrive(party[2])
     party.run(2)
     assert [type(event) for event in guest.events[:2]] == [Queued, events.Start]
     assert guest.seen(events.Start)[0].seat is None
-    assert all("p3 has joined, and is in the next game." in notes(party[n]) for n in (1, 2))
+    assert all("p3 has joined, and is in the next game." in party[n].notes for n in (1, 2))
     party.play()
     party.run_to_between(1)
     assert guest.seen(events.End) == party[1].seen(events.End)
@@ -77,30 +65,25 @@ def test_a_taken_name_changes_nothing():
     party = between()
     guest = party.arrive(party[0], "P1")
     party.run(2)
-    assert guest.seat.attendance.refusal == "name-taken" and len(party[0].states) == 3
+    assert guest.refusal == "name-taken" and len(party[0].states) == 3
 
 
-def test_a_full_table_refuses_a_guest_until_a_place_is_free_and_that_place_passes_on():
-    party = Party("underground", 16, rounds=1)
+def test_a_full_table_refuses_a_guest_until_a_place_is_free_and_takes_back_one_who_left():
+    party = Party("underground", 16, rounds=1, turn=0)
     party.run(0)
     party.run_to_between(1)
-    guest = party.arrive(party[3])
-    party.run_until(lambda: guest.seat and guest.seat.attendance.refusal == "full")
-    party.do(party[5], TakeBreak())
-    party.do(party[5], Back())
-    party.do(party[5], Say("bye"))
-    party.run(2)
-    leave(party, party[5], for_good=True)
-    party.run_until(lambda: guest.seen(Queued))
-    party.do(guest, TakeBreak())  # the same signer number and memo number as the one that is over
-    party.do(guest, Say("hello"))
-    party.run(0.1)
-    assert party[0].seat.memos.rest.asker.name == "p16"
-    assert guest.seat.log.replica.me == 5
-    assert [(said.name, said.text) for said in party[0].seen(TableTalk)] == [
-        ("p5", "bye"),
-        ("p16", "hello"),
-    ]
+    assert party.arrive(party[3]).refusal == "full"
+    leave(party, party[5])
+    guest = party.arrive(party[3], "Di")
+    party.run_until(lambda: guest.seen(Between))
+    party.start(party[5])
+    party.run(1)
+    assert party[5].states == party[0].states and len(party[0].states) == 17
+    assert not party[5].seen(events.Waiting)
+    party.plays = False
+    party.do(guest, BeReady())
+    assert "Di" not in party.deal(*(party[number] for number in range(16)))
+    assert "The table is full, so you watch this game." in guest.notes
 
 
 def test_a_proposal_readies_its_maker_and_asks_everyone_else_again():
@@ -117,7 +100,11 @@ def test_a_proposal_readies_its_maker_and_asks_everyone_else_again():
     party.do(party[2], Proposal(rules={"dice": "6"}))
     party.run(0.1)
     party.deal()
-    assert party[0].evening.table.settings == (("dice", "6"), ("rounds", "1"), ("stake", "24"))
+    assert party[0].seat.current.last.table.settings == (
+        ("dice", "6"),
+        ("rounds", "1"),
+        ("stake", "24"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -142,7 +129,7 @@ def test_of_two_proposals_at_once_one_stands_and_the_other_is_told():
     party.do(party[0], Proposal("dudo"))
     party.do(party[1], Proposal("underground"))
     party.run(1)
-    assert len({laptop.evening.on_offer for laptop in party.alive}) == 1
+    assert len({laptop.seat.question.rules for laptop in party.alive}) == 1
     assert sorted(party[2].states.values()) == ["choosing", "choosing", "ready"]
     assert sum("too late" in error for n in (0, 1) for error in party[n].errors[-1:]) == 1
 
@@ -165,7 +152,7 @@ def test_whoever_has_not_answered_after_turn_sits_out():
 
 def test_a_program_that_never_answers_is_sat_out_by_the_others(monkeypatch):
     party = between(turn=10)
-    monkeypatch.setattr(party[2].seat.wishes, "_choice", lambda *_: ())
+    monkeypatch.setattr(party[2].seat.chooser, "consider", lambda *_: None)
     assert party.deal(party[0], party[1]) == ["p0", "p1"]
 
 
@@ -174,7 +161,7 @@ def test_a_match_goes_on_unasked_and_takes_in_a_seat_that_was_voted_out_and_is_b
     party.plays = False
     party.run(1)
     party.kill(party[2])
-    party.run_until(lambda: "p2 is away, and keeps their place." in notes(party[0]))
+    party.run_until(lambda: "p2 is away, and keeps their place." in party[0].notes)
     party.do(party[0], Say("where is p2?"))
     party.play()
     party.run_until(lambda: party[0].seen(events.Out))
@@ -196,7 +183,7 @@ def test_a_minority_that_is_cut_off_waits_says_why_and_rejoins_the_one_table():
     party.run(20)
     waiting = party[3].seen(events.Waiting)[-1]
     assert (waiting.names, waiting.paused) == (("p0", "p1", "p2"), True)
-    assert len(party[3].evening.tables) == 1
+    assert len(party[3].seat.pool.games) == 1
     party.cuts.clear()
     party.run_to_between(2)
     party.run(2)
@@ -207,16 +194,14 @@ def test_a_minority_that_is_cut_off_waits_says_why_and_rejoins_the_one_table():
 def test_players_who_leave_properly_shrink_the_quorum_even_all_at_once():
     party = between(5)
     for number in (0, 1, 2):
-        party[number].seat.leave(for_good=number > 0)
-    party.run_until(lambda: all(party[number].seat.has_left for number in range(3)))
-    for number in (0, 1, 2):
-        party.kill(party[number])
+        party.leave(party[number], for_good=number > 0)
+    party.run_until(lambda: len(party.alive) == 2, within=1)
     assert party[3].states == {"p0": "away", "p3": "choosing", "p4": "choosing"}
     began = party.now
     assert party.deal() == ["p3", "p4"] and party.now - began < 1
 
 
-def test_when_most_have_vanished_the_rest_may_choose_to_go_on_and_the_others_to_follow():
+def test_when_most_have_vanished_the_rest_may_choose_to_go_on_and_the_others_join_them():
     party = Party("liars-dice", 5, dice=1, grace=3, turn=0)
     party.plays = False
     party.run(1)
@@ -227,26 +212,18 @@ def test_when_most_have_vanished_the_rest_may_choose_to_go_on_and_the_others_to_
     party.run(10)
     party.do(party[0], GiveUp())
     party.run(10)
-    assert party[0].evening.phase is Phase.PLAYING, "it takes all of the rest"
+    assert party[0].seat.is_in_a_game, "it takes all of the rest"
+    assert "p0 would give this game up." in party[1].notes
     party.do(party[1], GiveUp())
     party.run_to_between(1)
     assert party[1].seen(events.End)[-1].reason == "abandoned"
     party.play()
     assert party.deal() == ["p0", "p1"]
     party.run_to_between(2)
-    party.kill(party[0])
-    party.start(party[0])
-    assert party.audit(party[0]).went_on == (("p0", "p1"),)
-    party.cuts.append({"p2"})
     party.start(party[2])
     party.run(3)
-    party.cuts.clear()
-    party.run(5)
-    assert len(party[2].evening.tables) == 1, "nobody is led off without being asked"
-    assert any("went on without" in note for note in notes(party[2]))
     party.do(party[2], GiveUp())
     party.run_to_between(2)
-    party.run(2)
     assert party.deal() == ["p0", "p1", "p2"]
 
 
@@ -259,7 +236,7 @@ def test_a_game_that_cannot_finish_is_given_up_and_the_evening_goes_on():
     party.run(1)
     party.kill(party[1])
     party.run(20)
-    assert party[2].evening.phase is Phase.PLAYING
+    assert party[2].seat.current.is_on
     party.do(party[0], GiveUp())
     party.run_to_between(2)
     assert sum(party[2].scores.evening) == 1
@@ -270,10 +247,10 @@ def test_it_takes_most_of_the_table_to_turn_someone_away():
     for number in (0, 1):
         party.do(party[number], TurnAway(" P3"))
     party.run(1)
-    assert "p3" in party[0].states and "p1 would turn p3 away." in notes(party[2])
+    assert "p3" in party[0].states and "p1 would turn p3 away." in party[2].notes
     party.do(party[2], TurnAway("p3"))
     party.run(2)
-    assert "p3" not in party[0].states and party[3].seat.attendance.refusal == "turned-away"
+    assert "p3" not in party[0].states and party[3].seat.is_barred
     assert party.deal(party[0], party[1], party[2]) == ["p0", "p1", "p2"]
 
 
@@ -283,7 +260,7 @@ def test_bots_are_always_ready_never_play_alone_and_go_with_their_owner():
     for number in (0, 3):
         party.do(party[number], SitOneOut())
     party.run(2)
-    assert len(party[0].evening.tables) == 1
+    assert len(party[0].seat.pool.games) == 1
     leave(party, party[0])
     party.run(2)
     assert set(party[3].states.values()) == {"away", "sitting-out"}

@@ -11,6 +11,7 @@ import socket
 from p2p.frontend import Lobby, Note, Roster
 from p2p.net import joiner, loop, watching
 from p2p.net.addresses import LOCALHOST, LOOPBACK, Address, parse_address
+from p2p.net.endpoint import ticket_of
 from p2p.net.founder import Founder
 from p2p.net.mesh import Mesh
 from protocol.games import house_rules
@@ -132,10 +133,12 @@ class Room:
         self.code, self.at = self.lobby.code, parse_address(ann.shown(Lobby)[0].address)
         return ann
 
-    def join(self, name, *, code=None, at=None, run_by="", bind=LOOPBACK):
+    def join(self, name, *, code=None, at=None, owner=None, ticket=None, bind=LOOPBACK):
         guest = Player(name)
         where = (code or self.code, at or self.at)
-        self._run(guest, joiner.join(*where, name, guest.keys, bind, guest.events.append, run_by))
+        who = (name, guest.keys, bind, guest.events.append, owner.name if owner else "")
+        ticket = ticket or (ticket_of(owner.keys.link_secret) if owner else b"")
+        self._run(guest, joiner.join(*where, *who, ticket=ticket))
         return guest
 
     async def seat(self, name, **options):

@@ -10,15 +10,13 @@ from msgspec.structs import replace
 
 from protocol import events
 from protocol.audit.evening import audit_evening
+from protocol.evening.choosing import Stays
 from protocol.evening.commands import BeReady, Play, obey
-from protocol.evening.events import Between, Scores
-from protocol.evening.identity import Identity
-from protocol.evening.messages import Outset
+from protocol.evening.events import Between, Note, Scores
+from protocol.evening.facts import Outset
+from protocol.evening.identity import Identity, badge_for
 from protocol.evening.record import export_evening
-from protocol.evening.seat import EveningSeat
-from protocol.evening.shelf import EVENING
-from protocol.evening.state import Phase
-from protocol.evening.wishes import Stays
+from protocol.evening.seat import EveningSeat, Manner, State
 from protocol.games import house_rules
 from protocol.journal import Saved
 from protocol.limits import PROTOCOL_VERSION
@@ -27,25 +25,46 @@ from protocol.seat.node import Node
 from protocol.table import SignedTable, new_table
 from tests.harness.room import make_keys, random_move
 
+NEW_YEAR = 1_798_761_600
+
 
 class Disk:
+    """Saves that were not synced are kept apart, for a power cut to lose."""
+
     def __init__(self):
-        self.tables = []
+        self.kept = {}
         self.journals = defaultdict(Saved)
         self.results = {}
+        self._synced = None
 
-    @property
     def games(self):
-        return len(self.tables)
+        return list(self.kept.values())
 
-    def journal(self, index):
-        return Saved(list(self.journals[index].keep), list(self.journals[index].scratch))
+    def journal(self, of):
+        return Saved(list(self.journals[of].keep), list(self.journals[of].scratch))
 
     def save(self, output):
-        self.tables += output.tables
-        for index, batch in output.rows:
-            self.journals[index].add(batch)
+        if not (output.games or output.rows or output.results):
+            return
+        if output.must_sync:
+            self._synced = None
+        elif self._synced is None:
+            rows = {of: (len(saved.keep), saved.scratch) for of, saved in self.journals.items()}
+            self._synced = dict(self.kept), rows, dict(self.results)
+        self.kept |= output.games
+        for of, batch in output.rows:
+            self.journals[of].add(batch)
         self.results |= output.results
+
+    def lose_power(self):
+        """Returns whether that lost anything."""
+        if self._synced is None:
+            return False
+        (self.kept, rows, self.results), self._synced = self._synced, None
+        for of, saved in self.journals.items():
+            length, saved.scratch = rows.get(of, (0, []))
+            del saved.keep[length:]
+        return True
 
 
 class Laptop:
@@ -60,6 +79,8 @@ class Laptop:
         self.seat_type = EveningSeat
         self.node_type = Node
         self.stays = Stays.AND_IS_ASKED
+        self.is_attended = False
+        self.refusal = None  # at the door
         self.host = None
         self.watch_from = None
         self.events = []
@@ -71,8 +92,13 @@ class Laptop:
         return [event for event in self.events if isinstance(event, kind)]
 
     @property
-    def evening(self):
-        return self.seat.evening
+    def games(self):
+        """Those that started, as this seat has scored them, in order."""
+        return list(self.seat.standings.games.values())
+
+    @property
+    def notes(self):
+        return [note.message for note in self.seen(Note)]
 
     @property
     def scores(self):
@@ -127,8 +153,15 @@ class Party:
         """A late guest or a spectator, who comes in by the door of `host`."""
         laptop = self._add(name or f"p{len(self.laptops)}", run_by, watches)
         laptop.host = host
-        laptop.watch_from = len(host.evening.tables) - 1 if watches else None
-        self.at(self.now, self.start, laptop)
+        if watches:
+            current = host.seat.current
+            laptop.watch_from = (current.last if current.is_on else host.seat.standings.latest).id
+        else:
+            identity = laptop.identity
+            laptop.refusal = host.seat.door.admit(badge_for(identity.entrant, identity.first))
+            self.flush(host)
+        if not laptop.refusal:
+            self.at(self.now, self.start, laptop)
         return laptop
 
     def at(self, when, action, *arguments):
@@ -136,14 +169,34 @@ class Party:
 
     def start(self, laptop):
         if laptop.seat is None:
-            given = (self.outset, laptop.identity, laptop.disk, laptop.stays, self.now)
-            laptop.seat = laptop.seat_type(*given, laptop.node_type, laptop.watch_from)
-            laptop.seat.hosts = (laptop.host.key,) if laptop.host else ()
+            manner = Manner(
+                *(laptop.stays, lambda: NEW_YEAR + self.now, laptop.is_attended),
+                node_type=laptop.node_type,
+                watch_from=laptop.watch_from,
+            )
+            given = (self.outset, laptop.identity, laptop.disk, manner, self.now)
+            laptop.seat = laptop.seat_type(*given)
+            laptop.seat.come_in_by((laptop.host.key,) if laptop.host else ())
             laptop.wake_at = laptop.prompt = laptop.unread = None
             self.flush(laptop)
 
     def kill(self, laptop):
         laptop.seat = None
+
+    def leave(self, laptop, for_good=False):
+        """As the program does between games: it says so, and stops once the others know."""
+        seat = laptop.seat
+
+        def stop_if_it_has_left():
+            if laptop.seat is seat and seat.has_left:
+                self.kill(laptop)
+            elif laptop.seat is seat:
+                self.at(self.now + 0.05, stop_if_it_has_left)
+
+        seat.advance(self.now)
+        seat.leave(for_good)
+        self.flush(laptop)
+        self.at(self.now, stop_if_it_has_left)
 
     def sleep(self, laptop, seconds):
         """As a shut lid or Ctrl-Z does. Its clock is read before what has queued up."""
@@ -245,31 +298,39 @@ class Party:
         return [laptop for laptop in self.laptops.values() if laptop.seat]
 
     def run_to_between(self, games, among=None):
-        """Until so many games are scored, and the next is being chosen."""
+        """Until so many games have started and are over, and the next is being chosen."""
 
-        def is_there(evening):
-            return evening.phase is Phase.CHOOSING and len(evening.results.games) == games
+        def is_there(laptop):
+            return laptop.seat.state is State.CHOOSING and len(laptop.games) == games
 
-        self.run_until(lambda: all(is_there(each.evening) for each in among or self.alive))
+        self.run_until(lambda: all(map(is_there, among or self.alive)))
         self.run(0.1)
 
     def deal(self, *ready):
-        """Readies them, or everyone, and runs until they have the next table."""
+        """Readies them, or everyone, and runs until they have entered the next game."""
         ready = ready or [laptop for laptop in self.alive if laptop.identity]
-        games = len(ready[0].evening.tables)
+        before = set(ready[0].seat.pool.games)
         for laptop in ready:
             self.do(laptop, BeReady())
-        self.run_until(lambda: all(len(each.evening.tables) > games for each in ready))
-        return [entrant.name for entrant in ready[0].evening.tables[games].table.entrants]
+
+        def has_entered(laptop):
+            return laptop.seat.current.last and laptop.seat.current.last.id not in before
+
+        self.run_until(lambda: all(map(has_entered, ready)))
+        return sorted(ready[0].seat.current.last.keys)
 
     def files(self, laptop):
         """What `export --evening` writes: the evening's record, and the games' by name."""
-        disk = laptop.disk
+        disk, seat = laptop.disk, laptop.seat
+        started = [scored.game for scored in laptop.games]
         games = {
-            f"{index + 1}.rec": b"".join(export(signed, disk.journal(index)))
-            for index, (signed, _) in enumerate(disk.tables)
+            f"{number}.rec": b"".join(export(game.signed, disk.journal(game.id)))
+            for number, game in enumerate(started, 1)
         }
-        return b"".join(export_evening(self.outset, disk.journal(EVENING))), games
+        listed = [(game.id, seat.archive.played[game.id].steps) for game in started]
+        facts = disk.journal(self.outset.id).keep
+        log = export_evening(self.outset, facts, listed, None, laptop.identity.pen)
+        return b"".join(log), games
 
     def audit(self, laptop):
         return audited(*self.files(laptop))

@@ -75,9 +75,18 @@ async def test_places_and_names_are_kept_for_the_founders_bots(room):
     bob = await room.seat("Bob")
     with pytest.raises(errors.TableFull):
         await room.join("Cy").task
-    room.join("Robo", run_by="Ann")
+    room.join("Robo", owner=ann)
     await asyncio.gather(ann.task, bob.task)
     assert bob.shown(Roster)[-1].players[-1] == Guest("Robo", run_by="Ann")
+
+
+@on_loop
+async def test_nobody_sits_down_as_the_founders_bot_without_the_founders_ticket(room):
+    ann = await room.open(3, bots=["Robo"])
+    for name in ("Robo", "Other"):
+        with pytest.raises(errors.BadTable):
+            await room.join(name, owner=ann, ticket=bytes(32)).task
+    assert ann.names == ["Ann"]
 
 
 @on_loop
@@ -115,7 +124,7 @@ async def test_an_early_start_waits_for_the_bots(room):
     room.lobby.handle(StartNow())
     with pytest.raises(errors.GameStarted):
         await room.join("Bob").task
-    room.join("Robo", run_by="Ann")
+    room.join("Robo", owner=ann)
     assert [each.name for each in (await ann.task).outset.signed.table.entrants] == ["Ann", "Robo"]
 
 

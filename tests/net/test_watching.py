@@ -29,10 +29,10 @@ async def test_a_spectator_may_come_before_the_start_and_takes_no_seat(room):
 async def test_any_seat_lets_a_spectator_in_and_says_how_far_the_evening_is(room):
     players, endpoints = await room.table(3)
     await players[0].leave()
-    endpoints[2].follow([each.mesh.key for each in endpoints], 4, is_in=True)
+    endpoints[2].follow([each.mesh.key for each in endpoints], bytes(32), is_in=True)
     spectator = await room.watch(door_of(endpoints[2]))
     playing = await spectator.playing()
-    assert (playing.outset, playing.games) == (endpoints[1].outset, 4)
+    assert (playing.outset, playing.latest) == (endpoints[1].outset, bytes(32))
     assert spectator.hosts == (endpoints[2].mesh.key,)
 
 

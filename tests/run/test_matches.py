@@ -39,11 +39,11 @@ def test_a_match_is_played_out_listed_and_exported(processes):
 def test_a_match_survives_kills_between_games_and_in_a_later_one(processes):
     ann = processes.seat("Ann", "open", "liars-dice", "--seats=2", "--rule=dice=1", "--rule=wins=3")
     ann.autoplay()
-    # Before it has offered a new secret, and then when it has signed the next table.
-    bob = processes.join(ann, "Bob", program=dying_in("wishes.Wishes._ready")).autoplay()
+    # Before it has said that it is ready, and then when it has signed the next table.
+    bob = processes.join(ann, "Bob", program=dying_in("choosing.Chooser.answer")).autoplay()
     assert bob.wait() == 9
     ann.autoplay(False)
-    bob = processes.resume("Bob", program=dying_in("state.Evening._sign"))
+    bob = processes.resume("Bob", program=dying_in("choosing.Chooser._still_want"))
     assert bob.wait() == 9
     bob = processes.resume("Bob")
     assert bob.expect("scores") == ann.expect("scores")

@@ -9,8 +9,9 @@ from p2p.frontend import Hold, Hurry
 from p2p.net.addresses import LOOPBACK
 from p2p.net.loop import run
 from p2p.peer.hub import FrontEndHub
-from p2p.peer.seat_runner import SeatRunner
+from p2p.peer.launcher import SeatLauncher
 from p2p.store.database import Store
+from p2p.store.home import Home
 from p2p.store.saved import OwnBots, SavedSeat
 from protocol import events
 from protocol.games import house_rules
@@ -45,7 +46,7 @@ def play(folder, reader, pace, **rules):
     seat = replace(SavedSeat.new("Ann"), bots=OwnBots(("Pip", "Moss"), "easy", pace))
     hub, chosen = FrontEndHub(reader), house_rules("liars-dice", {"dice": "1", **rules})
     with Store(folder / "seat", seat, durable=False) as store:
-        runner = SeatRunner(store, hub, LOOPBACK)
+        runner = SeatLauncher(Home(folder), store, hub, LOOPBACK)
         assert run(asyncio.wait_for(hub.run(lambda: runner.open(chosen, 3)), PATIENCE)).finished
 
 

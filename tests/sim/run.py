@@ -7,7 +7,6 @@ from unittest.mock import patch
 
 from protocol.crypto import hashes, private, sealing, signatures
 from protocol.log import chain, replica, signing
-from tests.sim.evening_world import EveningWorld, evening_plan
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.world import World
@@ -57,7 +56,3 @@ def play(plan, world_type, what):
 def simulate(seed):
     plan = plan_for(seed)
     return play(plan, World, "games") + Counter([plan.game, f"version {plan.version}"])
-
-
-def simulate_evening(seed):
-    return play(evening_plan(seed), EveningWorld, "evenings")

@@ -5,7 +5,7 @@ They read the blocks and every seat's true secret, and do not ask the referee wh
 
 from collections import Counter
 
-from protocol.evening.ledger import GameResult
+from protocol.evening.results import GameResult
 from protocol.games.underground.history import Dealt, Rerolled
 from tests.sim.promises import require
 
@@ -14,7 +14,7 @@ def chips_of(verdict):
     """By signer."""
     game = verdict.working.game
     proven = [game.signers[fault.seat] for fault in verdict.faults]
-    chips = GameResult.of(game, verdict.working.conclusion, proven, 0).chips()
+    chips = GameResult.of(game, verdict.working.conclusion, proven).chips()
     return Counter(
         {signer: chips[name] for signer, name in zip(game.signers, game.names, strict=True)}
     )

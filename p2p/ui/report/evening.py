@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from p2p.phrases import counted, listed, sentence
 from p2p.store.home import SHORT_ID
 from p2p.ui.report.stakes import signed
-from protocol.audit.evening import EveningAudit, JudgedGame
+from protocol.audit.evening_verdict import EveningAudit, JudgedGame
 from protocol.evening.events import Scores
 
 

@@ -25,7 +25,7 @@ from p2p.ui.report import evening, findings, review, stakes
 from p2p.ui.report.calls import explain
 from protocol.audit import Audit
 from protocol.audit.copies import without_chat
-from protocol.audit.evening import EveningAudit
+from protocol.audit.evening_verdict import EveningAudit
 from protocol.errors import Malformed
 from protocol.events import Event, Settled
 from protocol.games import GAMES

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from p2p.kit.report.facts import working_of
 from protocol.audit import Audit
-from protocol.evening.ledger import GameResult
+from protocol.evening.results import GameResult
 
 
 def chips_moved(audit: Audit) -> Mapping[str, int]:
@@ -13,7 +13,7 @@ def chips_moved(audit: Audit) -> Mapping[str, int]:
     if working.conclusion is None:
         return {}
     proven = (working.game.signers[fault.seat] for fault in audit.faults)
-    return GameResult.of(working.game, working.conclusion, proven, 0).chips()
+    return GameResult.of(working.game, working.conclusion, proven).chips()
 
 
 def signed(chips: int) -> str:

@@ -1,0 +1,162 @@
+"""When a seat stops waiting for a game that has no last block, and whom it then names."""
+
+from collections.abc import Callable, Iterable
+
+from protocol.evening.attendance import Attendance
+from protocol.evening.facts import Fact, GaveUp, signed
+from protocol.evening.identity import Identity
+from protocol.evening.notes import NoteBoard
+from protocol.evening.pool import DealtGame, Pool
+from protocol.seat.deadlines import SILENT_GAPS
+from protocol.seat.node import Node
+
+# Whoever has left a game may hold more of it than we do. This is time enough to be sent that.
+_DESERTED_SECONDS = 2.0
+
+
+class GivingUp:
+    """For one game that we play or watch."""
+
+    def __init__(
+        self,
+        game: DealtGame,
+        node: Node,
+        identity: Identity | None,
+        pool: Pool,
+        notes: NoteBoard,
+        who: Attendance,
+        publish: Callable[[Fact], None],
+    ) -> None:
+        self._game = game
+        self._node = node
+        self._identity = identity
+        self._pool = pool
+        self._notes = notes
+        self._who = who
+        self._publish = publish
+        self._keys = list(game.keys.values())  # by signer
+        self._faltered: set[bytes] = set()  # who may have been missing at some time in this game
+        self._deserted: tuple[int, float] | None = None  # at which step, and since when
+
+    @property
+    def _step(self) -> int:
+        return self._node.game.position.step
+
+    @property
+    def votes(self) -> list[GaveUp]:
+        """They lapse when the game moves on."""
+        return [each for each in self._pool.give_ups[self._game.id] if each.step == self._step]
+
+    @property
+    def is_possible(self) -> bool:
+        """Those who only watch cannot tell that a seat is overdue, and take a player's word."""
+        node = self._node
+        return not node.game.is_over and (
+            node.is_stalled or (node.signer is None and bool(self.votes))
+        )
+
+    def note_sleep(self) -> None:
+        self._faltered.update(self._keys)
+
+    def vote(self, now: float) -> None:
+        node, presence = self._node, self._node.replica.presence
+        members = node.game.position.members.everyone
+        silent = [
+            key
+            for signer, key in enumerate(self._keys)
+            if self._who.where[key] != "here"
+            or signer in node.overdue
+            or (signer in members and presence.silence(signer, now) > SILENT_GAPS * presence.gap)
+        ]
+        named = [] if self._node.signer is not None else [each.missing for each in self.votes]
+        signers = {each.signer for each in self.votes}
+        walked_out = self._moved_on(now) - signers
+        self._sign({*silent, *walked_out}.union(*named[:1]))
+
+    def _sign(self, missing: Iterable[bytes]) -> None:
+        if identity := self._identity:
+            named = tuple(sorted(set(missing) - {identity.key}))
+            gave_up = GaveUp(identity.key, b"", self._game.id, self._step, named)
+            self._publish(signed(self._pool.id, gave_up, identity.pen))
+
+    def _moved_on(self, now: float) -> set[bytes]:
+        """The players who say that they will never be in it again, and whom we could ask for it."""
+        linked = self._who.neighbours(now)
+        return {
+            entrant.signing_key
+            for entrant in self._game.table.entrants
+            if (note := self._notes.of(entrant.signing_key)).life
+            and note.signer != self._notes.own.signer
+            and note.playing != self._game.id
+            and note.secret_hash != entrant.secret_hash
+            and (note.signer in linked or note.place != "here")
+        }
+
+    def is_time_to_leave(self, now: float) -> bool:
+        """After the last block, that is the time to stop waiting for secrets."""
+        node, moved_on = self._node, self._moved_on(now)
+        self._faltered.update(key for key in self._keys if self._who.where[key] != "here")
+        if node.signer is None:
+            self._bear_witness(moved_on, now)
+        elif not node.game.is_over and self._all_agree(moved_on):
+            return True
+        if not self._is_deserted(moved_on):
+            self._deserted = None
+        elif self._deserted is None or self._deserted[0] != self._step:
+            self._deserted = self._step, now
+        if self._deserted is None or now < self._deserted[1] + _DESERTED_SECONDS:
+            return False
+        is_in = node.signer in node.game.position.members.everyone
+        if is_in and self._step and not node.game.is_over and not self._has_voted:
+            self._sign(moved_on)
+        return True
+
+    @property
+    def _has_voted(self) -> bool:
+        """A bot goes by its owner."""
+        me = self._notes.own.signer
+        return any(each.signer == self._game.voices.get(me, me) for each in self.votes)
+
+    def _all_agree(self, moved_on: set[bytes]) -> bool:
+        if not (self._has_voted and self._node.is_stalled):
+            return False
+        members = self._node.game.position.members.everyone - self._node.overdue
+        people = {self._keys[signer] for signer in members} & self._game.people
+        asked = {key for key in people - moved_on if self._who.where[key] == "here"}
+        return asked <= {each.signer for each in self.votes}
+
+    def _is_deserted(self, moved_on: set[bytes]) -> bool:
+        node, who = self._node, self._who
+        if node.signer is None:
+            # A player whose next secret is still this game's has yet to enter it.
+            return not any(
+                (note := self._notes.of(entrant.signing_key)).signer in who.counted
+                and (
+                    note.playing == self._game.id
+                    or note.secret_hash == entrant.secret_hash
+                    or not note.life
+                )
+                for entrant in self._game.table.entrants
+            )
+        if node.game.is_over:
+            return any(self._notes.of(key).place != "gone" for key in moved_on)
+        left = (signer for signer, key in enumerate(self._keys) if key not in moved_on)
+        return not node.game.position.members.is_quorum(left)
+
+    def _bear_witness(self, moved_on: set[bytes], now: float) -> None:
+        """One who sits out backs a player's give-up unasked, as far as it has seen the same."""
+        if (
+            self._notes.own.signer not in self._game.people
+            or self._has_voted
+            or self._node.game.is_over
+        ):
+            return
+        for vote in self.votes:
+            seen = [
+                key
+                for key in vote.missing
+                if self._who.silence(key, now) >= self._game.rules.grace
+                or (key in moved_on and vote.signer not in self._faltered)
+            ]
+            if vote.signer in self._keys and seen and len(seen) == len(vote.missing):
+                return self._sign(seen)
