@@ -19,6 +19,7 @@ from protocol.evening.commands import SeatCommand
 from protocol.evening.commands import SitOneOut as SitOneOut
 from protocol.evening.commands import TakeBreak as TakeBreak
 from protocol.evening.commands import TurnAway as TurnAway
+from protocol.evening.commands import VouchFor as VouchFor
 from protocol.evening.events import Between as Between
 from protocol.evening.events import Break as Break
 from protocol.evening.events import Missed as Missed
@@ -26,6 +27,7 @@ from protocol.evening.events import Note as Note
 from protocol.evening.events import Queued as Queued
 from protocol.evening.events import Scores as Scores
 from protocol.evening.events import StoodIn as StoodIn
+from protocol.evening.events import Strangers as Strangers
 from protocol.evening.events import TableTalk as TableTalk
 from protocol.events import Event
 

@@ -28,6 +28,7 @@ _AT_ANY_TIME = {
     "leave": frontend.Leave,
     "start": frontend.StartNow,
     "turn-away": frontend.TurnAway,
+    "vouch": frontend.VouchFor,
     "ready": frontend.BeReady,
     "sit-out": frontend.SitOneOut,
     "propose": frontend.Proposal,

@@ -85,6 +85,9 @@ class Announcer:
         for key, place in self._places.items():
             if not aloud or key == self._me or place == before.get(key):
                 continue
+            is_claiming = key not in before and any(key == c.seat for c in self._pool.claims)
+            if is_claiming or (place == "gone" and key in self._pool.heirs):
+                continue  # the lines about vouching tell it better
             name, owner = names[key], names.get(self._pool.members[key].owner)
             if key in at_fault:
                 self._show(Note(f"{name} broke the protocol, and plays no more."))

@@ -130,6 +130,11 @@ class Attendance:
                 where[key] = "here"
             else:
                 where[key] = "away" if key in own.without or key in own.shuns else "missing"
+        for old, new in self._pool.heirs.items():
+            # A person has one place, at whichever of their machines is on.
+            unused = new if where[old] == "here" else old
+            if where[unused] in ("missing", "away"):
+                where[unused] = "gone"
         voters = [
             key for key in where if where[key] in ("here", "missing") and not members[key].owner
         ]

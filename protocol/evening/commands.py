@@ -78,8 +78,15 @@ class TurnAway:
     name: str
 
 
+@dataclass(frozen=True)
+class VouchFor:
+    """Says that somebody with a known name and another key is the same person."""
+
+    name: str
+
+
 SeatCommand: TypeAlias = (Play | Say | Resign | GiveUp | PlayOn | BeReady | SitOneOut) | (
-    Proposal | TakeBreak | Back | HandOver | TurnAway
+    Proposal | TakeBreak | Back | HandOver | TurnAway | VouchFor
 )
 
 
@@ -139,6 +146,8 @@ def _obey(seat: EveningSeat, chooser: Chooser, command: SeatCommand) -> None:
             seat.notes.change(has_stand_in=command.to_bot)
         case TurnAway():
             _turn_away(seat, command.name)
+        case VouchFor():
+            seat.vouching.vouch(command.name)
 
 
 def _give_up(seat: EveningSeat) -> None:
@@ -183,7 +192,8 @@ def _propose(seat: EveningSeat, chooser: Chooser, command: Proposal) -> None:
 
 def _turn_away(seat: EveningSeat, name: str) -> None:
     names, own = seat.pool.names, seat.notes.own
-    known = (key for key, where in seat.who.where.items() if where != "barred")
+    unbarred = (key for key, where in seat.who.where.items() if where != "barred")
+    known = (*seat.who.counted, *unbarred)  # a person's old seat has the same name
     key = next((key for key in known if name_key(names[key]) == name_key(name)), None)
     if key is None:
         raise IllegalMove(f"nobody called {name!r:.40} is at the table")

@@ -96,12 +96,13 @@ def replies_to(
     """Of everyone who is counted, as the deal takes them."""
     answers = {key: answer_to(question, notes, key) for key in who.counted}
     replies: dict[bytes, Reply] = {}
+    kept_out = standings.owing | pool.awaiting_a_vouch
     for key, answer in answers.items():
         others = [person for person in who.people if person != key]
         skipping = [each for each in others if (said := answers[each]) and key in said.skips]
         replies[key] = answer.reply if answer else "choosing"
         is_unfit = replies[key] == "ready" and _is_weak(notes.latest(key).will_key)
-        if is_unfit or key in standings.owing or is_most(skipping, others):
+        if is_unfit or key in kept_out or is_most(skipping, others):
             replies[key] = "sitting-out"
     for key in replies:
         # Its owner pays for a bot, so it is staked only by its owner's yes.
@@ -115,7 +116,8 @@ def players_among(replies: Mapping[bytes, Reply], pool: Pool) -> list[bytes]:
     players, taken = list[bytes](), set[bytes]()
     for key in sorted(replies, key=lambda key: bool(pool.members[key].owner)):
         # A cheat can give a guest of its own somebody else's link key, and no table holds both.
-        keys = {key, pool.members[key].link_key}
+        # Nor does any hold two seats of one person, which share a name.
+        keys = {pool.heirs.get(key, key), pool.members[key].link_key}
         if replies[key] == "ready" and len(players) < MAX_SEATS and taken.isdisjoint(keys):
             players.append(key)
             taken |= keys

@@ -5,10 +5,12 @@ from typing import Literal, TypeAlias
 
 from protocol.errors import Malformed
 from protocol.evening.attendance import Attendance
+from protocol.evening.claims import Claim
 from protocol.evening.facts import ANY_EVENING, Admission, Badge, is_authentic, signed
 from protocol.evening.identity import Identity
 from protocol.evening.pool import PastALimit, Pool
 from protocol.evening.sync import Sync
+from protocol.evening.vouching import Vouching
 from protocol.limits import MAX_SEATS
 from protocol.text import name_key
 
@@ -18,13 +20,16 @@ _LAST_WORDS_SECONDS = 3.0  # in which somebody who is barred can still learn of 
 
 
 class Door:
-    def __init__(self, identity: Identity | None, pool: Pool, who: Attendance, sync: Sync) -> None:
+    def __init__(
+        self, identity: Identity | None, pool: Pool, who: Attendance, sync: Sync, vouching: Vouching
+    ) -> None:
         self.links: tuple[bytes, ...] = ()  # of everyone who was let in, here or not
         self.dropped: set[bytes] = set()  # but for those who are barred
         self._identity = identity
         self._pool = pool
         self._who = who
         self._sync = sync
+        self._vouching = vouching
         self._barred_at: dict[bytes, float] = {}
 
     def admit(self, badge: Badge) -> Objection | None:
@@ -35,7 +40,9 @@ class Door:
         if badge.signer in pool.members:
             return "turned-away" if who.where.get(badge.signer) == "barred" else None
         # A bot's name was free when we chose it. If two were chosen at once, one gets a number.
-        if not badge.is_bot and name_key(badge.name) in map(name_key, pool.names.values()):
+        wanted = None if badge.is_bot else name_key(badge.name)
+        namesakes = [key for key, name in pool.names.items() if name_key(name) == wanted]
+        if not all(map(self._may_be_claimed, namesakes)):
             return "name-taken"
         if badge.link_key in (member.link_key for member in pool.members.values()):
             return "bad-keys"
@@ -44,11 +51,19 @@ class Door:
             return "full"
         try:
             self._sync.publish(signed(pool.id, Admission(identity.key, b"", badge), identity.pen))
+            for old in namesakes[:1]:
+                self._vouching.say(Claim(badge.signer, pool.heirs.get(old, old)), "present")
         except PastALimit:
             return "full"
         except Malformed:
             return "bad-keys"
         return None
+
+    def _may_be_claimed(self, key: bytes) -> bool:
+        """The name of a person who is not here may be theirs again, on a new machine."""
+        is_absent = self._who.where.get(key) in ("missing", "away", "gone")
+        is_asked_by_a_person = self._identity is not None and not self._identity.run_by
+        return is_absent and is_asked_by_a_person and not self._pool.members[key].owner
 
     def review(self, players: Collection[bytes], now: float) -> None:
         """Those who are in our game keep their links until it is over."""

@@ -54,6 +54,12 @@ class Missed(Event, frozen=True, tag="missed"):
     seconds: float | None = None  # until the table plays on anyway
 
 
+class Strangers(Event, frozen=True, tag="strangers"):
+    """Who have a known name and another key, and could have your vouch. Sent at each change."""
+
+    names: tuple[str, ...]
+
+
 class TableTalk(Event, frozen=True, tag="chat"):
     """Chat outside a game, or from someone who only watches it."""
 

@@ -1,6 +1,6 @@
 """What an evening keeps for ever. A seat is known by its signing key."""
 
-from typing import Annotated, TypeAlias, TypeVar
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from protocol.crypto.hashes import digest, labelled
 from protocol.encoding import PER_SEAT, Bytes32, Decoder, Signature, StepNumber, Wire, encode
 from protocol.errors import BadText, Malformed
 from protocol.log.messages import Block, Entry
-from protocol.provenance import Card, Deal
+from protocol.provenance import MAX_PRESENT, Card, Deal
 from protocol.table import Short, SignedTable
 from protocol.text import check_name
 from protocol.validity import check_signed_table
@@ -125,7 +125,19 @@ class OldEntry(Wire, frozen=True, tag=76):
     entry: Entry
 
 
-Fact: TypeAlias = Card | Admission | Dealt | GaveUp | StoodDown | Fork | OldEntry
+Stance: TypeAlias = Literal["yes", "present", "no"]
+
+
+class Vouch(Said, frozen=True, tag=78):
+    """On whether `seat` is the person who had the key `was`: a seat's, or a lasting one."""
+
+    seat: Bytes32
+    was: Bytes32
+    stance: Stance  # `present` only raises the question, or joins those who are asked
+    present: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_PRESENT)]
+
+
+Fact: TypeAlias = Card | Vouch | Admission | Dealt | GaveUp | StoodDown | Fork | OldEntry
 
 read_fact: Decoder[Fact] = Decoder(Fact)
 
@@ -134,7 +146,9 @@ def id_of(fact: Fact) -> bytes:
     """Facts that come to the same thing share an id, and only the first of them is kept."""
     match fact:
         case Card():
-            subject: object = ("card", fact.signer)
+            subject: object = ("card", fact.signer, fact.person)
+        case Vouch():
+            subject = ("vouch", fact.signer, fact.seat, fact.was, fact.stance, fact.present)
         case Admission(badge=badge):
             owner = fact.signer if badge.is_bot else None
             subject = ("admission", badge.signer, badge.name, badge.link_key, owner)

@@ -6,7 +6,7 @@ pays or is paid follows from their own games alone. It also stays fixed once the
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from typing import TypeAlias
 
@@ -39,6 +39,14 @@ def netted(debts: Mapping[tuple[bytes, bytes], int]) -> Debts:
     pairs = {(a, b) for pair in debts for a, b in (pair, pair[::-1])}
     net = {pair: debts.get(pair, 0) - debts.get((pair[1], pair[0]), 0) for pair in pairs}
     return {pair: net[pair] for pair in sorted(net, key=lambda p: (-net[p], p)) if net[pair] > 0}
+
+
+def renamed(debts: Debts, person: Callable[[bytes], bytes]) -> Debts:
+    """Two keys become one person only after settling, so nobody else's payments change."""
+    total = Counter[tuple[bytes, bytes]]()
+    for (payer, payee), amount in debts.items():
+        total[person(payer), person(payee)] += amount
+    return netted(total)
 
 
 def _fewest(chips: Mapping[bytes, int]) -> Iterator[tuple[bytes, bytes, int]]:

@@ -14,6 +14,7 @@ from protocol.crypto import private, signatures
 from protocol.encoding import encode
 from protocol.errors import BadText, Malformed
 from protocol.evening import limits
+from protocol.evening.claims import Claim, Claims
 from protocol.evening.facts import (
     ANY_EVENING,
     Admission,
@@ -24,6 +25,7 @@ from protocol.evening.facts import (
     OldEntry,
     Outset,
     StoodDown,
+    Vouch,
     id_of,
     is_authentic,
 )
@@ -105,6 +107,7 @@ class Pool:
         self.facts: dict[bytes, bytes] = {}  # encoded, by id, each after those that it rests on
         self.members: dict[bytes, Member] = {}
         self.cards: dict[bytes, Card] = {}
+        self.claims = Claims()
         self.games: dict[bytes, DealtGame] = {}
         self.give_ups: defaultdict[bytes, list[GaveUp]] = defaultdict(list)  # these three by table
         self.stood_down: defaultdict[bytes, set[bytes]] = defaultdict(set)
@@ -116,6 +119,7 @@ class Pool:
         self._guests = Counter[bytes]()
         self._first_dealt: dict[bytes, int] = {}
         self._names: dict[bytes, str] | None = None
+        self._heirs: dict[bytes, bytes] | None = None
         entrants = outset.signed.table.entrants
         for entrant in sorted(entrants, key=lambda each: bool(each.run_by)):
             self._admit(self._member_for(entrant))
@@ -124,13 +128,39 @@ class Pool:
 
     @property
     def names(self) -> dict[bytes, str]:
-        """By key, the longest at the table first. Of two who share a name, one gets a number."""
+        """By key, the longest at the table first. Of two people of a name, one gets a number."""
         if self._names is None:
             late = len(self.games) + self.first.table.number + 1
             order = sorted(self.members, key=lambda key: (self._first_dealt.get(key, late), key))
             seated = [each.signing_key for each in self.first.table.entrants]
-            self._names = _told_apart(self.members[key] for key in dict.fromkeys(seated + order))
+            latest = {key: self.heirs.get(key, key) for key in seated + order}
+            names = _told_apart(self.members[key] for key in dict.fromkeys(latest.values()))
+            self._names = {key: names[heir] for key, heir in latest.items()}
         return self._names
+
+    @property
+    def heirs(self) -> dict[bytes, bytes]:
+        """For each seat whose person has come back under a new key, the latest key."""
+        if self._heirs is None:
+            self._heirs = self.claims.heirs([k for k, m in self.members.items() if not m.owner])
+        return self._heirs
+
+    def is_rivalry(self, claim: Claim) -> bool:
+        """Whether it is about two seats of this evening that asked for one name."""
+        old, new = self.members.get(claim.was), self.members[claim.seat]
+        return old is not None and name_key(old.name) == name_key(new.name)
+
+    @property
+    def awaiting_a_vouch(self) -> set[bytes]:
+        """Guests who asked for the name of somebody who is away, and are not dealt in yet."""
+        claims = self.claims
+        return {
+            claim.seat
+            for claim in claims
+            if self.is_rivalry(claim)
+            and not (claims.stands(claim) or claims.is_refused(claim))
+            and not any(claim.seat in game.keys.values() for game in self.games.values())
+        }
 
     def check(self, fact: Fact) -> None:
         """Raises `Malformed` unless it is sound, within the limits, and rests on what we hold."""
@@ -142,11 +172,13 @@ class Pool:
         _require(all(signer in self.members for signer in signers), "its signer was not let in")
         if isinstance(fact, GaveUp | StoodDown | Fork):
             _require(fact.table in self.games, "it is about a game that was not dealt")
-        if isinstance(fact, Admission | GaveUp | StoodDown):
+        if isinstance(fact, Admission | GaveUp | StoodDown | Vouch):
             _require(is_authentic(self.id, fact), "its signature does not match")
         match fact:
             case Card():
                 _require(fact.is_authentic, "its signature does not match")
+            case Vouch():
+                self._check_vouch(fact)
             case Admission(badge=badge):
                 _require(is_authentic(ANY_EVENING, badge), "its guest did not ask to come in")
                 self._check_guest(_guest_of(fact), fact.signer)
@@ -168,7 +200,13 @@ class Pool:
         self._signed.update(_signers_of(fact))
         match fact:
             case Card():
-                self.cards[fact.signer] = fact
+                cards = (fact, self.cards.get(fact.signer, fact))
+                self.cards[fact.signer] = min(cards, key=lambda card: card.person)
+                self.claims.lasting_keys[fact.signer].add(fact.person)
+                self._names = self._heirs = None
+            case Vouch():
+                self.claims.add(fact)
+                self._names = self._heirs = None
             case Admission():
                 self._guests[fact.signer] += 1
                 self._admit(_guest_of(fact))
@@ -211,11 +249,21 @@ class Pool:
         if guest.key not in self.members and len(self.members) >= limits.MAX_PEOPLE:
             raise PastALimit(f"at most {limits.MAX_PEOPLE} come to one evening")
 
+    def _check_vouch(self, vouch: Vouch) -> None:
+        named = (vouch.signer, vouch.seat, *vouch.present)
+        _require(all((key, b"") in self._owners for key in named), "it names one who is no person")
+        _require(vouch.seat != vouch.was, "it is about one key")
+        earlier = self.claims.vouches.get(Claim(vouch.seat, vouch.was), [])
+        if not earlier and len(self.claims.vouches) >= limits.MAX_CLAIMS:
+            raise PastALimit(f"an evening votes on at most {limits.MAX_CLAIMS} new keys")
+        given = sum(each.signer == vouch.signer for each in earlier)
+        _require(given < limits.MAX_VOUCHES, "a seat spoke of one new key too often")
+
     def _admit(self, member: Member) -> None:
         # Only a cheat has two badges. Taking the lower keeps their order from mattering.
         self.members[member.key] = min(member, self.members.get(member.key, member))
         self._owners.add((member.key, member.owner))
-        self._names = None
+        self._names = self._heirs = None
 
     def _check_deal(self, dealt: Dealt) -> None:
         table, deal = dealt.signed.table, dealt.deal

@@ -32,6 +32,7 @@ from protocol.evening.sitting import NodeType
 from protocol.evening.standings import Standings, named_missing
 from protocol.evening.storage import Outbox, Output, Storage
 from protocol.evening.sync import BEAT_SECONDS, Sync
+from protocol.evening.vouching import Vouching
 from protocol.events import End, Error
 from protocol.journal import Batch
 from protocol.log.messages import packet_table
@@ -89,7 +90,8 @@ class EveningSeat:
         self.breaks = Breaks(notes, who)
         self.announcer = Announcer(pool, notes, who, outbox)
         self._sync = Sync(pool, notes, self.archive, outbox)
-        self.door = Door(identity, pool, who, self._sync)
+        self.vouching = Vouching(identity, pool, who, outbox, self._sync.publish)
+        self.door = Door(identity, pool, who, self._sync, self.vouching)
         self.current = CurrentGame(
             identity, pool, notes, who, self.archive, outbox, self._offer, manner.node_type
         )
@@ -266,6 +268,7 @@ class EveningSeat:
     def _think(self, now: float, is_beat: bool) -> None:
         for fork in self.archive.take_forks():
             self._offer(fork)
+        self.vouching.review(self._hears_news)
         self._settle()
         self._review_people(now)
         self._welcome()
@@ -395,6 +398,7 @@ class EveningSeat:
         if is_due and is_wanted and self._scorekeeper.has_scores:
             announcer.scores(self._scorekeeper.scores(announcer.unscored or question.scored_after))
         lines = self._tell_of_the_deal(replies, now) if replies is not None and stays else []
+        lines += self.vouching.tell()
         announcer.votes(self.breaks, self.current.votes_to_give_up, lines + self._refusals, aloud)
         clock = self._clock.read(now)
         slow = self.chooser.slow_signers(clock) if self.chooser else []

@@ -6,14 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from protocol.evening.claims import is_most as is_most
 from protocol.evening.events import Payment, Scores
-from protocol.evening.payments import Debts, settle
+from protocol.evening.payments import Debts, renamed, settle
 from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
-
-
-def is_most(some: Collection[bytes], everyone: Collection[bytes]) -> bool:
-    return 2 * len(set(some).intersection(everyone)) > len(everyone)
 
 
 def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) -> set[bytes]:
@@ -83,6 +80,7 @@ class Standings:
         self.at_fault: set[bytes] = set()
         self._pool = pool
         self._names = pool.names
+        self._heirs = pool.heirs
         self._players: dict[bytes, None] = {}
         self._companies: defaultdict[frozenset[bytes], Counter[bytes]] = defaultdict(Counter)
         self._latest_entered: dict[bytes, int] = {}
@@ -91,6 +89,7 @@ class Standings:
         for each in pool.outset.carried:
             # One who had left before release 0.2.0 took the match up has no key, only a name.
             key = pool.first.keys.get(each.name, each.name.encode())
+            key = self._latest_key(key)
             self._names = {key: each.name} | self._names
             self._players[key], self.wins[key], self._carried[key] = None, each.evening, each.match
         started = [pool.games[table] for table in played if played[table].steps]
@@ -104,6 +103,10 @@ class Standings:
     @property
     def latest(self) -> DealtGame:
         return next(reversed(self.games.values())).game if self.games else self._pool.first
+
+    def _latest_key(self, key: bytes) -> bytes:
+        """Wins, chips and debts go by this, so they follow a person to a new machine."""
+        return self._heirs.get(key, key)
 
     def is_closed(self, table: bytes) -> bool:
         return table in self.games and self.games[table].is_closed
@@ -126,13 +129,14 @@ class Standings:
     @cached_property
     def debts(self) -> Debts:
         """Between people: whoever runs a bot answers for it."""
-        return settle(self._companies)
+        return renamed(settle(self._companies), self._latest_key)
 
     def scores(self, table: bytes) -> Scores:
         """With the match as it stood after this game."""
         scored, names = self.games.get(table), self._names
         match_wins = scored.match_wins if scored else self._carried
         champions = scored.champions if scored else []
+        owing = set(map(self._latest_key, self.owing))
 
         def by_player(counts: Counter[bytes]) -> tuple[int, ...]:
             return tuple(counts[key] for key in self._players)
@@ -147,7 +151,7 @@ class Standings:
             match_over=scored is not None and scored.ends_its_match,
             chips=by_player(self.chips),
             payments=tuple(Payment(names[a], names[b], n) for (a, b), n in self.debts.items()),
-            owing=tuple(names[key] for key in self._players if key in self.owing),
+            owing=tuple(names[key] for key in self._players if key in owing),
         )
 
     def _judge(self, game: DealtGame, played: Played) -> GameResult:
@@ -190,7 +194,7 @@ class Standings:
             before = None
         so_far = before.match_wins if before else self._carried if game is self._pool.first else {}
         keys, match_wins = game.keys, Counter(so_far)
-        winners = [keys[name] for name in result.winners]
+        winners = [self._latest_key(keys[name]) for name in result.winners]
         if result.counts:
             self.wins.update(winners)
             match_wins.update(winners)
@@ -200,11 +204,11 @@ class Standings:
         self.owing.update(keys[name] for name in result.debtors)
         self.at_fault.update(keys[name] for name in result.at_fault)
         for name in result.players:
-            self._players[keys[name]] = None
+            self._players[self._latest_key(keys[name])] = None
             self._latest_entered[keys[name]] = game.table.number
         chips = result.chips() if result.stake else {}
         if any(chips.values()):
             company = self._companies[frozenset(game.voices[keys[name]] for name in result.players)]
             for name, amount in chips.items():
-                self.chips[keys[name]] += amount
+                self.chips[self._latest_key(keys[name])] += amount
                 company[game.voices[keys[name]]] += amount

@@ -1,0 +1,63 @@
+"""Who is the same person under a new key, as a function of the vouches and cards alone."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from protocol.evening.facts import Vouch
+
+
+def is_most(some: Collection[bytes], everyone: Collection[bytes]) -> bool:
+    return 2 * len(set(some).intersection(everyone)) > len(everyone)
+
+
+class Claim(NamedTuple):
+    """That a seat is the person who had another key: a seat's of this evening, or a lasting one."""
+
+    seat: bytes
+    was: bytes
+
+
+class Claims:
+    def __init__(self) -> None:
+        self.vouches: dict[Claim, list[Vouch]] = {}
+        # By seat. Only a cheat has two, and all of them count, so that order does not matter.
+        self.lasting_keys: defaultdict[bytes, set[bytes]] = defaultdict(set)
+
+    def __iter__(self) -> Iterator[Claim]:
+        return iter(sorted(self.vouches))
+
+    def add(self, vouch: Vouch) -> None:
+        self.vouches.setdefault(Claim(vouch.seat, vouch.was), []).append(vouch)
+
+    def holders(self, claim: Claim) -> set[bytes]:
+        """The old key, and the other seats that it stands behind."""
+        seats = (seat for seat, keys in self.lasting_keys.items() if claim.was in keys)
+        return {claim.was, *seats} - {claim.seat}
+
+    def saying(self, claim: Claim, stance: str) -> set[bytes]:
+        return {each.signer for each in self.vouches.get(claim, ()) if each.stance == stance}
+
+    def voters(self, claim: Claim) -> set[bytes]:
+        """Whoever any vouch lists, so that no one signer can shrink the table to its friends."""
+        listed = ((each.signer, *each.present) for each in self.vouches.get(claim, ()))
+        return set[bytes]().union(*listed) - {claim.seat, *self.holders(claim)}
+
+    def is_refused(self, claim: Claim) -> bool:
+        return not self.saying(claim, "no").isdisjoint({claim.seat, *self.holders(claim)})
+
+    def stands(self, claim: Claim) -> bool:
+        old, new = (self.lasting_keys.get(key, set()) for key in (claim.was, claim.seat))
+        is_agreed = is_most(self.saying(claim, "yes"), self.voters(claim))
+        return (is_agreed or bool(old & new)) and not self.is_refused(claim)
+
+    def heirs(self, seats: Collection[bytes]) -> dict[bytes, bytes]:
+        """For each of `seats` whose person has a later one, the latest."""
+        heirs: dict[bytes, bytes] = {}
+        for claim in filter(self.stands, self):
+            for holder in sorted(self.holders(claim).intersection(seats)):
+                old, new = heirs.get(holder, holder), heirs.get(claim.seat, claim.seat)
+                if old != new:
+                    heirs = {key: new if heir == old else heir for key, heir in heirs.items()}
+                    heirs[old] = new
+        return heirs
