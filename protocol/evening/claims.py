@@ -1,7 +1,7 @@
 """Who is the same person under a new key, as a function of the vouches and cards alone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from protocol.evening.facts import Vouch
@@ -49,15 +49,16 @@ class Claims:
     def stands(self, claim: Claim) -> bool:
         old, new = (self.lasting_keys.get(key, set()) for key in (claim.was, claim.seat))
         is_agreed = is_most(self.saying(claim, "yes"), self.voters(claim))
-        return (is_agreed or bool(old & new)) and not self.is_refused(claim)
+        # Or others could hang somebody else's debts on a seat.
+        is_asked_for = claim.seat in self.saying(claim, "yes")
+        return is_asked_for and (is_agreed or bool(old & new)) and not self.is_refused(claim)
 
-    def heirs(self, seats: Collection[bytes]) -> dict[bytes, bytes]:
-        """For each of `seats` whose person has a later one, the latest."""
+    def heirs(self, claims: Iterable[Claim]) -> dict[bytes, bytes]:
+        """By those `claims`: for each seat whose person has a later one, the latest."""
         heirs: dict[bytes, bytes] = {}
-        for claim in filter(self.stands, self):
-            for holder in sorted(self.holders(claim).intersection(seats)):
-                old, new = heirs.get(holder, holder), heirs.get(claim.seat, claim.seat)
-                if old != new:
-                    heirs = {key: new if heir == old else heir for key, heir in heirs.items()}
-                    heirs[old] = new
+        for claim in filter(self.stands, claims):
+            old, new = heirs.get(claim.was, claim.was), heirs.get(claim.seat, claim.seat)
+            if old != new:
+                heirs = {key: new if heir == old else heir for key, heir in heirs.items()}
+                heirs[old] = new
         return heirs

@@ -142,13 +142,13 @@ class Pool:
     def heirs(self) -> dict[bytes, bytes]:
         """For each seat whose person has come back under a new key, the latest key."""
         if self._heirs is None:
-            self._heirs = self.claims.heirs([k for k, m in self.members.items() if not m.owner])
+            self._heirs = self.claims.heirs(filter(self.is_rivalry, self.claims))
         return self._heirs
 
     def is_rivalry(self, claim: Claim) -> bool:
         """Whether it is about two seats of this evening that asked for one name."""
         old, new = self.members.get(claim.was), self.members[claim.seat]
-        return old is not None and name_key(old.name) == name_key(new.name)
+        return old is not None and not old.owner and name_key(old.name) == name_key(new.name)
 
     @property
     def awaiting_a_vouch(self) -> set[bytes]:
@@ -159,8 +159,11 @@ class Pool:
             for claim in claims
             if self.is_rivalry(claim)
             and not (claims.stands(claim) or claims.is_refused(claim))
-            and not any(claim.seat in game.keys.values() for game in self.games.values())
+            and not self.has_been_dealt(claim.seat)
         }
+
+    def has_been_dealt(self, seat: bytes) -> bool:
+        return any(seat in game.keys.values() for game in self.games.values())
 
     def check(self, fact: Fact) -> None:
         """Raises `Malformed` unless it is sound, within the limits, and rests on what we hold."""

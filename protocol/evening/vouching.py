@@ -25,6 +25,7 @@ class Vouching:
         publish: Callable[[Fact], None],
     ) -> None:
         """`publish` raises `Malformed` if the pool refuses a fact."""
+        self.has_no_past = False  # our books are empty, as those of a new machine are
         self._identity = identity
         self._pool = pool
         self._claims = pool.claims
@@ -69,8 +70,8 @@ class Vouching:
         if (place := place_of_name(names, name)) is None:
             raise IllegalMove(f"no person called {name!r:.40} is at the table")
         seat = people[place // 2]
-        if seat == self._me or self._me is None:
-            raise IllegalMove("only the other people at the table can vouch for somebody")
+        if self._me is None:
+            raise IllegalMove("only people can vouch for somebody")
         if not (claims := self._to_vote_on(seat)):
             raise IllegalMove(f"{pool.names[seat]} needs no vouching: you know of no other key")
         if any(map(self._claims.is_refused, claims)):
@@ -82,15 +83,24 @@ class Vouching:
         """A claim that was raised before we came is left to those who were there."""
         for claim in self._claims if self._me else ():
             with suppress(Malformed):
-                if self._me in self._claims.holders(claim):
+                if claim.seat == self._me:
+                    if self._goes_without_saying(claim):
+                        self.say(claim, "yes")
+                elif self._me in self._claims.holders(claim):
                     if self._who.where.get(claim.seat) == "here":  # nobody sits in two places
                         self.say(claim, "no")
                 elif is_news and claim not in self._seen and self._is_left_out(claim):
                     self.say(claim, "present")
             self._seen.add(claim)
 
+    def _goes_without_saying(self, claim: Claim) -> bool:
+        """That we ask for it. Anyone who has played, tonight or before, must say so themselves."""
+        if claim.was in self._pool.members:
+            return self._pool.is_rivalry(claim) and not self._pool.has_been_dealt(claim.seat)
+        return self.has_no_past
+
     def _is_left_out(self, claim: Claim) -> bool:
-        return self._me not in {claim.seat, *self._claims.voters(claim)}
+        return self._me not in self._claims.voters(claim)
 
     def tell(self) -> list[str]:
         """Shows whom we could vouch for, and returns the lines that hold now."""
@@ -120,5 +130,8 @@ class Vouching:
                 yield f"A guest with another key asks for {name}'s place, and waits until {how}"
             else:
                 yield f"{name} has come with another key. The books keep two apart unless {how}"
-            for voter in sorted(claims.saying(claim, "yes")):
+            agreed = claims.saying(claim, "yes")
+            for voter in sorted(agreed - {claim.seat}):
                 yield f"{pool.names[voter]} vouches for {name}."
+            if agreed and claim.seat not in agreed:
+                yield f"{shown} has played under this key before, and must agree too: vouch {name}"

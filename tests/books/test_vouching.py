@@ -46,7 +46,6 @@ def test_a_guest_waits_for_most_of_the_others_and_then_has_the_scores():
     party.do(guest, BeReady())
     party.do(party[1], VouchFor(" P0 "))
     party.run(1)
-    assert "only the other people" in guest.errors[-1]
     assert party[2].states["p0 2"] == "sitting-out"
 
     party.do(party[2], VouchFor("p0"))
@@ -93,6 +92,22 @@ def test_one_signer_cannot_leave_the_others_out_of_the_vote():
     party.run(1)
     assert claim in guest.seat.pool.claims.vouches
     assert not any(each.seat.pool.claims.stands(claim) for each in party.alive)
+
+
+def test_nobody_is_given_another_s_debts_unasked():
+    party = Party("liars-dice", 2, dice=1, stake=10)
+    party.run_to_between(1)
+    victim, cheat = party[0], party[1]
+    party.leave(victim)
+    party.run(4)
+    puppet = party.arrive(cheat, "p0")
+    party.run(1)
+    claim = Claim(victim.identity.key, puppet.identity.key)
+    cheat.seat._offer(vouch_by(party, cheat, *claim))
+    party.kill(puppet)
+    party.start(victim)
+    party.run(4)
+    assert claim in victim.seat.pool.claims.vouches and victim.seat.pool.heirs == {}
 
 
 def test_a_later_guest_does_not_reopen_the_vote():
