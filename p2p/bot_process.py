@@ -80,8 +80,8 @@ async def _sit(orders: Orders, store: Store, hub: FrontEndHub) -> Endpoint:
         return await seating.open_table(store, hub, rules, orders.seats, bind, _print_lobby, show)
     if orders.code and not store.games:
         code, at = parse_code(orders.code), parse_address(orders.at)
-        return await seating.join_table(store, hub, code, at, bind, show, orders.ticket)
-    return await seating.return_to_table(store, bind, show, orders.at, orders.ticket)
+        return await seating.join_table(store, hub, code, at, bind, show, orders.warrant)
+    return await seating.return_to_table(store, bind, show, orders.at, orders.warrant)
 
 
 def _node_type(orders: Orders) -> type[Node]:

@@ -31,7 +31,6 @@ _LONGEST_REST_SECONDS = 6.0
 
 
 def ticket_of(link_secret: bytes) -> bytes:
-    """What a seat gives its own bots, so that nobody else can come in as one of them."""
     return derive(link_secret, "bot-ticket")
 
 
@@ -91,7 +90,7 @@ class Endpoint:
         return Playing(self.outset, self.mesh.contacts(), self._latest)
 
     def is_our_bot(self, request: Join) -> bool:
-        return hmac.compare_digest(request.ticket, self._ticket)
+        return hmac.compare_digest(request.warrant.ticket if request.warrant else b"", self._ticket)
 
     def take_strangers(self) -> dict[str, list[Address]]:
         """Seats that may be of our evening, and that another side of a split let in."""
@@ -151,7 +150,7 @@ class Endpoint:
         key, badge = channel.key, request.badge
         if badge is None or key != badge.link_key or key == self.mesh.key:
             return await channel.refuse("bad-keys")
-        if badge.is_bot and not (self.is_our_bot(request) or key in self.mesh.seats()):
+        if badge.owner and not (self.is_our_bot(request) or key in self.mesh.seats()):
             return await channel.refuse("bad-keys")
         if reason := "full" if len(self._guests) == MAX_SEATS else self.admit(badge):
             return await channel.refuse(reason)

@@ -13,7 +13,7 @@ from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import BadTable, FounderLeft, JoinError, NothingListens, Unreachable
 from p2p.net.lobby import checked, link_through, roster
 from p2p.net.loop import stop
-from p2p.net.messages import Agreed, Fetch, Playing, Said, Seating
+from p2p.net.messages import Agreed, Fetch, Playing, Said, Seating, Warrant
 from p2p.net.visiting import Visitor
 from protocol.errors import BadSetting, Malformed
 from protocol.evening.events import TableTalk
@@ -37,17 +37,17 @@ async def join(
     run_by: str = "",
     stays: bool = False,
     on_lobby: Callable[[Callable[[str], None]], None] = lambda say: None,
-    ticket: bytes = b"",
+    warrant: Warrant | None = None,
 ) -> Endpoint:
     """Returns when everyone has signed the table, or raises a `JoinError`. Cancel it to leave.
 
     A guest who `stays` may be late, and is then handed an endpoint that is not `is_in` yet.
-    `on_lobby` is given the means to chat. A bot has a `ticket` from its owner.
+    `on_lobby` is given the means to chat. A bot has a `warrant` from its owner.
     """
     check_name(name)
     entrant = keys.entrant(name, run_by)
     endpoint = Endpoint(keys.link_secret, code, bind, show)
-    visitor = Visitor(endpoint, entrant, keys, at, bind, show, ticket)
+    visitor = Visitor(endpoint, entrant, keys, at, bind, show, warrant)
     async with endpoint.opening():
         channel = await finding.find(code, at, bind, endpoint.mesh.key)
         while True:

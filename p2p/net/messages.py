@@ -56,12 +56,19 @@ class Ping(Wire, frozen=True, tag="ping"):
     pass
 
 
+class Warrant(Wire, frozen=True):
+    """What a seat gives its own bots, so that nobody else can come in as one of them."""
+
+    owner: Bytes32
+    ticket: Bytes32
+
+
 class Join(Wire, frozen=True, tag="join"):
     entrant: Entrant
     contact: Contact
     stays: bool = False  # for the evening, and so will wait for the next game
     badge: Badge | None = None  # by which a seat lets in a guest who is late
-    ticket: Annotated[bytes, msgspec.Meta(max_length=32)] = b""  # a bot's, from its owner
+    warrant: Warrant | None = None
 
 
 class Watch(Wire, frozen=True, tag="watch"):

@@ -12,7 +12,7 @@ from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import BadTable, JoinError, OtherVersion, TurnedAway, WrongCode
 from p2p.net.lobby import link_through
 from p2p.net.mesh import BEAT_SECONDS
-from p2p.net.messages import Join, Playing
+from p2p.net.messages import Join, Playing, Warrant
 from protocol.evening.identity import badge_for
 from protocol.table import Entrant, Keys
 
@@ -31,12 +31,12 @@ class Visitor:
         at: Address | None,
         bind: Bind,
         show: Show,
-        ticket: bytes = b"",
+        warrant: Warrant | None = None,
     ) -> None:
         self._endpoint = endpoint
         self._entrant = entrant
-        self._badge = badge_for(entrant, keys)
-        self._ticket = ticket
+        self._badge = badge_for(entrant, keys, warrant.owner if warrant else None)
+        self._warrant = warrant
         self._strangers_tried: set[str] = set()
         self._at = at
         self._bind = bind
@@ -44,7 +44,7 @@ class Visitor:
 
     def request(self, stays: bool = True) -> Join:
         assert self._endpoint.mesh.contact
-        return Join(self._entrant, self._endpoint.mesh.contact, stays, self._badge, self._ticket)
+        return Join(self._entrant, self._endpoint.mesh.contact, stays, self._badge, self._warrant)
 
     async def ask_in(self) -> tuple[Channel, Playing]:
         """At the address that was given, or else wherever the table is found."""

@@ -16,6 +16,7 @@ from typing import IO, TypeAlias, TypeVar
 
 import msgspec
 
+from p2p.net.messages import Warrant
 from protocol.errors import UndercupError
 from protocol.text import name_key
 
@@ -52,7 +53,7 @@ class Orders(msgspec.Struct, frozen=True):
     cheater: str = ""
     discovers: bool = False
     in_demo: bool = False  # which nobody resumes
-    ticket: bytes = b""  # by which its owner's door knows it
+    warrant: Warrant | None = None  # by which its owner's door knows it
 
 
 class GoHome(msgspec.Struct, frozen=True, tag="go-home"):

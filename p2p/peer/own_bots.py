@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from p2p.frontend import AddBot, DropBot, Note
 from p2p.net.addresses import Bind
 from p2p.net.endpoint import Show, ticket_of
+from p2p.net.messages import Warrant
 from p2p.peer.bot_processes import BotProcesses, Orders, bot_names
 from p2p.store.database import Store
 from p2p.store.home import remove_folder
 from p2p.store.saved import OwnBots
+from protocol.crypto.signatures import SigningKey
 from protocol.errors import BadSetting
 from protocol.evening.seat import EveningSeat
 from protocol.limits import MAX_SEATS
@@ -51,7 +53,7 @@ class BotKeeper:
                 *(seat.bots.levels.get(name, seat.bots.level), seat.bots.pace),
                 *(bind.host, code, door, seat.name),
                 discovers=bind.discovers,
-                ticket=ticket_of(seat.link_secret),
+                warrant=Warrant(SigningKey(seat.signing_seed).public, ticket_of(seat.link_secret)),
             )
             for name in names
         )

@@ -18,6 +18,7 @@ from p2p.net.endpoint import Endpoint, Show
 from p2p.net.errors import GameStarted, JoinError, NameTaken
 from p2p.net.founder import Founder
 from p2p.net.joiner import join
+from p2p.net.messages import Warrant
 from p2p.net.visiting import Visitor
 from p2p.net.watching import watch
 from p2p.peer.hub import FrontEndHub
@@ -89,11 +90,11 @@ def _visitor(
     at: Address | None,
     bind: Bind,
     show: Show,
-    ticket: bytes = b"",
+    warrant: Warrant | None = None,
 ) -> Visitor:
     identity = EveningStorage(store).identity
     assert identity, "a seat has a name"
-    return Visitor(endpoint, identity.entrant, identity.first, at, bind, show, ticket)
+    return Visitor(endpoint, identity.entrant, identity.first, at, bind, show, warrant)
 
 
 async def join_table(
@@ -103,7 +104,7 @@ async def join_table(
     at: Address | None,
     bind: Bind,
     show: Show,
-    ticket: bytes = b"",
+    warrant: Warrant | None = None,
 ) -> Endpoint:
     def on_lobby(say: Callable[[str], None]) -> None:
         hub.lobby_chat = say
@@ -112,7 +113,7 @@ async def join_table(
     store.update_seat(seat)
     keys = _first_keys(store)
     endpoint = await join(
-        code, at, seat.name, keys, bind, show, seat.run_by, hub.stays, on_lobby, ticket
+        code, at, seat.name, keys, bind, show, seat.run_by, hub.stays, on_lobby, warrant
     )
     return await _seated(store, endpoint)
 
@@ -134,7 +135,7 @@ def numbered_names(default: str) -> list[str]:
 
 
 async def return_to_table(
-    store: Store, bind: Bind, show: Show, at: str = "", ticket: bytes = b""
+    store: Store, bind: Bind, show: Show, at: str = "", warrant: Warrant | None = None
 ) -> Endpoint:
     code, at = parse_code(store.seat.code), at or store.seat.at
     address = parse_address(at) if at else None
@@ -142,7 +143,7 @@ async def return_to_table(
         await _recover_table(store, code, address, bind)
     outset, seat = EveningStorage(store).outset, store.seat
     endpoint = await endpoints.resume(outset, seat.link_secret, code, seat.address_book, bind, show)
-    visitor, visit = _visitor(store, endpoint, address, bind, show, ticket), None
+    visitor, visit = _visitor(store, endpoint, address, bind, show, warrant), None
     try:
         # A table that we left for good may be long gone, and is not waited for.
         if seat.closed and not seat.stepped_away:

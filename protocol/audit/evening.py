@@ -55,7 +55,10 @@ class _Auditor:
             blocks = [encode(each) for each in contents if isinstance(each, Block)]
             longest = max(longest, blocks, key=len)
             evidence += (encode(each) for each in contents if isinstance(each, Evidence))
-        return GameCopy(self._pool.games[table].table, [*longest, *evidence])
+        copy = GameCopy(self._pool.games[table].table, [*longest, *evidence])
+        if fork := self._pool.forked.get(table):
+            copy.take_proofs_from(fork)
+        return copy
 
     def follow(self, reader: EveningReader) -> EveningAudit:
         pool, files = self._pool, self._files
@@ -68,9 +71,11 @@ class _Auditor:
         if reader.listed.signer not in pool.members or not listed.keys() <= pool.games.keys():
             raise Malformed("its list of games is not this evening's")
         # A deal names the game before it, so an export cannot quietly leave that one out.
-        named = {
-            game.after for game in pool.games.values() if game.id in listed
-        } & pool.games.keys()
+        dealt = (pool.games[table] for table in listed)
+        named = {game.after for game in dealt if game is not pool.first}
+        for table in sorted(named - pool.games.keys()):
+            files.complain(f"a game (table {table.hex()[:8]}) is missing, and so is its deal")
+        named &= pool.games.keys()
         tables = {*listed, *named, *filter(files.__contains__, pool.games)}
         played: dict[bytes, Played] = {}
         verdicts: dict[bytes, Verdict] = {}

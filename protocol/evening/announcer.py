@@ -33,14 +33,15 @@ _NOBODY = ((), False, False)
 
 
 def _listed(names: Collection[str]) -> str:
-    return " and ".join(names)
+    *most, last = names or [""]
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 class Announcer:
     """Each method tells what has changed since it was last called."""
 
     def __init__(self, pool: Pool, notes: NoteBoard, who: Attendance, outbox: Outbox) -> None:
-        self.offer = 0  # rises whenever everyone is asked anew
+        self._offer = 0  # rises whenever everyone is asked anew
         self.unscored: bytes | None = None  # a game that has ended since the scores were told
         self.has_told_scores = False
         self._pool = pool
@@ -60,6 +61,10 @@ class Announcer:
         self._waiting: tuple[object, ...] = _NOBODY
         self._missed: tuple[object, ...] = ((), ())
         self._break: tuple[tuple[bytes, int], float] | None = None
+
+    def number_of(self, question: Question | None) -> int | None:
+        """If it is the one that was last shown."""
+        return self._offer if question and question.terms == self._terms else None
 
     def game(self, events: list[Event], shows_any_end: bool) -> None:
         """A deal that came to nothing is not worth telling, unless our program ends with it."""
@@ -181,14 +186,14 @@ class Announcer:
     ) -> None:
         names, members, rules = self._pool.names, self._pool.members, question.rules
         if question.terms != self._terms:
-            self._terms, self.offer = question.terms, self.offer + 1
+            self._terms, self._offer = question.terms, self._offer + 1
         players = tuple(
             Standing(names[key], replies.get(key, "away"), names.get(members[key].owner, ""))
             for key, where in self._who.where.items()
             if where not in ("gone", "barred")
         )
         you, proposer = names.get(self._me, ""), names.get(question.proposer or b"", "")
-        told = (rules.game, dict(rules.settings), players, you, self.offer, proposer)
+        told = (rules.game, dict(rules.settings), players, you, self._offer, proposer)
         if Between(*told) != self._between:
             self._between = Between(*told)
             self._show(Between(*told, None if left is None else round(max(left, 0), 1)))
@@ -202,8 +207,9 @@ class Announcer:
         if len(players) >= rules.fewest_seats and not set(players).isdisjoint(self._who.people):
             is_left_out = replies.get(self._me) == "ready" and self._me not in players
             return ["The table is full, so you watch this game."] * is_left_out
-        idle = [key for key in names if self._who.where[key] == "away" or key in self._who.people]
-        waited_for = _listed([names[key] for key in idle if key not in players]) or "a new guest"
+        away = (key for key in self._who.those("away") if not self._pool.members[key].owner)
+        idle = {*away, *self._who.people}.difference(players)
+        waited_for = _listed([names[key] for key in names if key in idle]) or "a new guest"
         return [
             f"Too few are ready: {rules.title} takes {rules.fewest_seats}, one of them a person. "
             f"The table waits for {waited_for}. You can add a bot, or propose another game."

@@ -4,6 +4,7 @@ Nobody's word is taken for a result. One game is fetched at a time, the latest f
 next deal depends on the latest alone.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,18 +15,21 @@ from msgspec import Meta
 
 from protocol.encoding import Bytes32, StepNumber, Wire
 from protocol.errors import Malformed
+from protocol.evening import limits
 from protocol.evening.copies import PROOF_BITS, Evidence, GameCopy, status_in
 from protocol.evening.facts import Fork
 from protocol.evening.pool import DealtGame, Pool
-from protocol.evening.results import Played
 from protocol.evening.storage import KeptGame, Outbox
 from protocol.journal import Batch
+from protocol.limits import MAX_STEPS
 from protocol.log.messages import Block, Secret, read_item, read_packet
+from protocol.options import HouseRules
 
 _ASK_AGAIN_SECONDS = 0.3
 _PATIENCE_SECONDS = 1.5  # with a peer that sends nothing new
 _RETRY_SECONDS = 3.0
 _MOST_PEERS = 64
+_NO_STEP = MAX_STEPS - 1  # to ask from, when we want no blocks
 
 
 class Holding(Wire, frozen=True):
@@ -59,7 +63,9 @@ class Archive:
         self._settled: dict[tuple[bytes, bytes], Holding] = {}  # likewise: no more than we hold
         self._fetch: _Fetch | None = None
         self._served: tuple[bytes, GameCopy] | None = None
-        self._forks: list[Fork] = []
+        self._forks: list[Fork] = []  # that we have found, for the caller to take
+        self._blamed: set[bytes] = set()  # forked games whose proofs we have taken in
+        self._steps_held: tuple[int, Counter[bytes]] = (-1, Counter())
 
     def keep(self, game: DealtGame, **changes: object) -> None:
         """Takes any of the fields of a `KeptGame`."""
@@ -71,6 +77,16 @@ class Archive:
             self.played.pop(game.id, None)
             self.played.update({game.id: new.played} if new.played else {})
             self.version += new.played != (old and old.played)
+
+    @property
+    def last_entered(self) -> DealtGame | None:
+        entered = (table for table in reversed(self.kept) if self.kept[table].secret)
+        return self._pool.games.get(next(entered, b""))
+
+    @property
+    def own_rules(self) -> HouseRules:
+        """Whose clocks we keep between games. The latest game's may be a cheat's invention."""
+        return (self.last_entered or self._pool.first).rules
 
     def copy_of(self, table: bytes) -> GameCopy:
         return GameCopy(self._pool.games[table].table, self._outbox.journal(table).keep)
@@ -87,12 +103,18 @@ class Archive:
             self._outbox.save(table, Batch(copy.new_rows, clear_scratch=is_over, must_sync=False))
 
     def holdings(self) -> list[Holding]:
-        return [self._holding(table, played) for table, played in self.played.items()]
+        return [Holding(table, p.steps, p.head, p.evidence) for table, p in self.played.items()]
 
-    def _holding(self, table: bytes, played: Played) -> Holding:
-        if table in self._pool.forked:  # seats keep the side that they had, and pool the proofs
-            return Holding(table, 0, table, played.evidence & PROOF_BITS)
-        return Holding(table, played.steps, played.head, played.evidence)
+    def summary(self) -> list[tuple[bytes, bytes, int]]:
+        """Equal for two seats that have nothing to fetch from each other. Of a forked game, each
+        keeps the side that it had, and they pool only the proofs."""
+        return sorted(
+            (table, b"", played.evidence & PROOF_BITS)
+            if table in self._pool.forked
+            else (table, played.head, played.evidence)
+            for table, played in self.played.items()
+            if played.steps or played.evidence
+        )
 
     def hear_of(self, link: bytes, holdings: Iterable[Holding]) -> bool:
         """Returns whether there may be more to fetch."""
@@ -111,9 +133,22 @@ class Archive:
         if claim.table not in self._pool.games or self._settled.get((link, claim.table)) == claim:
             return False
         played = self.played.get(claim.table)
-        is_same = played is not None and claim.head == played.head
-        has_blocks = claim.steps and not is_same and claim.table not in self._pool.forked
-        return bool(has_blocks or claim.evidence & ~(played.evidence if played else 0))
+        new_evidence = claim.evidence & ~(played.evidence if played else 0)
+        if played and claim.table in self._pool.forked:
+            return bool(new_evidence & PROOF_BITS)
+        is_news = new_evidence or (claim.steps and not (played and claim.head == played.head))
+        return bool(is_news) and self._has_room_for(claim)
+
+    def _has_room_for(self, claim: Holding) -> bool:
+        """A cheat can play its puppets for ever, and we would have to keep all of it."""
+        games = self._pool.games
+        if self._steps_held[0] != self.version:
+            self._steps_held = self.version, Counter()
+            for table, played in self.played.items():
+                self._steps_held[1].update(dict.fromkeys(games[table].keys.values(), played.steps))
+        more = claim.steps - (self.played[claim.table].steps if claim.table in self.played else 0)
+        least = min(self._steps_held[1][key] for key in games[claim.table].keys.values())
+        return more <= 0 or least + more <= limits.MAX_STEPS_EACH
 
     def _wanted(self) -> Iterator[tuple[bytes, Holding]]:
         for link, claims in self._claims.items():
@@ -131,6 +166,12 @@ class Archive:
         if fetch and (fetch.claim.table in but or now >= fetch.moved_at + _PATIENCE_SECONDS):
             self._failed[fetch.link, fetch.claim.table] = now
             self.stop()
+        for table in self._pool.forked.keys() - self._blamed - {*but}:
+            self.stop()
+            copy = self.copy_of(table)
+            copy.take_proofs_from(self._pool.forked[table])
+            self.judge(table, copy)
+            self._blamed.add(table)
         for link in [link for link in self._claims if link not in links]:
             self._forget(link)
         while self._fetch is None and (chosen := self._choose(but, now)):
@@ -138,7 +179,13 @@ class Archive:
             copy = self.copy_of(claim.table)
             # A copy that is no longer than ours, and is not the start of ours, has forked from it.
             is_rival = claim.steps <= copy.steps and not copy.holds(claim.steps, claim.head)
-            self._fetch = _Fetch(link, claim, copy, 0 if is_rival else copy.steps, now)
+            step = 0 if is_rival else copy.steps
+            if copy.steps and claim.table in self._pool.forked:
+                claim, step = (
+                    Holding(claim.table, 0, claim.head, claim.evidence & PROOF_BITS),
+                    _NO_STEP,
+                )
+            self._fetch = _Fetch(link, claim, copy, step, now)
             self._stop_if_whole()
         if (fetch := self._fetch) and now >= fetch.asked_at + _ASK_AGAIN_SECONDS:
             fetch.asked_at = now
@@ -175,10 +222,7 @@ class Archive:
     def _stop_if_whole(self) -> None:
         assert self._fetch
         link, claim, copy = self._fetch.link, self._fetch.claim, self._fetch.copy
-        is_forked = claim.table in self._pool.forked or bool(self._forks)
-        if (
-            is_forked or copy.holds(claim.steps, claim.head)
-        ) and not claim.evidence & ~copy.evidence:
+        if copy.holds(claim.steps, claim.head) and not claim.evidence & ~copy.evidence:
             self._settled[link, claim.table] = claim
             self._failed.pop((link, claim.table), None)
             self.stop()
@@ -198,9 +242,8 @@ class Archive:
                 item = read_item(data)
                 if isinstance(item, Evidence):
                     fetch.copy.take_evidence(item)
-                elif isinstance(item, Block) and item.step == fetch.step:
+                elif isinstance(item, Block) and item.step == fetch.step < fetch.claim.steps:
                     if fork := fetch.copy.take_block(item, data):
-                        fetch.copy.take_proofs_from(fork)
                         self._forks.append(fork)
                         return self.stop()
                     fetch.step += 1

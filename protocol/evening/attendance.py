@@ -1,5 +1,6 @@
 """Who is at the table, as one seat sees it. Every majority here counts people, and no bots."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Literal, TypeAlias
 
@@ -84,7 +85,7 @@ class Attendance:
                 )
         own = self._notes.own
         without = [key for key in self.where if self._is_written_off(key, now, clock)]
-        shuns = {*own.shuns, *(key for key in self.those("barred") if key not in at_fault)}
+        shuns = {*own.shuns, *self.those("barred")} - {*at_fault, own.signer}
         goes_on = own.goes_on and any(key not in without for key in missing)
         self._notes.change(
             without=tuple(sorted(without)), shuns=tuple(sorted(shuns)), goes_on=goes_on
@@ -118,6 +119,16 @@ class Attendance:
         would_go_on = [note.signer for note in here if note.goes_on]
         return self.seconds_left(key, clock) <= 0 or is_most(would_go_on, self.people_here)
 
+    def _turned_away(self, where: dict[bytes, Whereabouts]) -> list[bytes]:
+        """It takes most of the people here, and never one alone, whoever has stepped out."""
+        people = [key for key in where if not self._pool.members[key].owner]
+        voters = [key for key in people if where[key] in ("here", "missing") or key == self._me]
+        shunners = defaultdict[bytes, list[bytes]](list)
+        for key in people:
+            for target in where.keys() & self._notes.latest(key).shuns:
+                shunners[target].append(key)
+        return [target for target, by in shunners.items() if len(by) > 1 and is_most(by, voters)]
+
     def _place_everyone(self, at_fault: Collection[bytes], now: float) -> None:
         members, own = self._pool.members, self._notes.own
         where: dict[bytes, Whereabouts] = {}
@@ -135,13 +146,8 @@ class Attendance:
             unused = new if where[old] == "here" else old
             if where[unused] in ("missing", "away"):
                 where[unused] = "gone"
-        voters = [
-            key for key in where if where[key] in ("here", "missing") and not members[key].owner
-        ]
-        shuns = {key: self._notes.latest(key).shuns for key in voters}
-        for target in where.keys() & set().union(*shuns.values()):
-            if is_most([key for key in voters if target in shuns[key]], voters):
-                where[target] = "barred"
+        for target in self._turned_away(where):
+            where[target] = "barred"
         for key, member in members.items():
             # A bot stops when its owner's program does.
             if where[key] != "barred" and where.get(member.owner) in ("away", "gone", "barred"):

@@ -1,7 +1,7 @@
 """Our own part in the next deal: our answer, our signature, and whom we will not wait for."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import inf
 
@@ -20,6 +20,7 @@ from protocol.table import SignedTable, Table, secret_hash, signed_by
 
 _LEAST_TO_ANSWER = 5.0  # seconds, for a newcomer whom a match is waiting for
 _SLOW_SECONDS = 1.0  # after which the table says whose signature it is waiting for
+_MOST_CHANGES = 12  # of one seat's answer to one question, before the rest deal without it
 
 _signed_by = lru_cache(maxsize=2 * MAX_SEATS)(signed_by)
 
@@ -28,11 +29,6 @@ class Stays(enum.Enum):
     FOR_THE_MATCH = enum.auto()
     AND_IS_ASKED = enum.auto()
     ALWAYS_READY = enum.auto()
-
-
-def seconds_to_answer(question: Question) -> float:
-    turn = question.after.rules.turn or inf
-    return min(turn, max(question.rules.grace, _LEAST_TO_ANSWER)) if question.match else turn
 
 
 class Chooser:
@@ -61,6 +57,7 @@ class Chooser:
         self._asked_at: dict[bytes, float] = {}
         self._drafted: tuple[bytes, float] = (b"", 0.0)  # a table, and since when it has stood
         self._skipped_at: dict[bytes, float] = {}
+        self._changes: dict[bytes, tuple[object, int]] = {}  # to each seat's part in the table
         self._offered: bytes | None = None
         self._deals_seen = 0
         self._draw(notes.own.draw)
@@ -77,17 +74,18 @@ class Chooser:
 
     def answer(self, question: Question, reply: Reply) -> None:
         match, old = question.match, answer_to(question, self._notes, self._identity.key)
-        if old and old.reply == reply:
-            return
-        if match and reply == "sitting-out":
-            self.stand_down(match.game)
         carries = match is not None and self._may_carry(match.game.id)
-        time = int(self._calendar()) if reply == "ready" else 0
-        self._notes.change(answer=Answer(question.terms, reply, carries, time), signs=None)
+        if match and not (carries and reply != "sitting-out"):
+            self.stand_down(match.game)
+            carries = False
+        if not (old and (old.reply, old.carries) == (reply, carries)):
+            time = int(self._calendar()) if reply == "ready" else 0
+            self._notes.change(answer=Answer(question.terms, reply, carries, time), signs=None)
 
     def stand_down(self, game: DealtGame) -> None:
-        if game.rules.wins > 1 and self._may_carry(game.id):
-            stood_down = StoodDown(self._identity.key, b"", game.id)
+        me = self._identity.key
+        if game.rules.wins > 1 and me not in self._pool.stood_down[game.id]:
+            stood_down = StoodDown(me, b"", game.id, is_waived=self._may_carry(game.id))
             self._publish(signed(self._pool.id, stood_down, self._identity.pen))
 
     def _may_carry(self, table: bytes) -> bool:
@@ -113,13 +111,17 @@ class Chooser:
         return is_lost
 
     def seconds_left(self, question: Question, key: bytes, clock: float) -> float:
-        return self._asked_at.get(key, clock) + seconds_to_answer(question) - clock
+        turn = self._archive.own_rules.turn or inf
+        if question.match:
+            turn = min(turn, max(question.rules.grace, _LEAST_TO_ANSWER))
+        return self._asked_at.get(key, clock) + turn - clock
 
     def consider(self, question: Question, clock: float) -> None:
         """Answers as our player has asked, or as they need not be asked."""
         me = self._identity.key
         if question.terms != self._terms:
             self._terms, self._asked_at, self._skipped_at = question.terms, {}, {}
+            self._changes.clear()
         if self._early:
             (reply, rules), self._early = self._early, None
             is_harmless = not (question.rules.stake or self._offered)
@@ -130,6 +132,8 @@ class Chooser:
             self.answer(question, self._unasked(question))
         elif answer.reply == "choosing" and self.seconds_left(question, me, clock) <= 0:
             self.answer(question, "sitting-out")
+        elif answer.carries:  # we may have spent that on a deal that came to nothing
+            self.answer(question, answer.reply)
 
     def _unasked(self, question: Question) -> Reply:
         me = self._identity.key
@@ -159,7 +163,8 @@ class Chooser:
         self._unsigned = self._gather_signatures(*drafted, clock) if drafted else []
         if not drafted:
             self._drafted = b"", clock
-        grace = question.after.rules.grace
+        grace = self._archive.own_rules.grace
+        self._skipped_at |= dict.fromkeys(self._fickle(), clock)
         if clock >= self._drafted[1] + grace:
             self._skipped_at |= dict.fromkeys(self._unsigned, clock)
         # They get another chance if the rest have made no game without them.
@@ -169,6 +174,17 @@ class Chooser:
         }
         if answer := answer_to(question, self._notes, self._identity.key):
             self._notes.change(answer=replace(answer, skips=tuple(sorted(skips))))
+
+    def _fickle(self) -> Iterator[bytes]:
+        """Each change makes a new table to sign, so that one who keeps changing is never late."""
+        for note in (each for each in self._notes if each.signer != self._identity.key):
+            answer = note.answer and replace(note.answer, skips=())
+            part = (note.place, note.will_key, note.secret_hash, answer)
+            old, changes = self._changes.get(note.signer, (part, 0))
+            changes += part != old
+            self._changes[note.signer] = part, changes % _MOST_CHANGES
+            if changes == _MOST_CHANGES:
+                yield note.signer
 
     def slow_signers(self, clock: float) -> list[bytes]:
         return self._unsigned if clock >= self._drafted[1] + _SLOW_SECONDS else []

@@ -166,7 +166,10 @@ def _answer(seat: EveningSeat, chooser: Chooser, command: BeReady | SitOneOut | 
     question = seat.question if seat.state is State.CHOOSING else None
     if not isinstance(command, SitOneOut) and seat.notes.own.signer in seat.standings.owing:
         raise IllegalMove("you are not dealt in until the table has your secret")
-    if isinstance(command, BeReady) and command.offer not in (None, seat.announcer.offer):
+    if isinstance(command, BeReady) and command.offer not in (
+        None,
+        seat.announcer.number_of(question),
+    ):
         raise IllegalMove("the offer has just changed; look at it, and answer again")
     if isinstance(command, Proposal):
         return _propose(seat, chooser, command)

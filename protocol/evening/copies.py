@@ -1,6 +1,6 @@
 """A seat's copy of a game that it is not playing: it serves it, adds to it and judges it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -123,7 +123,7 @@ class GameCopy:
             game.position.check_final(fork.other)
         except Malformed:
             return False
-        return not game.is_over
+        return not game.is_over and any(self._proofs_in(fork))
 
     def request(self, step: int) -> bytes:
         """A packet that asks for the blocks from `step` on, and for evidence, but not for chat."""
@@ -174,9 +174,13 @@ class GameCopy:
             self._evidence.append(item)
 
     def take_proofs_from(self, fork: Fork) -> None:
-        sides = (statements_in(self._id, block) for block in (fork.one, fork.other))
-        for proof in contradictions(*sides):
+        for proof in self._proofs_in(fork):
             self.take_evidence(proof)
+
+    def _proofs_in(self, fork: Fork) -> Iterator[FaultProof]:
+        return contradictions(
+            statements_in(self._id, fork.one), statements_in(self._id, fork.other)
+        )
 
 
 def status_in(packet: bytes) -> Status | None:

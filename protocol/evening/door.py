@@ -40,7 +40,7 @@ class Door:
         if badge.signer in pool.members:
             return "turned-away" if who.where.get(badge.signer) == "barred" else None
         # A bot's name was free when we chose it. If two were chosen at once, one gets a number.
-        wanted = None if badge.is_bot else name_key(badge.name)
+        wanted = None if badge.owner else name_key(badge.name)
         namesakes = [key for key, name in pool.names.items() if name_key(name) == wanted]
         if not all(map(self._may_be_claimed, namesakes)):
             return "name-taken"

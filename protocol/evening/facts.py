@@ -80,7 +80,7 @@ class Badge(Said, frozen=True, tag=70):
 
     name: Short
     link_key: Bytes32
-    is_bot: bool
+    owner: Bytes32 | None  # of a bot: the one seat that can let it in
 
 
 class Admission(Said, frozen=True, tag=71):
@@ -103,9 +103,11 @@ class GaveUp(Said, frozen=True, tag=73):
 
 
 class StoodDown(Said, frozen=True, tag=74):
-    """The signer will not carry the match on from this game, so the rest need not count it."""
+    """The signer will carry the match on from this game into no further one."""
 
     table: Bytes32
+    # It has carried it into none at all, so the others can make a majority without counting it.
+    is_waived: bool
 
 
 class Fork(Wire, frozen=True, tag=75):
@@ -150,14 +152,13 @@ def id_of(fact: Fact) -> bytes:
         case Vouch():
             subject = ("vouch", fact.signer, fact.seat, fact.was, fact.stance, fact.present)
         case Admission(badge=badge):
-            owner = fact.signer if badge.is_bot else None
-            subject = ("admission", badge.signer, badge.name, badge.link_key, owner)
+            subject = ("admission", badge.signer, badge.name, badge.link_key, badge.owner)
         case Dealt():
             subject = ("dealt", fact.signed.table.id)
         case GaveUp():
             subject = ("gave-up", fact.signer, fact.table, fact.step, fact.missing)
         case StoodDown():
-            subject = ("stood-down", fact.signer, fact.table)
+            subject = ("stood-down", fact.signer, fact.table, fact.is_waived)
         case Fork():
             subject = ("fork", fact.table)
         case OldEntry():

@@ -51,9 +51,11 @@ class GivingUp:
     def is_possible(self) -> bool:
         """Those who only watch cannot tell that a seat is overdue, and take a player's word."""
         node = self._node
-        return not node.game.is_over and (
-            node.is_stalled or (node.signer is None and bool(self.votes))
+        is_one_missing = any(self._who.where[key] == "missing" for key in self._keys)
+        has_cause = node.is_stalled or (
+            node.signer is None and (is_one_missing or bool(self.votes))
         )
+        return has_cause and not node.game.is_over
 
     def note_sleep(self) -> None:
         self._faltered.update(self._keys)
@@ -107,22 +109,23 @@ class GivingUp:
         if self._deserted is None or now < self._deserted[1] + _DESERTED_SECONDS:
             return False
         is_in = node.signer in node.game.position.members.everyone
-        if is_in and self._step and not node.game.is_over and not self._has_voted:
+        if is_in and self._step and not node.game.is_over and not self._own_votes:
             self._sign(moved_on)
         return True
 
     @property
-    def _has_voted(self) -> bool:
+    def _own_votes(self) -> list[GaveUp]:
         """A bot goes by its owner."""
         me = self._notes.own.signer
-        return any(each.signer == self._game.voices.get(me, me) for each in self.votes)
+        return [each for each in self.votes if each.signer == self._game.voices.get(me, me)]
 
     def _all_agree(self, moved_on: set[bytes]) -> bool:
-        if not (self._has_voted and self._node.is_stalled):
+        if not (self._own_votes and self._node.is_stalled):
             return False
         members = self._node.game.position.members.everyone - self._node.overdue
         people = {self._keys[signer] for signer in members} & self._game.people
-        asked = {key for key in people - moved_on if self._who.where[key] == "here"}
+        named = {key for each in self._own_votes for key in each.missing}
+        asked = {key for key in people - moved_on - named if self._who.where[key] == "here"}
         return asked <= {each.signer for each in self.votes}
 
     def _is_deserted(self, moved_on: set[bytes]) -> bool:
@@ -147,7 +150,7 @@ class GivingUp:
         """One who sits out backs a player's give-up unasked, as far as it has seen the same."""
         if (
             self._notes.own.signer not in self._game.people
-            or self._has_voted
+            or self._own_votes
             or self._node.game.is_over
         ):
             return

@@ -10,8 +10,8 @@ from protocol.provenance import Card
 from protocol.table import Entrant, Keys, Table
 
 
-def badge_for(entrant: Entrant, keys: Keys) -> Badge:
-    badge = Badge(entrant.signing_key, b"", entrant.name, entrant.link_key, bool(entrant.run_by))
+def badge_for(entrant: Entrant, keys: Keys, owner: bytes | None = None) -> Badge:
+    badge = Badge(entrant.signing_key, b"", entrant.name, entrant.link_key, owner)
     return signed(ANY_EVENING, badge, SigningKey(keys.signing_seed))
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 MAX_PEOPLE = 200  # who come to one table in an evening, bots included
 MAX_GUESTS_EACH = 64  # whom one seat lets in
-MAX_FACTS_EACH = 2000  # a deal counts for each of its players
+MAX_FACTS_EACH = 2000  # and as many deals
 MAX_FACTS = 50_000
-MAX_GIVE_UPS = 8  # by one seat in one game
+MAX_STEPS_EACH = 200_000  # of one seat's games, that others fetch and keep
 MAX_CLAIMS = 64  # that a seat is a known person under a new key
 MAX_VOUCHES = 3  # by one seat on one claim: one for each stance
 CHAT_KEPT = 64  # of each seat's latest lines, for those who missed them

@@ -122,7 +122,9 @@ class NoteBoard:
         return self.own if key == self.own.signer else self.of(key)
 
     def __iter__(self) -> Iterator[SeatNote]:
-        return map(self.latest, {*self._notes, *([self.own.signer] if self._identity else ())})
+        return map(
+            self.latest, self._notes | ({self.own.signer: self.own} if self._identity else {})
+        )
 
     def change(self, **fields: object) -> None:
         """Of our own note."""

@@ -53,11 +53,13 @@ class Patience:
             and not is_most(self._agreeing(voters, person), voters)
             and self._waited[person] < WAIT_SECONDS
         }
+        overdue = {game.voices[self._keys[signer]] for signer in node.overdue}
+        for person in (self._spared - silent) & overdue:  # who is back, and has a turn afresh
+            self._waited[person] += game.rules.turn + game.rules.grace
         node.spare(self._signers_of(spared), self._signers_of(self._spared - silent), now)
         self._spared = spared
         plays_on = tuple(key for key in self._notes.own.plays_on if key in silent)
         self._notes.change(plays_on=plays_on)
-        overdue = {game.voices[self._keys[signer]] for signer in node.overdue}
         self._asked_about = [] if node.is_paused else sorted(spared & overdue)
         self.missed = self._question(voters)
 

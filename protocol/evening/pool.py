@@ -39,6 +39,7 @@ from protocol.text import check_name, name_key
 from protocol.validity import check_signed_table
 
 FIRST_DEALT_VERSION = 3  # of the protocol; earlier tables came from the log of format 1
+_GAP = 100  # games that may be unknown to us before one that we take
 
 
 class PastALimit(Malformed):
@@ -109,20 +110,25 @@ class Pool:
         self.cards: dict[bytes, Card] = {}
         self.claims = Claims()
         self.games: dict[bytes, DealtGame] = {}
-        self.give_ups: defaultdict[bytes, list[GaveUp]] = defaultdict(list)  # these three by table
+        self.give_ups: defaultdict[bytes, list[GaveUp]] = defaultdict(list)  # these four by table
         self.stood_down: defaultdict[bytes, set[bytes]] = defaultdict(set)
-        self.forked: set[bytes] = set()
+        self.waived: defaultdict[bytes, set[bytes]] = defaultdict(set)
+        self.forked: dict[bytes, Fork] = {}
+        self.flooders: set[bytes] = set()  # who have used up a limit, as no honest seat does
         self.excuses: defaultdict[int, set[bytes]] = defaultdict(set)  # by game, in format 1
         self._is_fork = is_fork
         self._owners: set[tuple[bytes, bytes]] = set()
         self._signed = Counter[bytes]()
+        self._deals = Counter[bytes]()
         self._guests = Counter[bytes]()
         self._first_dealt: dict[bytes, int] = {}
         self._names: dict[bytes, str] | None = None
         self._heirs: dict[bytes, bytes] | None = None
         entrants = outset.signed.table.entrants
-        for entrant in sorted(entrants, key=lambda each: bool(each.run_by)):
-            self._admit(self._member_for(entrant))
+        for entrant in entrants:
+            owners = (each for each in entrants if each.name == entrant.run_by and not each.run_by)
+            owner = next((each.signing_key for each in owners), b"")
+            self._admit(Member(entrant.signing_key, entrant.name, entrant.link_key, owner))
         self._founders = {entrant.signing_key for entrant in entrants}
         self.first = self._add_game(Dealt(outset.signed, None))
 
@@ -170,7 +176,9 @@ class Pool:
         signers = _signers_of(fact)
         if len(self.facts) >= limits.MAX_FACTS:
             raise PastALimit(f"an evening holds at most {limits.MAX_FACTS} facts")
-        if any(self._signed[signer] >= limits.MAX_FACTS_EACH for signer in signers):
+        # Others can complete tables that a seat has signed, so one player with room is enough.
+        used = self._deals if isinstance(fact, Dealt) else self._signed
+        if signers and all(used[signer] >= limits.MAX_FACTS_EACH for signer in signers):
             raise PastALimit(f"a seat signs at most {limits.MAX_FACTS_EACH} facts in an evening")
         _require(all(signer in self.members for signer in signers), "its signer was not let in")
         if isinstance(fact, GaveUp | StoodDown | Fork):
@@ -184,23 +192,21 @@ class Pool:
                 self._check_vouch(fact)
             case Admission(badge=badge):
                 _require(is_authentic(ANY_EVENING, badge), "its guest did not ask to come in")
+                _require(badge.owner in (None, fact.signer), "only its owner can let a bot in")
                 self._check_guest(_guest_of(fact), fact.signer)
             case Dealt():
                 self._check_deal(fact)
-            case GaveUp():
-                given = sum(each.signer == fact.signer for each in self.give_ups[fact.table])
-                _require(given < limits.MAX_GIVE_UPS, "a seat gave one game up too often")
             case Fork():
                 _require(self._is_fork(fact), "its blocks are no fork of the game")
             case OldEntry():
                 _require(self._began_in_format_1, "this evening never had a log")
                 for entrant in read_old_entry(self.id, fact).guests:
-                    self._check_guest(self._member_for(entrant), fact.signer)
+                    self._check_guest(self._old_guest(entrant, fact.signer), fact.signer)
 
     def add(self, fact: Fact) -> None:
         """Of one that is new, and has been checked."""
         self.facts[id_of(fact)] = encode(fact)
-        self._signed.update(_signers_of(fact))
+        (self._deals if isinstance(fact, Dealt) else self._signed).update(_signers_of(fact))
         match fact:
             case Card():
                 cards = (fact, self.cards.get(fact.signer, fact))
@@ -219,24 +225,29 @@ class Pool:
                 self.give_ups[fact.table].append(fact)
             case StoodDown():
                 self.stood_down[fact.table].add(fact.signer)
+                self.waived[fact.table].update([fact.signer] * fact.is_waived)
             case Fork():
-                self.forked.add(fact.table)
+                self.forked[fact.table] = fact
             case OldEntry():
                 old = read_old_entry(self.id, fact)
                 for entrant in old.guests:
-                    self._admit(self._member_for(entrant))
+                    self._guests[fact.signer] += 1
+                    self._admit(self._old_guest(entrant, fact.signer))
                 for index in old.excused:
                     self.excuses[self.first.table.number + index].add(fact.signer)
+        for signer in _signers_of(fact):
+            has_said_all = self._signed[signer] >= limits.MAX_FACTS_EACH
+            if has_said_all or self._guests[signer] >= limits.MAX_GUESTS_EACH:
+                self.flooders.add(signer)
 
     @property
     def _began_in_format_1(self) -> bool:
         return self.first.table.version < FIRST_DEALT_VERSION
 
-    def _member_for(self, entrant: Entrant) -> Member:
-        """For the first table and those of format 1, which know a bot's owner only by name."""
-        people = (each for each in self.members.values() if not each.owner)
-        owner = next((each.key for each in people if each.name == entrant.run_by), b"")
-        return Member(entrant.signing_key, entrant.name, entrant.link_key, owner)
+    def _old_guest(self, entrant: Entrant, host: bytes) -> Member:
+        """Format 1 knew a bot's owner by name, and took the bot's word. Here the owner's counts."""
+        is_own_bot = entrant.run_by == self.members[host].name
+        return Member(entrant.signing_key, entrant.name, entrant.link_key, host * is_own_bot)
 
     def _check_guest(self, guest: Member, host: bytes) -> None:
         try:
@@ -263,29 +274,34 @@ class Pool:
         _require(given < limits.MAX_VOUCHES, "a seat spoke of one new key too often")
 
     def _admit(self, member: Member) -> None:
-        # Only a cheat has two badges. Taking the lower keeps their order from mattering.
-        self.members[member.key] = min(member, self.members.get(member.key, member))
+        # A cheat can have two badges, and an old log can have let a bot in by other hands too.
+        known = self.members.get(member.key, member)
+        self.members[member.key] = min(member, known, key=lambda each: (not each.owner, each))
         self._owners.add((member.key, member.owner))
         self._names = self._heirs = None
 
     def _check_deal(self, dealt: Dealt) -> None:
         table, deal = dealt.signed.table, dealt.deal
         before = self.games.get(deal.after if deal else table.previous)
-        if before is None or table.number != before.table.number + 1:
+        if before:
+            follows = table.number == before.table.number + 1
+        else:  # a game that we refused, as past a limit, must not keep every later one from us
+            follows = (
+                bool(deal) and 0 < table.number - self.first.table.number <= len(self.games) + _GAP
+            )
+        if not follows:
             raise Malformed("it does not follow a game that was dealt")
         if deal is None:
-            is_old = max(table.version, before.table.version) < FIRST_DEALT_VERSION
-            _require(is_old, "its table comes without its deal")
+            versions = table.version, before.table.version if before else FIRST_DEALT_VERSION
+            _require(max(versions) < FIRST_DEALT_VERSION, "its table comes without its deal")
         else:
             keys = [each.key for each in deal.present]
             _require(table.version >= FIRST_DEALT_VERSION, "its table is of an earlier version")
             _require((deal.evening, deal.id) == (self.id, table.previous), "it is another's deal")
             _require(keys == sorted({*keys, *_signers_of(dealt)}), "it leaves a player out")
-            is_known = all((each.key, each.owner or b"") in self._owners for each in deal.present)
-            _require(is_known, "it lists somebody who was not let in")
-            extended = self.games.get(deal.extends) if deal.extends else before
-            if extended is None or extended.table.number >= table.number:
-                raise Malformed("its match does not come before it")
+            players = (each for each in deal.present if each.key in _signers_of(dealt))
+            is_known = all((each.key, each.owner or b"") in self._owners for each in players)
+            _require(is_known, "it gives a player an owner who did not let it in")
         check_signed_table(dealt.signed)
 
     def _add_game(self, dealt: Dealt) -> DealtGame:
@@ -294,7 +310,8 @@ class Pool:
         if deal:
             voices = {each.key: each.owner or each.key for each in deal.present}
         else:
-            voices = {key: self.members[key].voice for key in keys.values()}
+            owners = {each.signing_key: keys.get(each.run_by) for each in table.entrants}
+            voices = {key: owners[key] or self.members[key].voice for key in keys.values()}
         # As today's version spells them, so that a match outlives an upgrade.
         rules = house_rules(table.game, dict(rules_of(table).changed))
         game = DealtGame(table.id, dealt.signed, deal, rules, keys, voices)
@@ -318,7 +335,7 @@ def _signers_of(fact: Fact) -> list[bytes]:
 
 def _guest_of(admission: Admission) -> Member:
     badge = admission.badge
-    return Member(badge.signer, badge.name, badge.link_key, admission.signer * badge.is_bot)
+    return Member(badge.signer, badge.name, badge.link_key, badge.owner or b"")
 
 
 def _told_apart(members: Iterable[Member]) -> dict[bytes, str]:

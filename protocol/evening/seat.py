@@ -115,7 +115,7 @@ class EveningSeat:
 
     def _resume(self, now: float) -> None:
         games, kept = self.pool.games, self.archive.kept
-        last = next((games[table] for table in reversed(kept) if kept[table].secret), None)
+        last = self.archive.last_entered
         for table in [table for table in kept if not kept[table].played]:
             self.archive.judge(table)
         if last and not (kept[last.id].is_left or named_missing(self.pool, last)):
@@ -257,9 +257,9 @@ class EveningSeat:
             self._sync.flush(self._everyone(now))
         return self._outbox.take()
 
-    def _everyone(self, now: float) -> set[bytes]:
-        heard = self._sync.links_heard(now)
-        return {*self.door.links, *self._hosts, *heard} - self.door.dropped
+    def _everyone(self, now: float) -> list[bytes]:
+        links = dict.fromkeys((*self.door.links, *self._hosts, *self._sync.links_heard(now)))
+        return [link for link in links if link not in self.door.dropped]
 
     def _greet(self, links: Collection[bytes], now: float) -> None:
         me = self.notes.own.signer if self.is_in else None
@@ -294,8 +294,8 @@ class EveningSeat:
     def _review_people(self, now: float) -> None:
         who, current = self.who, self.current
         game = current.last if current.last and current.is_on else self.standings.latest
-        grace = game.rules.grace
-        who.review(self.standings.at_fault, grace, now, self._clock.read(now))
+        grace = self.archive.own_rules.grace
+        who.review(self.standings.at_fault | self.pool.flooders, grace, now, self._clock.read(now))
         self.door.review(current.players, now)
         self.breaks.review(game.id, self._hears_news, now)
         # A bot waits for its owner, whose program may only have been suspended.
@@ -366,7 +366,8 @@ class EveningSeat:
         note = self.notes.sign() if self.is_in else None
         if note:
             self._sync.announce(note)
-        if note or (is_beat and self._notes_saved != self._sync.version):
+        is_due = is_beat or self.state is State.LEAVING
+        if note or (is_due and self._notes_saved != self._sync.version):
             self._notes_saved = self._sync.version
             # A life that a power cut could undo would be lived twice, and our notes taken as old.
             must_sync |= bool(note) and self.notes.own.count == 1
@@ -384,7 +385,9 @@ class EveningSeat:
         stays = self.stays is not Stays.FOR_THE_MATCH
         # A seat that plays one match is told nothing after it.
         aloud = self._knows_the_table and (stays or is_on)
-        has_moved = announcer.people(self.standings.at_fault, aloud and self._has_told)
+        has_moved = announcer.people(
+            self.standings.at_fault | self.pool.flooders, aloud and self._has_told
+        )
         announcer.chat(self._hears_news)
         if not self._knows_the_table:
             return has_moved

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from protocol.evening.claims import is_most as is_most
 from protocol.evening.events import Payment, Scores
+from protocol.evening.facts import GaveUp
 from protocol.evening.payments import Debts, renamed, settle
 from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
@@ -19,15 +20,25 @@ def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) 
     One person with bots is a game's quorum, so an end outranks that only if one of those people
     is among the `closers`, who signed the last block.
     """
-    naming: defaultdict[tuple[int, bytes], set[bytes]] = defaultdict(set)
+    naming: defaultdict[tuple[int, bytes], list[GaveUp]] = defaultdict(list)
     for gave_up in pool.give_ups.get(game.id, ()):
-        for missing in set(gave_up.missing).intersection(game.keys.values()):
-            naming[gave_up.step, missing].add(gave_up.signer)
-    named = [
-        at
-        for at, signers in naming.items()
-        if is_most(signers, game.people) and (signers & game.people).isdisjoint(closers)
-    ]
+        if gave_up.signer in game.people and gave_up.signer not in pool.flooders:
+            for missing in set(gave_up.missing).intersection(game.keys.values()):
+                naming[gave_up.step, missing].append(gave_up)
+
+    def are_most(votes: list[GaveUp]) -> bool:
+        """If the network died for everyone, each has named the others, and none was left."""
+        for one in votes:
+            beside = {
+                other.signer
+                for other in votes
+                if other.signer not in one.missing and one.signer not in other.missing
+            }
+            if is_most(beside, game.people) and beside.isdisjoint(closers):
+                return True
+        return False
+
+    named = [at for at, votes in naming.items() if are_most(votes)]
     # Whoever gave up at an earlier step may have waited after all.
     return {missing for step, missing in named if step == max(named)[0]}
 
@@ -113,7 +124,7 @@ class Standings:
 
     def carriers(self, scored: ScoredGame) -> set[bytes]:
         """Most of these must enter a game for it to go on with the match."""
-        return scored.people - self._pool.stood_down[scored.game.id]
+        return scored.people - self._pool.waived[scored.game.id]
 
     @cached_property
     def open_matches(self) -> list[ScoredGame]:
@@ -183,7 +194,9 @@ class Standings:
         def is_carried(game: DealtGame) -> bool:
             entered = (game.keys[name] for name in self._results[game.id].players)
             carrying = [key for key in entered if game.carries(key)]
-            return game.deal is None or is_most(carrying, self.carriers(scored))
+            # One who carried it here has not waived it, whatever they sign afterwards.
+            asked = self.carriers(scored) | scored.people.intersection(carrying)
+            return game.deal is None or is_most(carrying, asked)
 
         same = (game for game in self._claims[scored.game.id] if game.rules == scored.game.rules)
         return [] if scored.ends_its_match else list(filter(is_carried, same))

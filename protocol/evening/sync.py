@@ -74,7 +74,7 @@ def _ids(run: bytes) -> set[bytes]:
 
 class Sync:
     def __init__(self, pool: Pool, notes: NoteBoard, archive: Archive, outbox: Outbox) -> None:
-        self.has_caught_up = False  # we have once held every fact that some peer had
+        self.has_caught_up = False  # some peer has once had nothing more to give us
         self.version = 0  # rises with each fact or note that we take, or game that we hear of
         self._pool = pool
         self._notes = notes
@@ -179,13 +179,12 @@ class Sync:
             (data for each, data in self._notes.items.items() if each not in passing),
         )
         self._send(key, *leading(lacking, MAX_PACKET_ITEMS - 1))
-        has_all = facts <= self._pool.facts.keys()
         if not theirs.is_answer:
             self._send(key, self._inventory(is_answer=True))
-        elif has_all:
-            self._catch_up()
-        elif is_moving:
+        elif is_moving and not facts <= self._pool.facts.keys():
             self._send(key, self._inventory(is_answer=False))
+        else:  # we have all of it, or all that we will take
+            self._catch_up()
 
     def _inventory(self, is_answer: bool) -> bytes:
         ids = (b"".join(self._pool.facts), b"".join(self._notes.items))
@@ -194,10 +193,8 @@ class Sync:
     def _digest(self) -> bytes:
         state = len(self._pool.facts), self._archive.version
         if self._lasting[0] != state:
-            games = sorted(
-                encode(each) for each in self._archive.holdings() if each.steps or each.evidence
-            )
-            self._lasting = state, digest("lasting", sorted(self._pool.facts), games)
+            facts, games = sorted(self._pool.facts), self._archive.summary()
+            self._lasting = state, digest("lasting", facts, games)
         return digest("held", self._lasting[1], sorted(self._notes.items))
 
     def greet(

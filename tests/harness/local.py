@@ -14,6 +14,7 @@ from p2p.net.addresses import LOCALHOST, LOOPBACK, Address, parse_address
 from p2p.net.endpoint import ticket_of
 from p2p.net.founder import Founder
 from p2p.net.mesh import Mesh
+from p2p.net.messages import Warrant
 from protocol.games import house_rules
 from protocol.table import Keys
 
@@ -137,8 +138,8 @@ class Room:
         guest = Player(name)
         where = (code or self.code, at or self.at)
         who = (name, guest.keys, bind, guest.events.append, owner.name if owner else "")
-        ticket = ticket or (ticket_of(owner.keys.link_secret) if owner else b"")
-        self._run(guest, joiner.join(*where, *who, ticket=ticket))
+        warrant = owner and Warrant(bytes(32), ticket or ticket_of(owner.keys.link_secret))
+        self._run(guest, joiner.join(*where, *who, warrant=warrant))
         return guest
 
     async def seat(self, name, **options):

@@ -80,6 +80,7 @@ class Laptop:
         self.node_type = Node
         self.stays = Stays.AND_IS_ASKED
         self.is_attended = False
+        self.skew = 0  # of its calendar
         self.refusal = None  # at the door
         self.host = None
         self.watch_from = None
@@ -146,7 +147,8 @@ class Party:
         identity = Identity(name, run_by, keys, self.rng.randbytes(32))
         laptop = Laptop(name, None if watches else identity, identity.entrant.link_key)
         laptop.stays = Stays.ALWAYS_READY if run_by else Stays.AND_IS_ASKED
-        self.laptops[name + "'" * (name in self.laptops)] = self._by_key[laptop.key] = laptop
+        laptop.name += "'" * (name in self.laptops)
+        self.laptops[laptop.name] = self._by_key[laptop.key] = laptop
         return laptop
 
     def arrive(self, host, name=None, run_by="", watches=False):
@@ -157,8 +159,10 @@ class Party:
             current = host.seat.current
             laptop.watch_from = (current.last if current.is_on else host.seat.standings.latest).id
         else:
-            identity = laptop.identity
-            laptop.refusal = host.seat.door.admit(badge_for(identity.entrant, identity.first))
+            identity, owner = laptop.identity, host.identity.key if run_by else None
+            laptop.refusal = host.seat.door.admit(
+                badge_for(identity.entrant, identity.first, owner)
+            )
             self.flush(host)
         if not laptop.refusal:
             self.at(self.now, self.start, laptop)
@@ -170,7 +174,7 @@ class Party:
     def start(self, laptop):
         if laptop.seat is None:
             manner = Manner(
-                *(laptop.stays, lambda: NEW_YEAR + self.now, laptop.is_attended),
+                *(laptop.stays, lambda: NEW_YEAR + laptop.skew + self.now, laptop.is_attended),
                 node_type=laptop.node_type,
                 watch_from=laptop.watch_from,
             )
@@ -224,7 +228,7 @@ class Party:
 
     def deliver(self, laptop, output):
         for key, packet in output.send:
-            receiver = self._by_key.get(key)
+            receiver = self.facing(laptop, key)
             for delay in (
                 self.delays(laptop, receiver) if receiver and receiver is not laptop else ()
             ):
@@ -235,6 +239,9 @@ class Party:
             self.at(laptop.wake_at, self._wake, laptop, laptop.wake_at)
         for event in output.events:
             self.show(laptop, event)
+
+    def facing(self, sender, key):
+        return self._by_key.get(key)
 
     def delays(self, sender, receiver):
         if any((sender.name in cut) != (receiver.name in cut) for cut in self.cuts):

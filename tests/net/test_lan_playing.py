@@ -180,7 +180,7 @@ def test_a_capture_of_a_whole_game_holds_nothing_in_the_clear(lan, tmp_path):
         seats[0].expect("chat")
         end = finish(seats)
     wire = (tmp_path / "game.pcap").read_bytes()
-    assert all(mark in wire for mark in (b"_undercup", b"undercup\0\2", b"CURVE", b"\x07MESSAGE"))
+    assert all(mark in wire for mark in (b"_undercup", b"undercup\0\3", b"CURVE", b"\x07MESSAGE"))
 
     start = seats[0].expect("start")
     # An open lobby tells any caller its game, so a house rule stands for the table's contents.

@@ -10,7 +10,7 @@ from functools import partial
 from multiprocessing import Pool
 
 from tests.sim.promises import Broken
-from tests.sim.run import simulate
+from tests.sim.run import simulate, simulate_evening
 
 
 def attempt(simulate, seed):
@@ -28,7 +28,7 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, default=None, help="default: one for each core")
     options = parser.parse_args()
-    what, simulation = "games", simulate
+    what, simulation = ("evenings", simulate_evening) if options.evenings else ("games", simulate)
     seeds = range(options.first, options.first + (options.evenings or options.games))
     gc.set_threshold(200_000)  # a run makes many small objects, and drops them all at its end
     tally, started = Counter(broken=0), time.monotonic()

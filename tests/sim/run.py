@@ -6,7 +6,10 @@ from functools import lru_cache
 from unittest.mock import patch
 
 from protocol.crypto import hashes, private, sealing, signatures
+from protocol.evening import pool, sync
 from protocol.log import chain, replica, signing
+from tests.sim.evening_plan import evening_plan
+from tests.sim.evening_world import EveningWorld
 from tests.sim.plan import plan_for
 from tests.sim.promises import Broken
 from tests.sim.world import World
@@ -15,6 +18,7 @@ _PURE = (
     *((replica, "read_item"), (replica, "read_packet"), (chain, "body_hash"), (chain, "read_body")),
     *((signing, "signed_bytes"), (sealing, "_commit"), (sealing, "_mask"), (hashes, "derive")),
     *((private, "public_key"), (private, "decrypt"), (private, "is_weak")),
+    *((pool, "rules_of"), (sync, "_read_item"), (sync, "read_packet"), (signatures, "is_weak")),
 )
 
 
@@ -49,10 +53,17 @@ def play(plan, world_type, what):
         except Exception as error:
             again = f"python -m tests.sim --first {plan.seed} --{what} 1"
             raise Broken(f"{error!r}\n{plan}\nTo reproduce it: {again}") from error
-    world.tally.update([outcome, f"{plan.seats} seats", f"{len(plan.cheats)} cheats"])
+    world.tally.update([outcome, f"{len(plan.cheats)} cheats"])
     return world.tally
 
 
 def simulate(seed):
     plan = plan_for(seed)
-    return play(plan, World, "games") + Counter([plan.game, f"version {plan.version}"])
+    return play(plan, World, "games") + Counter(
+        [plan.game, f"version {plan.version}", f"{plan.seats} seats"]
+    )
+
+
+def simulate_evening(seed):
+    plan = evening_plan(seed)
+    return play(plan, EveningWorld, "evenings") + Counter([f"story: {plan.story}"])
