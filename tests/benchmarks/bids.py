@@ -61,6 +61,13 @@ def in_turns(*groups):
     return times.values()
 
 
+def back_to_back(*groups):
+    """Each group's times, from one run after the other's."""
+    for group in groups:
+        with group:
+            yield group.bids(WARM_UP + TURNS * SAMPLES_A_TURN)[WARM_UP:]
+
+
 def one_sync():
     """The median, for a page that is written over in the journals' folder."""
     seconds = []
@@ -83,6 +90,7 @@ def measure(sizes=(4, 8, 16)):
                 BiddingTable(Path(folder, "sealed"), seats),
                 BiddingTable(Path(folder, "clear"), seats, rules=["out-of-turn=off"]),
             )
+            bare, whole = back_to_back(BareMesh(seats), BiddingTable(Path(folder, "whole"), seats))
         sync = one_sync()
         rows = (("median", median, sealed), ("p99", p99, sealed), ("unsealed", median, clear))
         for name, of, ours in rows:
@@ -90,5 +98,6 @@ def measure(sizes=(4, 8, 16)):
                 f"{seats:2} seats, {name:8}: {of(ours) * 1000:6.1f} ms against "
                 f"{of(yardstick) * 1000:6.1f} ms = {of(ours) / of(yardstick):.2f}x"
             )
+        yield f"{seats:2} seats, back to back: {median(whole) / median(bare):.2f}x"
         yield f"{seats:2} seats, one sync: {sync * 1000:6.2f} ms"
     yield "target: a median of 1.25x at most; the goal beyond is 0.6x"

@@ -13,6 +13,7 @@ from tests.harness.processes import NAMES, PROGRAM, environment, legal_move, rul
 
 SEATS = 8
 GAMES = 100
+LATE_AFTER = (6, 60)  # games
 SAMPLED = 5  # games at each end, since one start varies by more than the target allows
 
 
@@ -25,6 +26,24 @@ def seated(group, folder):
     lobby = json.loads(group.lines()[0][1])
     for name in NAMES[1:SEATS]:
         start(name, "join", lobby["code"], "--at", lobby["address"])
+    return lobby
+
+
+def seconds_to_sit_down(lobby, folder, name):
+    """From starting a late guest's program to its being asked, and to its scores."""
+    with Group() as guest:
+        began = time.perf_counter()
+        joining = ("join", lobby["code"], "--at", lobby["address"], "--name", name)
+        process = guest.start(
+            *PROGRAM, *joining, "--ui=json", "--stay", env=environment(Path(folder, name))
+        )
+        seconds = {}
+        while not seconds.keys() >= {"between", "scores"}:
+            for _, line in guest.lines():
+                seconds.setdefault(json.loads(line)["event"], time.perf_counter() - began)
+        guest.send(process, {"move": "resign"})
+        process.wait()
+    return seconds["between"], seconds["scores"]
 
 
 def play_until_all_are_asked(group):
@@ -58,11 +77,14 @@ def seconds_to_start(group):
 
 
 def measure():
-    starts, sizes = [], []
+    starts, sizes, guests = [], [], {}
     with tempfile.TemporaryDirectory() as folder, Group() as group:
-        seated(group, folder)
-        for _ in range(GAMES + SAMPLED):
+        lobby = seated(group, folder)
+        for games in range(1, GAMES + SAMPLED + 1):
             play_until_all_are_asked(group)
+            if games in LATE_AFTER:
+                times = [seconds_to_sit_down(lobby, folder, f"G{games} {n}") for n in range(3)]
+                guests[games] = [median(each) for each in zip(*times, strict=True)]
             sizes.append(max(psutil.Process(p.pid).memory_info().rss for p in group.processes))
             starts.append(seconds_to_start(group))
     first, last = median(starts[:SAMPLED]), median(starts[-SAMPLED:])
@@ -74,6 +96,9 @@ def measure():
         f"after {GAMES} games: {last * 1000:.0f} ms against {first * 1000:.0f} ms, "
         f"{last / first:.2f}× (target 1.2×)"
     )
+    for games, (asked, scored) in guests.items():
+        yield f"a guest after {games} games: asked in {asked:.2f} s, scores in {scored:.2f} s"
+    yield f"asked, later against earlier: {guests[60][0] / guests[6][0]:.2f}× (target 1.5×)"
     yield (
         f"memory: {sizes[-1] / 1e6:.1f} MB against {sizes[0] / 1e6:.1f} MB, "
         f"{sizes[-1] / sizes[0]:.2f}× (target 1.2×)"
