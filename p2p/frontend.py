@@ -24,6 +24,7 @@ from protocol.evening.events import Between as Between
 from protocol.evening.events import Break as Break
 from protocol.evening.events import Missed as Missed
 from protocol.evening.events import Note as Note
+from protocol.evening.events import Payment
 from protocol.evening.events import Queued as Queued
 from protocol.evening.events import Scores as Scores
 from protocol.evening.events import StoodIn as StoodIn
@@ -71,6 +72,25 @@ class Cheat(Event, frozen=True, tag="cheat"):
     kind: str
 
 
+class WentHome(Event, frozen=True, tag="receipt"):
+    """The last event of a seat that stays, when it resigns with no game of its own in play."""
+
+    date: str  # of the evening, as 2026-12-22
+    games: int
+    wins: int
+    chips: int  # your bots' included
+    payments: tuple[Payment, ...]  # yours, of this evening, which later games do not change
+    due: tuple[Payment, ...] | None = None  # yours, of every evening, after receipts
+
+
+@dataclass(frozen=True)
+class Paid:
+    """Signs a receipt: that person has paid us."""
+
+    name: str
+    chips: int
+
+
 @dataclass(frozen=True)
 class Leave:
     """End the program. An unfinished game can be resumed."""
@@ -106,7 +126,7 @@ class Hurry:
 
 
 BotsCommand: TypeAlias = AddBot | DropBot | Hold | Hurry
-Command: TypeAlias = SeatCommand | Leave | StartNow | BotsCommand
+Command: TypeAlias = SeatCommand | Leave | StartNow | BotsCommand | Paid
 Submit: TypeAlias = Callable[[Command], None]
 
 

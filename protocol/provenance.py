@@ -1,5 +1,7 @@
 """Where a game comes from: the deal that made its table, and the lasting keys of its players."""
 
+from collections.abc import Collection
+from statistics import median_low
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -8,7 +10,7 @@ from msgspec.structs import replace
 from protocol.crypto import signatures
 from protocol.crypto.hashes import digest, labelled
 from protocol.crypto.signatures import SigningKey
-from protocol.encoding import Bytes32, Signature, Wire, encode
+from protocol.encoding import PER_SEAT, Bytes32, Signature, Wire, encode
 
 MAX_PRESENT = 32  # whom one deal lists; at most 16 of them play
 
@@ -60,4 +62,27 @@ class Card(Wire, frozen=True, tag=33):
             not signatures.is_weak(self.person)
             and signatures.verify(self.signer, self.by_seat, self._said)
             and signatures.verify(self.person, self.by_person, self._said)
+        )
+
+
+class Origin(Wire, frozen=True, tag=34):
+    """In a game's record. Anyone can leave it out, and nobody can put a false one in."""
+
+    deal: Deal | None = None  # an evening's first game has none
+    cards: Annotated[tuple[Card, ...], PER_SEAT] = ()
+
+    @property
+    def time(self) -> int | None:
+        """The middle one, so that a clock or two that are wrong do no harm."""
+        said = self.deal.present if self.deal else self.cards
+        times = [each.time for each in said if each.time]
+        return median_low(times) if times else None
+
+    def fits(self, previous: bytes, players: Collection[bytes]) -> bool:
+        """With a table's `previous`, and its signing keys."""
+        signers = [card.signer for card in self.cards]
+        return (
+            (self.deal is None or self.deal.id == previous)
+            and signers == sorted(set(signers).intersection(players))
+            and all(card.is_authentic for card in self.cards)
         )

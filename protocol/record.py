@@ -19,10 +19,13 @@ from protocol.journal import Over, Saved, read_row, read_scratch
 from protocol.limits import MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from protocol.log.chain import entry_statement
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind, Posted, Secret, Statement, Will
+from protocol.provenance import Origin
 from protocol.table import Keys, SignedTable
 from protocol.validity import check_version
 
-RECORD_VERSION = 1
+# Format 3 adds an `Origin`, and a record that has none is still written as format 1. There is no
+# format 2, because the published test vectors use that number for one that must be refused.
+RECORD_VERSION = 3
 MAGIC = b"undercup record\n"
 # About four times the longest game that 16 seats with ten dice each can play.
 MAX_RECORD_BYTES = 4 * 1024**3
@@ -56,6 +59,7 @@ Content: TypeAlias = Block | FaultProof | ChatLine | Will | Secret | Unfinished
 
 _read_version: Decoder[int] = Decoder(Annotated[int, Meta(ge=1)])
 _read_table: Decoder[SignedTable] = Decoder(SignedTable)
+_read_origin: Decoder[Origin] = Decoder(Origin)
 _read_content: Decoder[Content | Close] = Decoder(Content | Close)
 
 
@@ -88,14 +92,18 @@ def frames(payloads: Iterable[bytes], magic: bytes = MAGIC) -> Iterator[bytes]:
         yield framed + check
 
 
-def export(signed: SignedTable, saved: Saved, own: Keys | None = None) -> Iterator[bytes]:
+def export(
+    signed: SignedTable, saved: Saved, own: Keys | None = None, origin: Origin | None = None
+) -> Iterator[bytes]:
     """A journal as a record. An unfinished one holds no secret but that of `own`, if given."""
-    return frames(_payloads(signed, saved, own))
+    return frames(_payloads(signed, saved, own, origin))
 
 
-def _payloads(signed: SignedTable, saved: Saved, own: Keys | None) -> Iterator[bytes]:
-    yield encode(RECORD_VERSION)
-    yield encode(signed)
+def _payloads(
+    signed: SignedTable, saved: Saved, own: Keys | None, origin: Origin | None
+) -> Iterator[bytes]:
+    has_origin = origin is not None and origin != Origin()
+    yield from map(encode, (RECORD_VERSION, signed, origin) if has_origin else (1, signed))
     is_over = encode(Over()) in saved.keep
     public = (Block, FaultProof, ChatLine, *((Will, Secret) if is_over else ()))
     for data in saved.keep:
@@ -133,6 +141,7 @@ class Reader:
     def __init__(self, stream: BinaryIO, magic: bytes = MAGIC) -> None:
         self.place = Place(0, 0)
         self.bytes_read = 0
+        self.origin = Origin()  # unchecked, once `table` has been read
         self._stream = stream
         self._frames = 0
         self._magic = self._last_check = magic
@@ -154,11 +163,15 @@ class Reader:
 
     def table(self) -> SignedTable:
         """Call it once, before `contents`."""
-        self._begin(RECORD_VERSION)
+        if (version := self._begin(RECORD_VERSION)) == 2:
+            raise NeedsUpgrade("it is in record format 2, which this program does not know")
         # First the version alone: a later one may lay out the rest of its table differently.
         table = self._frame()
         check_version(_read_table_version(table))
-        return _read_table(table)
+        signed = _read_table(table)
+        if version > 1:
+            self.origin = _read_origin(self._frame())
+        return signed
 
     def contents(self) -> Iterator[Content]:
         while not isinstance(content := _read_content(self._frame()), Close):

@@ -26,25 +26,38 @@ _STATUS = {
 }
 
 
-def _words(found: "Audit", as_json: bool, call: int | None) -> str:
+def _known(found: "Audit", home: Path | None) -> list[str]:
+    if not any(found.people):
+        return []
+    from p2p.store.database import StoreError
+    from p2p.store.home import Home
+    from p2p.ui.books.known import known_keys
+
+    try:
+        return list(known_keys(found, Home(home)))
+    except StoreError:  # a verdict can do without them
+        return []
+
+
+def _words(found: "Audit", as_json: bool, call: int | None, home: Path | None) -> str:
     from p2p.ui.report.calls import call_json, call_text
     from p2p.ui.report.text import summary
 
     if call is None or found.verdict == "damaged":
-        return json.dumps(found.to_json()) if as_json else summary(found)
+        return json.dumps(found.to_json()) if as_json else summary(found, _known(found, home))
     if as_json:
         return json.dumps({**found.to_json(), "explained": call_json(found, call)})
     return call_text(found, call)
 
 
 def _audit_game(
-    sources: Sources, as_json: bool, call: int | None, page: "PageOrder | None"
+    sources: Sources, as_json: bool, call: int | None, page: "PageOrder | None", home: Path | None
 ) -> tuple[str, str]:
     """The verdict, and what to print."""
     if page:
         sources.make_rewindable()
     found = sources.judge()
-    words = _words(found, as_json, call)
+    words = _words(found, as_json, call, home)
     if page:
         page.write_game(found, sources.streams)
     return found.verdict, words
@@ -131,9 +144,9 @@ def audit(
     with opened_sources(_evening_named(names) if evening else names, home, number) as sources:
         if page:
             page.check(sources.files)
-        is_evening = sources.evening or (evening and number is None)
-        verdict, words = (_audit_evening if is_evening else _audit_game)(
-            sources, as_json, call, page
-        )
+        if sources.evening or (evening and number is None):
+            verdict, words = _audit_evening(sources, as_json, call, page)
+        else:
+            verdict, words = _audit_game(sources, as_json, call, page, home)
     sources.report(words, as_json)
     sys.exit(_STATUS[verdict])

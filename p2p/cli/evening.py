@@ -19,10 +19,10 @@ def _journal(stored: StoredSeat) -> list[bytes]:
     return stored.journal(EVENING if stored.version == FORMAT_VERSION else OLD_LOG).keep
 
 
-def _extent(past: PastGame) -> tuple[int, int, int]:
+def _extent(past: PastGame) -> tuple[bool, int, int, int]:
     with StoredSeat(past.folder) as stored:
         rows = len(_journal(stored)) if stored.seat.outset else -1
-        return stored.version, rows, len(stored.games)
+        return bool(stored.seat.name), stored.version, rows, len(stored.games)
 
 
 def _contents(stored: StoredSeat, outset: Outset) -> tuple[bytes, list[int]]:
@@ -82,6 +82,11 @@ def write_evening(copies: list[PastGame], folder: Path, writer: RecordWriter) ->
             raise BadSetting(
                 "that game was played by Undercup 0.1.0, which kept no record of its evening; "
                 "export it by itself"
+            )
+        if not stored.seat.name:
+            raise BadSetting(
+                "an evening's export is signed by a seat of it, and this home had none; ask "
+                "somebody who was there, or export its games one by one"
             )
         log, games = _contents(stored, stored.seat.outset)
         _check_nothing_is_lost(folder, log)

@@ -28,12 +28,18 @@ def offer_menu(run: Callable[[Sequence[str]], int]) -> int:
     home = Home(Path(folder) if folder else None)
     while True:
         games = home.games()
-        unfinished = one_of_each(past for past in games if past.resumable)
+        unfinished = one_of_each(
+            past for past in games if past.is_unfinished or past.can_be_reopened
+        )
         arguments = choose(
             home.player_name(),
-            [SavedGame(past.table, summary(past), past.folder) for past in unfinished],
+            [
+                SavedGame(past.table, summary(past), past.folder, past.is_unfinished)
+                for past in unfinished
+            ],
             [SavedGame(past.table, summary(past), past.folder) for past in one_of_each(games)],
             _nearby_tables,
+            home,
         )
         if arguments is None:
             return Status.DONE

@@ -19,10 +19,18 @@ from protocol.games import GAMES
 
 def _result(past: PastGame) -> str:
     outcome = past.game.outcome
+    if outcome is None and past.game.resigned:
+        return "you resigned"
+    if outcome is None and past.game.secret:
+        return "unfinished" if past.is_unfinished else "you left before its end"
     if outcome is None:
-        return "you resigned" if past.game.resigned else "unfinished"
+        return "played without you, and its end has not reached you"
+    if outcome.reason == "forked":
+        return "forked, so it counts for nobody"
     if outcome.reason == "abandoned":
-        return "given up"
+        return "given up" + f", and forfeited by {listed(outcome.forfeits)}" * bool(
+            outcome.forfeits
+        )
     if outcome.result == "tainted":
         return "tainted, so it does not count"
     result = f"won by {listed(outcome.winners)}" if outcome.winners else "a draw"
@@ -31,12 +39,21 @@ def _result(past: PastGame) -> str:
     return result + " (unverified, and counted by agreement)" * (outcome.result == "unverified")
 
 
+def _chips(past: PastGame) -> str:
+    played, outcome = past.game.played, past.game.outcome
+    if not (played and outcome and outcome.has_ended):
+        return ""
+    chips = played.result.chips().most_common()
+    moved = ", ".join(f"{name} {each:+}" for name, each in chips if each)
+    return f" ({moved})" if moved else ""
+
+
 def summary(past: PastGame) -> str:
     table = past.game.signed.table
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(past.game.started))
     players = ", ".join(entrant.name for entrant in table.entrants)
-    resumable = "; can be resumed" if past.resumable else ""
-    return f"{when}  {GAMES[table.game].title}: {players}; {_result(past)}{resumable}"
+    more = "; can be resumed" * past.is_unfinished + "; you keep your place" * past.can_be_reopened
+    return f"{when}  {GAMES[table.game].title}: {players}; {_result(past)}{_chips(past)}{more}"
 
 
 def one_of_each(games: Iterable[PastGame]) -> list[PastGame]:
@@ -47,19 +64,22 @@ def one_of_each(games: Iterable[PastGame]) -> list[PastGame]:
     return list(best.values())
 
 
-def _scores(games: Iterable[PastGame]) -> list[str]:
-    played, won, pending = Counter[str](), Counter[str](), Counter[str]()
-    for past in games:
-        outcome = past.game.outcome
-        if outcome and outcome.counts:
-            played.update(entrant.name for entrant in past.game.signed.table.entrants)
-            won.update(outcome.winners)
-        elif outcome and outcome.is_pending:
-            pending.update(outcome.winners)
+def _scores(home: Home) -> list[str]:
+    """As the books have them, so by person, and without practice."""
+    from p2p.ui.books.book import Book
+
+    ledger = Book(home).ledger
+    pending = Counter(
+        ledger.people[line.voice]
+        for evening in ledger.evenings
+        for game in evening.games
+        for line in game.lines
+        if line.outcome == "pending" and not line.is_bot
+    )
     return [
-        f"  {name}: won {won[name]} of {played[name]}"
-        + f" (and {pending[name]} pending)" * bool(pending[name])
-        for name in sorted({*played, *pending}, key=lambda name: (-won[name], name))
+        f"  {each.person.name}: won {each.wins} of {each.games}"
+        + f" (and {pending[each.person]} pending)" * bool(pending[each.person])
+        for each in sorted(ledger.records, key=lambda each: (-each.wins, each.person.name))
     ]
 
 
@@ -75,8 +95,9 @@ def games(home: Path | None) -> None:
         click.echo(f"{past.table[:SHORT_ID]}  {summary(past)}")
     if not found and not folder.problems:
         click.echo(f"No games yet. Try: {command_at_home('play')}")
-    if scores := _scores(found):
+    if scores := _scores(folder):
         click.echo("\n".join(("", "Scores:", *scores)))
+        click.echo(f"For each evening, the chips and who owes whom: {command_at_home('books')}")
 
 
 @click.command()

@@ -231,7 +231,8 @@ def resume(table: str | None, where: Bind, **rest: Any) -> None:
     TABLE is the start of a table's id, as `undercup games` lists it.
     """
     setup = _Setup(**rest)
-    hub, store = setup.hub(), Home(setup.home).resume(table)
+    hub = setup.hub()
+    store = Home(setup.home).resume(table, hub.stays)
     discovers = where.discovers and not store.seat.hidden
     stays_local = store.seat.local and not where.is_loopback
     where = dataclasses.replace(LOOPBACK if stays_local else where, discovers=discovers)

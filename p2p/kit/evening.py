@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from p2p.frontend import BeReady, Between, Break, Lobby, Queued, Roster, Scores, Seated, StoodIn
+from p2p.frontend import (
+    BeReady,
+    Between,
+    Break,
+    Lobby,
+    Queued,
+    Roster,
+    Scores,
+    Seated,
+    StoodIn,
+    Strangers,
+    WentHome,
+)
 from p2p.invocation import command
 from protocol.clock import PausableClock
 from protocol.errors import IllegalMove
@@ -24,6 +36,8 @@ class EveningView:
         self.on_offer: HouseRules | None = None
         self.rest: Break | None = None
         self.stood_in: set[str] = set()  # whose seats bots are playing
+        self.strangers: tuple[str, ...] = ()  # who could have your vouch
+        self.receipt: WentHome | None = None
         self._answer_by: float | None = None
         self._rest_until = 0.0
         self._is_held = False
@@ -51,6 +65,10 @@ class EveningView:
                 self.rest = event if event.seconds else None
                 self._rest_until = self._clock() + event.seconds
                 self._stop_or_start()
+            case Strangers(names):
+                self.strangers = names
+            case WentHome():
+                self.receipt = event
             case StoodIn():
                 (self.stood_in.add if event.playing else self.stood_in.discard)(event.name)
 
@@ -103,6 +121,20 @@ class EveningView:
     def is_short(self) -> bool:
         """Everyone has answered, and no game has come of it."""
         return self.between is not None and "choosing" not in self.states.values()
+
+    @property
+    def has_payments(self) -> bool:
+        """Whether you have something to settle with another person."""
+        payments = self.scores.payments if self.scores else ()
+        return any(self.you in (each.payer, each.to) for each in payments)
+
+    @property
+    def may_go_home(self) -> bool:
+        """Between games, after playing with other people."""
+        if not (self.between and self.scores and self.you in self.scores.names):
+            return False
+        others = (each for each in self.between.players if each.name != self.you)
+        return self.has_payments or any(not each.run_by for each in others)
 
     @property
     def has_stand_in(self) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from textual.content import Content
 
+    from p2p.kit.habits import Habit
     from p2p.kit.report.explanation import Explanation
     from p2p.kit.screen.draft import Draft
     from p2p.kit.screen.state import ScreenState
@@ -154,6 +155,7 @@ class GameReport:
     templates: str = ""
     helpers: Mapping[str, object] = field(default_factory=dict)
     replaying: Replaying = field(default_factory=Replaying)  # by default, the public events alone
+    habits: Callable[[Audit], Iterable[Habit]] = lambda audit: ()  # for the books
     coaching: Coaching | None = None  # its `strong` bot must then be an `Adviser`
 
 

@@ -12,6 +12,7 @@ from p2p.net.code import Code
 from p2p.net.endpoint import Endpoint
 from p2p.net.loop import stop
 from p2p.peer import seating
+from p2p.peer.bookkeeping import BookkeepingLoop
 from p2p.peer.bot_processes import SkipPauses, Wait
 from p2p.peer.hub import FrontEndHub
 from p2p.peer.loop import Ending
@@ -105,7 +106,7 @@ class SeatLauncher:
             if hub.stays:
                 hub.show(Seated(saved.name, saved.code, "" if self._is_private else door))
 
-        loop = SeatLoop(self._store, endpoint, hub.show, manner, show_door)
+        loop = BookkeepingLoop(self._home, self._store, endpoint, hub.show, manner, show_door)
         hub.bots = lambda command: self._order_bots(command, loop)
         if restart_bots:
             self._bots.restart(loop.seat, loop.door)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from p2p.frontend import AddBot, Command, DropBot, Hold, Hurry, Leave, Resign, StartNow
+from p2p.frontend import AddBot, Command, DropBot, Hold, Hurry, Leave, Paid, Resign, StartNow
 from p2p.net.channel import refusal
 from p2p.net.endpoint import Endpoint, Show
 from p2p.peer.loop import Ending, EveningLoop
@@ -93,6 +93,8 @@ class SeatLoop(EveningLoop):
                 seat.hold(command.is_held)
             case StartNow() | AddBot() | DropBot() | Hurry():
                 self._show(Error(None, "the game has started, so the lobby is closed"))
+            case Paid():
+                self._show(Error(None, "a bot keeps no books"))
             case Resign() if self._stage is Stage.ATTENDING:
                 self._stage = Stage.RESIGNING
                 obey(seat, command, now)

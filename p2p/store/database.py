@@ -184,6 +184,13 @@ class StoredSeat:
     def games(self) -> range:
         return range(self._counts.games)
 
+    @property
+    def stamp(self) -> bytes:
+        """Changes whenever anything in the store does."""
+        with _explained(self.folder):
+            sums = self._db.execute("SELECT CAST(checksum AS BLOB) FROM facts").fetchall()
+        return hashlib.sha256(b"".join(each for (each,) in sums)).digest()
+
     def game(self, index: int) -> SavedGame:
         with _explained(self.folder):
             return self._get(f"game/{index}", SavedGame)

@@ -84,10 +84,14 @@ class EveningStorage:
                     started = time.time() if kept.secret or not kept.time else kept.time
                     self._indexes[table] = store.add_game(SavedGame(kept.signed, None, started))
                 self._change(table, secret=kept.secret, played=kept.played, is_left=kept.is_left)
+                if kept.secret and kept.played is None:
+                    self._change(table, taken_up=time.time())
             for of, batch in output.rows:
                 store.save(self._indexes[of], batch)
             for table, result in output.results.items():
-                outcome = Outcome(result.winners, result.reason, result.result, result.is_excused)
+                outcome = Outcome(
+                    result.winners, result.reason, result.result, result.is_excused, result.forfeits
+                )
                 self._change(table, outcome=outcome)
 
     def note_resignation(self, table: bytes) -> None:

@@ -9,19 +9,32 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import platformdirs
 
 from p2p.invocation import command_at_home
-from p2p.store.database import SeatInUse, Store, StoredSeat, StoreError, last_written, was_made
+from p2p.store.database import (
+    EVENING,
+    FORMAT_VERSION,
+    SeatInUse,
+    Store,
+    StoredSeat,
+    StoreError,
+    last_written,
+    was_made,
+)
 from p2p.store.files import make_private_folder, take_lock, write_whole
 from p2p.store.naming import fingerprint_in, is_id, is_spoken_name, name_parts
 from p2p.store.saved import SavedGame, SavedSeat, new_secret
 from protocol.crypto.hashes import digest
 from protocol.crypto.signatures import SigningKey
 from protocol.errors import BadSetting, BadText, UndercupError
+from protocol.evening.facts import Dealt, read_fact
 from protocol.limits import MAX_NAME_LENGTH
+from protocol.provenance import Card, Deal, Origin
 from protocol.text import check_name, name_key
 
 SHORT_ID = 8  # hex digits of a table's id that are shown
@@ -53,6 +66,18 @@ class PastGame:
         return self.game.outcome is not None and self.game.outcome.reason == "abandoned"
 
     @property
+    def is_unfinished(self) -> bool:
+        """Whether a game of ours is still in play. An evening that can be reopened is not."""
+        game = self.game
+        is_over = game.outcome is not None or game.resigned or game.is_left
+        return self.resumable and game.secret is not None and not is_over
+
+    @property
+    def can_be_reopened(self) -> bool:
+        is_recent = time.time() - last_written(self.folder) < _EVENING_SECONDS
+        return self.resumable and is_recent and not self.is_unfinished
+
+    @property
     def progress(self) -> tuple[bool, bool, bool]:
         """Orders the copies of one game."""
         outcome = self.game.outcome
@@ -70,7 +95,19 @@ def record_of(stored: StoredSeat, index: int, with_secret: bool = False) -> Iter
 
     game = stored.game(index)
     own = stored.seat.keys(game.secret) if with_secret and game.secret else None
-    return export(game.signed, stored.journal(index), own)
+    deals, cards = _origins(stored, len(stored.games))
+    keys = sorted(entrant.signing_key for entrant in game.signed.table.entrants)
+    origin = Origin(deals.get(game.signed.table.id), tuple(cards[k] for k in keys if k in cards))
+    return export(game.signed, stored.journal(index), own, origin)
+
+
+@lru_cache(maxsize=1)
+def _origins(stored: StoredSeat, games: int) -> tuple[dict[bytes, Deal | None], dict[bytes, Card]]:
+    """By table, and by seat. It is read once for all of an evening's records."""
+    rows = stored.journal(EVENING).keep if stored.version == FORMAT_VERSION else []
+    facts = list(map(read_fact, rows))
+    deals = {each.signed.table.id: each.deal for each in facts if isinstance(each, Dealt)}
+    return deals, {each.signer: each for each in facts if isinstance(each, Card)}
 
 
 def latest_game(stored: StoredSeat) -> int:
@@ -146,7 +183,10 @@ class Home:
     def new_seat_folder(self) -> Path:
         return self._seats / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
 
-    def _folders(self) -> list[Path]:
+    def seat_folder(self, name: str) -> Path:
+        return self._seats / name
+
+    def folders(self) -> list[Path]:
         """The one that was played last comes first."""
         try:
             seats = [each for each in self._seats.iterdir() if each.name[0].isdigit()]
@@ -160,7 +200,7 @@ class Home:
     def games(self) -> list[PastGame]:
         """Newest first. A table comes once for each seat that this home had at it."""
         self.problems, games = [], []
-        for folder in self._folders():
+        for folder in self.folders():
             try:
                 with StoredSeat(folder) as stored:
                     last, own = latest_game(stored), (stored.seat.name, stored.seat.code)
@@ -173,13 +213,13 @@ class Home:
         return sorted(games, key=lambda past: past.game.started, reverse=True)
 
     def last_game(self) -> list[PastGame]:
-        """Each copy of the game that was played last."""
+        """Each copy of the game that was played last, and not only watched or fetched."""
         games = self.games()
-        if not games:
+        played = [past for past in games if past.game.secret]
+        if not played:
             raise self.problems[0] if self.problems else BadSetting(_NO_GAMES)
         # A resumed game began before others that it has outlasted.
-        order = {folder: place for place, folder in enumerate(self._folders())}
-        last = min(games, key=lambda past: (order.get(past.folder, len(order)), -past.index))
+        last = max(played, key=lambda p: (max(p.game.started, p.game.taken_up), p.index))
         return [past for past in games if past.table == last.table]
 
     def find(self, prefix: str) -> list[PastGame]:
@@ -217,7 +257,7 @@ class Home:
         One that is being played is passed over, unless it `is_named`, which raises `SeatInUse`.
         """
         passed_over = (StoreError,) if is_named else (StoreError, SeatInUse)
-        for folder in self._folders():
+        for folder in self.folders():
             with contextlib.suppress(*passed_over):
                 with StoredSeat(folder) as stored:
                     is_wanted = stored.games and stored.seat.code == code and is_ours(stored.seat)
@@ -225,16 +265,19 @@ class Home:
                     return Store(folder)
         return None
 
-    def resume(self, prefix: str | None) -> Store:
-        """The seat played last that is neither over nor being played, at this table or any."""
+    def resume(self, prefix: str | None, stays: bool = False) -> Store:
+        """The seat played last that is neither over nor being played, at this table or any.
+
+        Failing that, a player who `stays` can go back to a table of tonight that they left.
+        """
         if prefix is None:
-            folders = self._folders()
+            folders = self.folders()
             problem: UndercupError = BadSetting("there is no unfinished game to resume")
         else:
             folders = [past.folder for past in self.find(prefix)]
             problem = BadSetting(f"the game at table {prefix} is over for you")
         # A damaged store raises rather than being passed over: it may be the game that is meant.
-        for folder in filter(_is_open, folders):
+        for folder in chain(filter(_is_open, folders), filter(_was_left_tonight, folders * stays)):
             try:
                 return Store(folder)
             except SeatInUse as refusal:
@@ -245,6 +288,13 @@ class Home:
 def _can_resume(stored: StoredSeat) -> bool:
     is_recent = time.time() - last_written(stored.folder) < _EVENING_SECONDS
     return not stored.seat.closed or (stored.seat.stepped_away and is_recent)
+
+
+def _was_left_tonight(folder: Path) -> bool:
+    with StoredSeat(folder) as stored:
+        _, cards = _origins(stored, len(stored.games))
+        is_recent = time.time() - last_written(folder) < _EVENING_SECONDS
+        return bool(stored.seat.name) and len(cards) > 1 and is_recent
 
 
 def _is_open(folder: Path) -> bool:

@@ -65,6 +65,7 @@ class Outcome(msgspec.Struct, frozen=True):
     reason: EndReason
     result: Result
     excused: bool = False  # in release 0.2.0, the players agreed to count it though unverified
+    forfeits: tuple[str, ...] = ()  # who were missing when most of the table gave it up
 
     @property
     def has_ended(self) -> bool:
@@ -87,6 +88,7 @@ class SavedGame(msgspec.Struct, frozen=True):
     resigned: bool = False
     played: Played | None = None  # what its journal comes to, so that a resume need not replay it
     is_left: bool = False  # we gave it up
+    taken_up: float = 0.0  # when we last sat down to it, which a resume makes later than `started`
 
     def __repr__(self) -> str:
         return f"SavedGame({self.signed.table.id.hex()})"

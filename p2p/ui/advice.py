@@ -21,6 +21,7 @@ _BETWEEN_HELP = (
     "ready: play the game on offer. sit out: watch it, and keep your place.",
     "propose GAME RULE=VALUE: offer another game, other rules or both, as in propose stake=10.",
     "add bot, drop bot: change your bots. kick NAME: vote to turn someone away.",
+    "paid NAME CHIPS: sign that they paid you. go home: leave, with a receipt.",
     "go on: do without players who have vanished.",
 )
 _CALLS_HELP = "calls: list this game's. explain 2, proof 2: the second call, and its hashes."
@@ -44,6 +45,7 @@ def _help(view: TableView) -> list[str]:
         now += ["skip: your bots finish the game at once."] * view.may_skip
     else:
         now = list(_BETWEEN_HELP)
+    now += ["vouch NAME: it is the same person, on a new machine."] * bool(view.evening.strangers)
     return [*now, _BREAK_HELP, _LOOKING_HELP, *looking_back, _TALKING_HELP, _LEAVING_HELP]
 
 

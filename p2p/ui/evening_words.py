@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from p2p.frontend import Between, Break, Queued, Scores, StoodIn, TableTalk
+from p2p.frontend import Between, Break, Queued, Scores, StoodIn, Strangers, TableTalk, WentHome
+from p2p.invocation import command_at_home
 from p2p.kit.evening import EveningView
-from p2p.phrases import duration, listed
+from p2p.phrases import counted, duration, listed
 from p2p.ui.rules_text import changes_in_words
-from protocol.evening.events import PlayerState
+from protocol.evening.events import Payment, PlayerState
 from protocol.options import HouseRules
 
 STATE_WORDS: dict[PlayerState, str] = {
@@ -19,7 +20,7 @@ NO_COUNT = (
     "there is no count command any more, because a win is now proved when it is made. If a player "
     "vanishes, the rest get new dice, and a pending win waits only for the missing secret"
 )
-EveningEvent = Queued | Between | Break | StoodIn | TableTalk
+EveningEvent = Queued | Between | Break | StoodIn | TableTalk | Strangers | WentHome
 
 
 def describe(event: EveningEvent, evening: EveningView) -> list[str]:
@@ -32,6 +33,10 @@ def describe(event: EveningEvent, evening: EveningView) -> list[str]:
             return [_break(event, evening)]
         case StoodIn() if event.you:
             return ["A bot is playing your seat." if event.playing else "You have your seat back."]
+        case Strangers():
+            return []  # the notes tell of them
+        case WentHome():
+            return receipt(event, evening.you)
         case StoodIn():
             done = "handed their seat to a bot" if event.playing else "taken their seat back"
             return [f"{event.name} has {done}."]
@@ -101,6 +106,29 @@ def signed(chips: int) -> str:
 
 def payments(event: Scores) -> list[str]:
     return [f"{each.payer} pays {each.to} {each.chips}" for each in event.payments]
+
+
+def _own_payments(due: Iterable[Payment], you: str) -> str:
+    return "; ".join(
+        f"you pay {each.to} {each.chips}"
+        if each.payer == you
+        else f"{each.payer} pays {'you' if each.to == you else each.to} {each.chips}"
+        for each in due
+    )
+
+
+def receipt(event: WentHome, you: str) -> list[str]:
+    games = f"{counted(event.games, 'game')}, of which you won {event.wins}"
+    lines = [f"Your receipt for {event.date}: {games}. Chips: {signed(event.chips)}."]
+    if event.payments:
+        fixed = "Later games among the others do not change that."
+        lines.append(f"For tonight, {_own_payments(event.payments, you)}. {fixed}")
+    if event.due is not None and {*event.due} != {*event.payments}:
+        due = _own_payments(event.due, you) or "you are square with everyone"
+        lines.append(f"With every evening and receipt in your books, {due}.")
+    if event.due or (event.due is None and event.payments):
+        lines.append(f"Whoever is paid signs for it: {command_at_home('paid', 'NAME', 'CHIPS')}")
+    return lines
 
 
 def owing(names: Iterable[str]) -> str:

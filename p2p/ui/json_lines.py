@@ -29,6 +29,7 @@ _AT_ANY_TIME = {
     "start": frontend.StartNow,
     "turn-away": frontend.TurnAway,
     "vouch": frontend.VouchFor,
+    "paid": frontend.Paid,
     "ready": frontend.BeReady,
     "sit-out": frontend.SitOneOut,
     "propose": frontend.Proposal,

@@ -59,7 +59,7 @@ class PlainFrontEnd(LineFrontEnd):
         self._games_explained: set[str] = set()
         self._prompt_at = self._offer_at = 0.0
         self._sent: Move | None = None
-        self._has_resigned = False
+        self._has_resigned = self._has_offered_home = False
         self._has_answered_offer = False  # and neither a game nor another offer has come since
         self._answered: int | None = None  # a prompt whose answer is on its way to the table
         self._first_round_at = math.inf
@@ -124,7 +124,7 @@ class PlainFrontEnd(LineFrontEnd):
             case events.Error():
                 self._answered, self._has_answered_offer = None, False
             case events.Start():
-                self._has_answered_offer = False
+                self._has_answered_offer = self._has_offered_home = False
             case events.End():
                 self._looks.game_ended(self._view)
         if isinstance(event, Between) and evening.is_new_offer and evening.is_asked:
@@ -278,6 +278,12 @@ class PlainFrontEnd(LineFrontEnd):
                 case Bell():
                     self._bell = typed.is_on
                     self._writer.write(f"The bell is {'on' if typed.is_on else 'off'}.")
+                case frontend.Leave() if self._should_offer_home:
+                    self._has_offered_home = True
+                    self._writer.write(
+                        "Done for tonight? Type go home, for a receipt of whom you pay. "
+                        "To step away and keep your place, type quit again."
+                    )
                 case Move() | Call():
                     play = self._play(typed, at)
                     self._answered, self._sent = play.prompt_id, play.move
@@ -288,6 +294,12 @@ class PlainFrontEnd(LineFrontEnd):
             self._writer.write(str(hint), *self._question())
         except IllegalMove as reason:
             self._writer.write(wording.refusal(str(reason)), *self._question())
+
+    @property
+    def _should_offer_home(self) -> bool:
+        evening = self._view.evening
+        has_to_settle = evening.may_go_home and evening.has_payments and not evening.rest
+        return self.is_terminal and has_to_settle and not self._has_offered_home
 
     def _completed(self, command: Command, at: float) -> Command:
         """`command` as it is meant at this table. Says what the table itself will not."""

@@ -38,7 +38,7 @@ class Holdings:
         reader = Reader(stream)
         self.table = reader.table().table.id
         self._steps = 0
-        self._kept: set[Hashable] = set()
+        self._kept: set[Hashable] = set(filter(None, (*reader.origin.cards, reader.origin.deal)))
         self._in_last_step: set[bytes] = set()
         for content in reader.contents():
             if isinstance(content, Block):  # whose Commits may differ from copy to copy

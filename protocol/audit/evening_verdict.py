@@ -28,6 +28,7 @@ class JudgedGame:
     files: tuple[str, ...]
     verdict: Verdict  # `damaged` if it is missing
     result: GameResult | None  # None if it did not end, as far as the records show
+    played: int | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class GameFiles:
     def __init__(self, records: Mapping[str, Opener]) -> None:
         self.problems: list[str] = []
         self._records = records
+        self._played: dict[bytes, int | None] = {}
         self._names: dict[bytes, list[str]] = {}  # by table id
         for name, opener in sorted(records.items()):
             try:
@@ -90,13 +92,15 @@ class GameFiles:
             return Audit("damaged")
         with ExitStack() as opened:
             found = audit(*(opened.enter_context(opener()) for opener in self.openers(table)))
+        self._played[table] = found.played
         if found.working is None:
             self.complain(f"{game}, in {' and '.join(names)}: {found.message}")
         return found
 
     def judged(self, table: Table, verdict: Verdict, result: GameResult | None) -> JudgedGame:
         names = tuple(self._names.get(table.id, ()))
-        return JudgedGame(table.id.hex(), game_named(table.game).title, names, verdict, result)
+        title, played = game_named(table.game).title, self._played.get(table.id)
+        return JudgedGame(table.id.hex(), title, names, verdict, result, played)
 
     def conclude(
         self,

@@ -38,6 +38,9 @@ class Copy:
         self.reader = reader
         signed = reader.table()
         check_signed_table(signed)
+        keys = [entrant.signing_key for entrant in signed.table.entrants]
+        if not reader.origin.fits(signed.table.previous, keys):
+            raise Malformed("its date or its lasting keys are not those that its players signed")
         self.game = game_at(signed.table)
         self.story: list[Told] = []
         self.items: list[BoardItem] = []

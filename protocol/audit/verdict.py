@@ -12,12 +12,14 @@ from msgspec.structs import replace
 
 from protocol.audit.exhibits import Exhibit, exhibits_for
 from protocol.audit.merge import Copy, Damaged, Merge, Progress, Told
+from protocol.encoding import encode
 from protocol.engine.game import Game
 from protocol.engine.replay import PermittedCheat, ReplayedReferee, Revealed
 from protocol.engine.secrets import Conclusion, SecretRecovery
 from protocol.events import Chat, Fault, Lapsed, Settled, Start
 from protocol.log.messages import Block, ChatLine, FaultProof, Kind
 from protocol.log.signing import signed_bytes
+from protocol.provenance import Origin
 
 Verdict = Literal["damaged", "faults", "unfinished", "unverified", "clean"]
 
@@ -68,6 +70,8 @@ class Audit:
     owing: tuple[int, ...] = ()  # of `unverified`, those who left no will to answer for them
     owed: Owed | None = None
     fork: int | None = None  # the step at which two copies part; the rest is told up to there
+    played: int | None = None  # in seconds since 1970, by its players' clocks
+    people: tuple[str | None, ...] = ()  # by seat: its lasting key, if the record has one
     working: Working | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -130,6 +134,8 @@ def _judge(merge: Merge) -> Audit:
     verdict: Verdict = "unverified" if unverified else "clean"
     if faults or not outcome:
         verdict = "faults" if faults else "unfinished"
+    origin, keys = _origin(merge), [game.position.keyring.keys[each] for each in game.signers]
+    people = {card.signer: card.person.hex() for card in origin.cards}
     return Audit(
         verdict=verdict,
         table=game.position.table.hex(),
@@ -137,7 +143,7 @@ def _judge(merge: Merge) -> Audit:
         game=game.rules.game,
         rules=dict(game.rules.settings),
         seats=game.names,
-        keys=tuple(game.position.keyring.keys[signer].hex() for signer in game.signers),
+        keys=tuple(key.hex() for key in keys),
         fingerprint=seating.fingerprint if seating else None,
         winners=outcome.winners if outcome else (),
         reason=outcome.reason if outcome else None,
@@ -151,8 +157,17 @@ def _judge(merge: Merge) -> Audit:
         owing=conclusion.owing if conclusion else (),
         owed=None if outcome or fork else _owed(merge, game),
         fork=fork.step if fork else None,
+        played=origin.time,
+        people=tuple(map(people.get, keys)),
         working=Working(game, conclusion, story, longest.exhibits, exhibits, revealed),
     )
+
+
+def _origin(merge: Merge) -> Origin:
+    origins = [copy.reader.origin for copy in merge.copies]
+    cards = sorted((card for each in origins for card in each.cards), key=encode, reverse=True)
+    deal = next((each.deal for each in origins if each.deal), None)
+    return Origin(deal, tuple({card.signer: card for card in cards}.values()))
 
 
 def _story(merge: Merge, longest: Copy) -> list[Told]:

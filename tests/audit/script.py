@@ -17,7 +17,7 @@ from protocol.limits import PROTOCOL_VERSION
 from protocol.log.chain import block_hash, entry_statement, signatures_of
 from protocol.log.messages import NO_BALLOT, Block, Body, Certificate, ChatLine, Kind, Secret
 from protocol.log.signing import UNSIGNED, Pen, resignation
-from protocol.record import RECORD_VERSION, Close, Unfinished, frames
+from protocol.record import Close, Unfinished, frames
 from protocol.table import SignedTable
 from tests.harness.room import make_keys, make_table, random_move
 
@@ -192,7 +192,7 @@ class Script:
         if not self.game.is_over:
             said = tuple(entry_statement(p.step, p.parent, p.entry) for p in posted)
             last.append(Unfinished(said, ()))
-        first = [encode(RECORD_VERSION), encode(self.signed)]
+        first = [encode(1), encode(self.signed)]
         return framed([*first, *self.rows, *map(encode, last), encode(Close())])
 
     def audit(self, secrets=None):

@@ -17,6 +17,7 @@ from protocol.limits import PROTOCOL_VERSION
     "name",
     [
         *(f"{game}-format-1" for game in ("liars-dice", "underground")),
+        *(f"{game}-game-format-3" for game in ("first", "later")),
         *(f"{game}-protocol-{n}" for game in GAMES for n in range(2, PROTOCOL_VERSION + 1)),
     ],
 )

@@ -14,6 +14,7 @@ NAMES = (
     "replaying",
     "growth",
     "evenings",
+    "books",
     "startup",
     "resources",
     "sizes",

@@ -20,7 +20,7 @@ class Kept:
 
     def __init__(self, script, folder):
         self.store = Store(folder, SavedSeat.new(""), durable=False)
-        self.store.add_game(SavedGame(script.signed, None, 0.0))
+        self.store.add_game(SavedGame(script.signed, bytes(32), 0.0))
         rows = list(script.rows)
         if script.game.is_over:
             *rows, _ = payloads_of(script.record())[2:]  # with the secrets, and without `Close`

@@ -73,7 +73,7 @@ def test_without_a_terminal_the_bare_command_gives_help_for_every_command(underc
     assert status == 0
     assert sorted(commands) == sorted(
         "play demo open join resume watch tables games export audit replay review rules "  # noqa: SIM905
-        "doctor".split()
+        "doctor books paid vouch import".split()
     )
     for command in commands:
         assert "--home" in undercup(f"{command} --help")[1]
@@ -84,7 +84,7 @@ def test_rules_follow_the_house_rules(undercup):
     assert "Ones are wild" in undercup("rules liars-dice --rule wild=1")[1]
 
 
-def test_scores_leave_out_tainted_games_and_show_pending_ones_apart(undercup, tmp_path):
+def test_the_list_of_games_says_which_are_tainted_or_pending(undercup, tmp_path):
     with Store(tmp_path / "home" / "seats" / "1", replace(SavedSeat.new("Ann"), closed=True)) as s:
         for n, result in enumerate(("verified", "unverified", "tainted", "unverified"), 1):
             outcome = Outcome(("Bob",), "passed", result, excused=n == 4)
@@ -93,7 +93,6 @@ def test_scores_leave_out_tainted_games_and_show_pending_ones_apart(undercup, tm
     assert status == 0
     assert "tainted, so it does not count" in said
     assert said.count("but pending") == said.count("counted by agreement") == 1
-    assert "  Bob: won 2 of 2 (and 1 pending)\n  Ann: won 0 of 2\n" in said
 
 
 def test_a_name_is_remembered_and_a_spoilt_one_is_not_used(tmp_path):

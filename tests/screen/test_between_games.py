@@ -66,7 +66,7 @@ async def test_each_key_between_games():
     async with sitting() as table:
         await table.show(scores(TRIO, owing=("Cleo",)), between(names=TRIO, offer=4))
         assert "7+1?" in table.text and "Count" not in table.text
-        await table.press("s", "r", "+", "-", "down", "-", "down", "x", "c", "q")
+        await table.press("s", "r", "+", "-", "down", "-", "down", "x", "c", "q", "l")
         assert table.commands == [
             *(SitOneOut(), BeReady(4), AddBot(), DropBot(), DropBot("Pip"), TurnAway("Cleo")),
             Leave(),

@@ -51,7 +51,7 @@ async def click(pilot, words):
             "enter down right right left enter",
             ["play", "liars-dice", "--bots=3", "--level=normal", "--name=Ann"],
         ),
-        ("end up up enter down enter", ["resume", "bb22"]),
+        ("end up up up enter down enter", ["resume", "bb22"]),
         ("enter escape q", None),
     ],
 )

@@ -19,7 +19,7 @@ from protocol.games.liars_dice.referee import LiarsDiceReferee
 from protocol.games.liars_dice.rules import counts_for
 
 
-def _opened(referee: LiarsDiceReferee, deal: Deal) -> dict[int, Dice]:
+def opened_dice(referee: LiarsDiceReferee, deal: Deal) -> dict[int, Dice]:
     """Also the cups that were lifted for a call that then lapsed."""
     return {
         seat: rolls.take(deal.roll.faces(referee, seat, secret), deal.counts[seat])
@@ -61,7 +61,7 @@ def _moments(audit: Audit) -> Iterator[Moment]:
         match event:
             case BiddingRound():
                 hands, notes, moves = (
-                    _opened(referee, referee.deals[event.round - 1]),
+                    opened_dice(referee, referee.deals[event.round - 1]),
                     {},
                     Counter(),
                 )

@@ -2,6 +2,7 @@
 
 from p2p.games.liars_dice.coaching import COACHING
 from p2p.games.liars_dice.explainer import ShowdownExplainer, gain
+from p2p.games.liars_dice.habits import habits
 from p2p.games.liars_dice.moments import REPLAYING
 from p2p.games.liars_dice.rules_text import PALIFICO, call_name
 from p2p.games.liars_dice.view import bid_words
@@ -52,6 +53,7 @@ REPORT = GameReport(
     explain=lambda audit, call: ShowdownExplainer(audit, call).explain(),
     templates=__package__,
     replaying=REPLAYING,
+    habits=habits,
     coaching=COACHING,
     helpers={"palifico_rule": PALIFICO},
 )

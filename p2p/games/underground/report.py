@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from p2p.games.underground import ring, story
 from p2p.games.underground.coaching import COACHING
 from p2p.games.underground.explainer import AccusationExplainer
+from p2p.games.underground.habits import habits
 from p2p.games.underground.moments import REPLAYING
 from p2p.games.underground.wording import WON_AFTER, call_name, new_deal
 from p2p.kit.interface import GameReport, Section
@@ -123,6 +124,7 @@ REPORT = GameReport(
     story=_story,
     templates=__package__,
     replaying=REPLAYING,
+    habits=habits,
     coaching=COACHING,
     helpers={
         "story": story,

@@ -32,6 +32,10 @@ def remarks(audit: EveningAudit) -> Iterator[str]:
 
 def outcome(game: JudgedGame) -> str:
     result = game.result
+    if result and result.reason == "forked":
+        return "forked, so it counts for nobody"
+    if result and result.forfeits:
+        return f"given up, and forfeited by {listed(result.forfeits)}"
     if result is None or result.reason == "abandoned":
         return "missing" if not game.files else "given up" if result else "no result"
     told = f"won by {listed(result.winners)}" if result.winners else "a draw"

@@ -1,5 +1,6 @@
 """The sentences that the text and the page share. They hold names, so they are never markup."""
 
+import time
 from collections.abc import Iterator
 from itertools import count
 
@@ -147,3 +148,8 @@ def exhibit_line(exhibit: Exhibit) -> str:
         f"{exhibit.kind.name.title()} in ballot {exhibit.ballot} of step {exhibit.step}{cites}, "
         f"for the block {subject}"
     )
+
+
+def moment(seconds: float) -> str:
+    when = time.localtime(seconds)
+    return time.strftime(f"%A {when.tm_mday} %B %Y, %H:%M %Z", when)

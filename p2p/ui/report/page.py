@@ -6,7 +6,6 @@ any script or request even if they did not.
 
 import base64
 import hashlib
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -56,12 +55,10 @@ class Contents:
         except Malformed:
             return b""  # which is as damaged, and holds no chat
 
-    def played(self, table: str) -> str:
+    def played(self, table: str, signed: int | None = None) -> str:
         """When, in the words and the time zone of whoever writes the page."""
-        if (started := self.started.get(table)) is None:
-            return ""
-        when = time.localtime(started)
-        return time.strftime(f"%A {when.tm_mday} %B %Y, %H:%M %Z", when)
+        started = signed or self.started.get(table)
+        return "" if started is None else findings.moment(started)
 
 
 def copies_named(copies: Iterable[T]) -> dict[str, T]:
@@ -98,10 +95,11 @@ def _environment(game: str = "") -> jinja2.Environment:
     return environment
 
 
-def _style(games: Iterable[str]) -> dict[str, str]:
+def _style(games: Iterable[str], *more: str) -> dict[str, str]:
     """The stylesheet holds nothing from the record, so it can be let in by its hash."""
     own = (_environment(game).get_template("game.css").render() for game in games)
-    style = "\n".join((_environment().get_template("page.css").render(), *dict.fromkeys(own)))
+    shared = (_environment().get_template(name).render() for name in ("page.css", *more))
+    style = "\n".join((*shared, *dict.fromkeys(own)))
     digest = hashlib.sha256(style.encode()).digest()
     return {"style": style, "style_hash": base64.b64encode(digest).decode()}
 
@@ -150,6 +148,11 @@ def render(audit: Audit, contents: Contents | None = None) -> Iterator[str]:
             body=_game(audit, contents, stakes.chips_moved(audit)) if is_sound else (),
         )
     )
+
+
+def render_plain(name: str, **values: object) -> Iterator[str]:
+    """A page that is about no one game, from the template and the stylesheet of that name."""
+    return _environment().get_template(f"{name}.html").generate(_style((), f"{name}.css"), **values)
 
 
 def render_evening(

@@ -11,7 +11,8 @@ from protocol.audit import Audit
 from protocol.games import GAMES
 
 
-def summary(audit: Audit) -> str:
+def summary(audit: Audit, known: Iterable[str] = ()) -> str:
+    """`known` is what the reader's own games say of its players' keys."""
     verdict = findings.verdict_line(audit)
     if audit.working is None:
         return verdict
@@ -21,6 +22,7 @@ def summary(audit: Audit) -> str:
     lines += _part("Protocol faults:", _faults(audit))
     rules = audit.working.game.rules
     lines += _part(f"{GAMES[audit.game].title}, with {changed_rules(rules)}:", _table(audit))
+    lines += _part("Lasting keys:", known)
     hint = " (--call N explains one)" if audit.calls else ""
     lines += _part(f"Calls{hint}:", findings.call_lines(audit) or ["None."])
     for title, section in report_of(audit.game).sections(audit):
@@ -44,10 +46,14 @@ def _faults(audit: Audit) -> Iterator[str]:
 
 def _table(audit: Audit) -> Iterator[str]:
     yield f"Fingerprint: {audit.fingerprint or 'none, since the seating was never drawn'}"
+    if audit.played:
+        yield f"Played: {findings.moment(audit.played)}, by its players' clocks"
     yield f"Table: {audit.table}"
     yield f"Head:  {audit.head}"
     for seat, (name, key) in enumerate(zip(audit.seats, audit.keys, strict=True)):
         run_by = findings.run_by(audit, seat)
         # The name comes last, where no name can pass for the key of another seat.
         yield f"Seat {seat}, key {key}: {name}" + (f" (a bot run by {run_by})" if run_by else "")
+        if person := audit.people[seat]:
+            yield f"  its lasting key: {person}"
     yield findings.KEYS_ADVICE

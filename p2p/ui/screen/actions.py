@@ -55,7 +55,7 @@ class Actions:
         elif state.quitting:
             self._answer_quit(action)
         elif action in _QUIT_KEYS:
-            self._quit()
+            self._quit(action)
         elif action == "g" and state.may_play_on:
             self._submit(frontend.PlayOn())
         elif action == "g" and state.may_give_up:
@@ -126,20 +126,21 @@ class Actions:
         else:
             self._choose_guest(action, [name for name in evening.states if name != evening.you])
 
-    def _quit(self) -> None:
+    def _quit(self, key: str) -> None:
         is_in = self._view.seat is not None and self._view.is_under_way
+        is_in |= key == "q" and self._view.evening.may_go_home
         if is_in and self._state.has_seat and not self._state.resigned:
             self._state.quitting = True
         else:
             self._submit(Leave())
 
     def _answer_quit(self, action: str) -> None:
-        if action in ("l", "ctrl+c"):
+        if action in ("l", "ctrl+c") or (action == "q" and self._view.evening.may_go_home):
             self._submit(Leave())
         elif action == "p" and self._view.plays_on_without_you and not self._view.evening.rest:
             self._state.leaves_on_break = True
             self._submit(frontend.TakeBreak())
-        elif action == "r":
+        elif action == ("h" if self._view.evening.between else "r"):  # there, `r` is for ready
             self._state.resigned = True
             self._submit(Resign())
         elif action == "g" and self._state.may_give_up:

@@ -10,7 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Input
 
-from p2p.frontend import Hold, Leave, Proposal, Say, Submit
+from p2p.frontend import Command, Hold, Leave, Proposal, Say, Submit
+from p2p.kit.typed.words import Unreadable, fold
 from p2p.phrases import sentence
 from p2p.ui.screen.actions import Actions
 from p2p.ui.screen.aside import draw_aside, draw_tally
@@ -28,9 +29,16 @@ from p2p.ui.screen.presses import Presses
 from p2p.ui.screen.ring import draw_ring
 from p2p.ui.screen.sheets import covers_log, covers_table, draw_sheet
 from p2p.ui.screen.state import TableState
+from p2p.ui.typed.evening import read_naming
 from protocol.errors import BadText
 from protocol.text import check_chat
 
+# By the key that opens the bottom line: the command that it completes, and what it asks for.
+_LINES = {
+    "t": ("", "Say something. Enter sends it, Esc goes back."),
+    "z": ("vouch", "Who is a friend on a new machine? Enter vouches, Esc goes back."),
+    "$": ("paid", "Who paid you, and how much? As in: Bob 20. Enter signs, Esc goes back."),
+}
 _LARGE = 120  # columns from which the scores and the tally have one of their own
 _ROOM_FOR_ALL = 150  # from which no card or sheet covers that or the log
 _SIDE_PERCENT = 31  # as in the style sheet
@@ -56,6 +64,7 @@ class TableApp(UndercupApp[None]):
             state, submit, self._open_form, self._looks.do, self.copy_to_clipboard
         )
         self._presses = Presses()
+        self._verb = ""  # that the bottom line completes, if it is not for chat
         self._is_holding = False
         self._finished = False
         self._redraw_due = False
@@ -86,7 +95,6 @@ class TableApp(UndercupApp[None]):
             yield Panel(state, draw_notice, "notice")
             yield Panel(state, draw_keys, "keys")
             yield Entry(
-                placeholder="Say something. Enter sends it, Esc goes back.",
                 compact=True,
                 select_on_focus=False,
                 disabled=True,
@@ -230,7 +238,13 @@ class TableApp(UndercupApp[None]):
         return self._presses.began(action, self._state.clock() - age)
 
     def _act(self, action: str, at: float) -> None:
-        if action == "t" and self._state.may_talk:
+        evening = self._state.view.evening
+        if action in _LINES and self._state.may_talk and (action == "t" or evening.has_begun):
+            if self._chat.disabled:
+                was, (self._verb, self._chat.placeholder) = self._verb, _LINES[action]
+                if self._verb or was:
+                    self._chat.value = "".join(evening.strangers[:1]) * (action == "z")
+                    self._chat.cursor_position = len(self._chat.value)
             self._chat.disabled = False
             self.screen.set_focus(self._chat)
         else:
@@ -240,14 +254,20 @@ class TableApp(UndercupApp[None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if said := event.value.strip():
             try:
-                check_chat(said)
-            except BadText as error:
+                command = self._command_for(said)
+            except (BadText, Unreadable) as error:
                 self._state.notice = sentence(str(error))
                 self._redraw()
                 return
-            self._submit(Say(said))
+            self._submit(command)
         self._chat.clear()
         self._close_chat()
+
+    def _command_for(self, said: str) -> Command:
+        check_chat(said)
+        names = tuple(self._state.view.evening.states) or self._state.view.names
+        named = read_naming(fold(f"{self._verb} {said}"), names, False) if self._verb else None
+        return named or Say(said)
 
     def _close_chat(self) -> None:
         self._chat.disabled = True

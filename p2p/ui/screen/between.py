@@ -36,6 +36,7 @@ def draw_between(state: TableState, width: int, height: int) -> list[Content]:
         mark, style = _MARKS[states[name]]
         is_chosen = name == state.chosen_guest
         tag = " (you)" if name == evening.you else " (bot)" * (name in bots and is_roomy)
+        tag = " (a bot plays)" if name in evening.stood_in and is_roomy else tag
         label = text(name, CHOSEN if is_chosen else style)
         return clickable(row(text(f"{mark} ", style), label, note(tag)), f"guest {name}")
 
@@ -81,7 +82,12 @@ def draw_choices(state: TableState) -> list[Content]:
     bots = [button("+", "Add a bot")]
     if any(each.run_by == evening.you for each in evening.between.players):
         bots.append(button("-", f"Drop {chosen if state.has_chosen_own_bot else 'a bot'}"))
-    lines.append(buttons(*bots, button("q", "Leave, and keep your place")))
+    leave = "Go home, or step away" if evening.may_go_home else "Leave, and keep your place"
+    lines.append(buttons(*bots, button("q", leave)))
+    for name in evening.strangers[:1]:
+        lines.insert(
+            1, button("z", f"Vouch for {name}:", STRONG, note("a friend on a new machine"))
+        )
     if chosen in evening.states and not state.has_chosen_own_bot:
         lines.append(button("x", f"Vote to turn {chosen} away"))
     else:

@@ -87,7 +87,10 @@ def _quit_question(state: TableState) -> list[Content]:
     if view.plays_on_without_you and not rest:
         waits = note(f"the table waits up to {duration(BREAK_SECONDS)}")
         lines.append(button("p", "Take a break, and come back:", "bold", waits))
-    lines.append(button("r", "Resign" if view.playing else "Go home", "bold", note("for good")))
+    if view.evening.between:
+        lines.insert(0, button("h", "Go home:", "bold", note("with a receipt of whom you pay")))
+    else:
+        lines.append(button("r", "Resign" if view.playing else "Go home", "bold", note("for good")))
     if state.may_give_up and view.is_under_way:
         lines.append(button("g", "Give up this game", "bold", note("and go on with those here")))
     elif state.may_give_up:

@@ -26,6 +26,7 @@ def _keys(state: TableState) -> list[Key]:
     ends = "End" if evening.rest and evening.rest.name == evening.you else "Vote to end"
     keys = (
         (Key("?", "rules", "Show the rules"), has_rules),
+        (Key("z", "vouch", "Vouch for a friend on a new machine"), is_seated and evening.strangers),
         (Key("i", "hint", "Ask the coach for a hint"), has_hints),
         (
             Key("w", "scores" * (not has_hints), "Show the scores, and who pays whom"),
@@ -45,6 +46,10 @@ def _keys(state: TableState) -> list[Key]:
         (
             Key("y", "copy" * (not evening.has_begun), "Copy the join line, for a friend"),
             evening.invitation,
+        ),
+        (
+            Key("$", "", "Sign that somebody has paid you"),
+            is_seated and not view.has_only_your_bots,
         ),
         (Key("j", "", f"Turn the bell {'off' if state.has_bell else 'on'}"), state.has_seat),
         (Key("PageUp", "", "Scroll the log back"), evening.has_begun),

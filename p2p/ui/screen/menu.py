@@ -9,15 +9,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center
 from textual.content import Content
-from textual.screen import Screen
-from textual.widgets import Button, Label, OptionList
+from textual.widgets import Label, OptionList
 from textual.widgets.option_list import Option
 
 from p2p.kit.screen.dice import solid_die
 from p2p.kit.screen.lines import beside, row, text
 from p2p.phrases import counted
+from p2p.store.home import Home
 from p2p.ui.past_game import KeptGame
 from p2p.ui.screen.base_app import UndercupApp
+from p2p.ui.screen.books import BooksScreen, LineList
 from p2p.ui.screen.fields import Choices
 from p2p.ui.screen.forms import Form, JoinForm, OpenForm, PlayForm, WatchForm
 from p2p.ui.screen.nearby import FindTables
@@ -35,6 +36,7 @@ class SavedGame:
     table: str  # as `resume` and `audit` take it
     summary: str  # one line
     folder: Path  # of its store
+    is_in_play: bool = True  # among those to resume: or else only its evening goes on
 
 
 def choose(
@@ -42,29 +44,16 @@ def choose(
     unfinished: Sequence[SavedGame] = (),
     past: Sequence[SavedGame] = (),
     find_tables: FindTables | None = None,
+    home: Home | None = None,
 ) -> list[str] | None:
     """The command-line arguments for what the player chose, or None if they quit."""
-    return MenuApp(name, unfinished, past, find_tables).run()
+    return MenuApp(name, unfinished, past, find_tables, home).run()
 
 
-class GameList(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
-    AUTO_FOCUS = "OptionList"
-
-    def __init__(
-        self, heading: str, games: Sequence[SavedGame], choose: Callable[[SavedGame], object]
-    ) -> None:
-        super().__init__()
-        self._heading, self._games, self._choose = heading, games, choose
-
-    def compose(self) -> ComposeResult:
-        yield Label(self._heading, classes="heading")
-        yield Choices(*(text(game.summary) for game in self._games), id="games")
-        yield Button("Esc: back", action="screen.dismiss(None)", compact=True)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        event.stop()
-        self._choose(self._games[event.option_index])
+def _listing(
+    heading: str, games: Sequence[SavedGame], choose: Callable[[SavedGame], object]
+) -> LineList:
+    return LineList(heading, [game.summary for game in games], lambda place: choose(games[place]))
 
 
 class MenuApp(UndercupApp[list[str]]):
@@ -80,9 +69,10 @@ class MenuApp(UndercupApp[list[str]]):
         unfinished: Sequence[SavedGame],
         past: Sequence[SavedGame],
         find_tables: FindTables | None = None,
+        home: Home | None = None,
     ) -> None:
         super().__init__()
-        self._find_tables = find_tables
+        self._find_tables, self._home = find_tables, home
         self._player, self._unfinished, self._past = name, unfinished, past
 
     def compose(self) -> ComposeResult:
@@ -90,7 +80,10 @@ class MenuApp(UndercupApp[list[str]]):
         yield Label(Content("\n").join(dice), id="dice")
         yield Label("U N D E R C U P", id="title")
         yield Label("Dice games among friends, with no host to trust", classes="motto")
-        unfinished = counted(len(self._unfinished), "unfinished game")
+        in_play = sum(game.is_in_play for game in self._unfinished)
+        unfinished = counted(in_play, "unfinished game") if in_play else "nothing to finish"
+        if self._unfinished and not in_play:
+            unfinished = "your place at tonight's table"
         past = counted(len(self._past), "game")
         with Center():
             yield Choices(
@@ -100,6 +93,7 @@ class MenuApp(UndercupApp[list[str]]):
                 _entry("watch", "Watch a table", "without taking a seat"),
                 _entry("resume", "Resume", unfinished, disabled=not self._unfinished),
                 _entry("past", "Past games", f"{past} to look into", disabled=not self._past),
+                _entry("books", "The books", "and who owes whom", disabled=not self._past),
                 _entry("quit", "Quit", ""),
                 id="home",
             )
@@ -111,10 +105,12 @@ class MenuApp(UndercupApp[list[str]]):
         elif event.option_id == "join":
             self.push_screen(JoinForm(self._player, self._find_tables), self._chosen)
         elif event.option_id == "resume":
-            self.push_screen(GameList("Resume a game", self._unfinished, self._resume))
+            self.push_screen(_listing("Resume a game", self._unfinished, self._resume))
         elif event.option_id == "past":
             heading = "Past games: Enter replays one"
-            self.push_screen(GameList(heading, self._past, self._look_back))
+            self.push_screen(_listing(heading, self._past, self._look_back))
+        elif event.option_id == "books":
+            self.push_screen(BooksScreen(self._home or Home()))
         else:
             self.exit()
 

@@ -168,6 +168,7 @@ class TableState:
         self.calls, self.chosen_guest, self.has_missed_calls = [], None, False
         self._result_is_shown = self.is_skipping = False
         self.notice = self.next_answer = ""
+        self.quitting = False
 
     @property
     def game(self) -> GameScreen[Any]:

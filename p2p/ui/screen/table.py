@@ -76,5 +76,7 @@ class ScreenFrontEnd:
         if scores := view.evening.scores:
             writer.write(*["Before this game:"] * bool(balance), *wording.describe(scores, view))
         writer.write(*balance)
+        if receipt := view.evening.receipt:
+            writer.write(*wording.describe(receipt, view))
         writer.write(*self.state.shelf.way_back(view))
         await writer.drained()

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from p2p.bots import LEVELS
-from p2p.frontend import AddBot, DropBot, Proposal, TurnAway
+from p2p.frontend import AddBot, DropBot, Paid, Proposal, TurnAway, VouchFor
 from p2p.kit.typed.names import matching, which_player
 from p2p.kit.typed.words import Unreadable, split
-from p2p.phrases import listed
+from p2p.phrases import listed, standing_alone
+from protocol.books.receipts import name_and_chips
 from protocol.errors import BadSetting
 from protocol.games import GAMES, game_named
 from protocol.options import EVERY_TABLE, HouseRules
 
 _KICK = re.compile(r"\W*(?:kick|turn\W*away)\b(.*)")
+_VOUCH = re.compile(r"\W*(?:i\W+)?vouch\b(?:\s+for\b)?(.*)")
+_PAID = re.compile(r"\W*paid\b:?(.*?)[.!]?")
 _PROPOSE = re.compile(r"\W*(?:i\W+)?(?:propose|suggest)\b(.*)")
 _ADD_BOT = re.compile(r"\W*add\W*(?:an?\b|another\b)?(.*?)bot\b(.*)")
 _DROP_BOT = re.compile(r"\W*(?:drop|remove)\W*(?:a\b|the\b)?\W*(?:bot\b)?(.*)")
@@ -71,14 +74,27 @@ def _player(text: str, names: Sequence[str], lists_everyone: bool) -> str:
     return text.strip()
 
 
+def _paid(text: str, names: Sequence[str]) -> Paid:
+    """The payer may be anybody in the books, and need not be here."""
+    try:
+        name, chips = name_and_chips(text)
+    except BadSetting as error:
+        raise Unreadable(standing_alone(str(error))) from None
+    return Paid(_player(name, names, lists_everyone=False), chips)
+
+
 def read_naming(
     folded: str, names: Sequence[str], lists_everyone: bool
-) -> Proposal | AddBot | DropBot | TurnAway | None:
+) -> Proposal | AddBot | DropBot | TurnAway | VouchFor | Paid | None:
     """A game's seats leave out whoever only watches it. The table knows those names."""
     if found := _PROPOSE.fullmatch(folded):
         return _proposal(found[1])
     if found := _ADD_BOT.fullmatch(folded):
         return _bot(split(f"{found[1]} {found[2]}"))
+    if found := _VOUCH.fullmatch(folded):
+        return VouchFor(_player(found[1].rstrip(".! "), names, lists_everyone=False))
+    if found := _PAID.fullmatch(folded):
+        return _paid(found[1], names)
     if found := _KICK.fullmatch(folded):
         return TurnAway(_player(found[1], names, lists_everyone))
     if (found := _DROP_BOT.fullmatch(folded)) and ("bot" in folded or matching(found[1], names)):

@@ -44,8 +44,11 @@ DEFAULTS = {
 class Log:
     def __init__(self, data):
         form, (table, signatures), *self.items, close = frames(data)
-        self.version, self.name, listed, self.entrants, *_ = table
-        assert (form, close) == (1, [31]) and self.version in (1, 2, 3)
+        self.version, self.name, listed, self.entrants, _, previous = table
+        assert form in (1, 3) and close == [31] and self.version in (1, 2, 3)
+        self.played, self.people = None, {}
+        if form == 3:
+            self.check_origin(previous, *self.items.pop(0))
         assert self.version == 1 or listed == sorted(listed)
         assert self.name in DEFAULTS and dict(listed).keys() <= DEFAULTS[self.name].keys()
         self.rules = DEFAULTS[self.name] | dict(listed)
@@ -71,6 +74,19 @@ class Log:
     @property
     def step(self):
         return len(self.parents) - 1
+
+    def check_origin(self, previous, tag, deal, cards):
+        assert tag == 34 and (deal is None or H("deal", msgpack.packb(deal)) == previous)
+        seats = [card[1] for card in cards]
+        assert seats == sorted({entrant[2] for entrant in self.entrants}.intersection(seats))
+        for tag, seat, person, time, by_seat, by_person in cards:
+            said = L("card", seat, person, time)
+            assert (
+                tag == 33 and is_signed(seat, by_seat, said) and is_signed(person, by_person, said)
+            )
+            self.people[seat] = person
+        times = [each[3] for each in (deal[5] if deal else cards) if each[3]]
+        self.played = sorted(times)[(len(times) - 1) // 2] if times else None
 
     def signed(self, signer, signature, label, *parts):
         return is_signed(self.entrants[signer][2], signature, L(label, self.id, *parts))

@@ -1,0 +1,111 @@
+"""A home's books, open beside tonight's table."""
+
+from p2p.phrases import counted
+from p2p.store.books import shelved
+from p2p.store.home import Home
+from p2p.store.receipts import sign_receipt
+from p2p.store.reopening import HomeShelves
+from p2p.store.vouched import as_we_see_them
+from protocol.books.company import Company
+from protocol.books.ledger import Ledger
+from protocol.books.reunion import Reunion
+from protocol.books.summary import EveningSummary, summarise
+from protocol.evening.events import Payment
+from protocol.evening.seat import EveningSeat
+from protocol.text import place_of_name
+
+_LOOK_SECONDS = 1.0  # between looks for a receipt that was signed in another terminal
+
+
+class Bookkeeper:
+    def __init__(self, home: Home, name: str, seat: EveningSeat) -> None:
+        """Slow, and safe to make on another thread."""
+        self._home, self._name, self._seat = home, name, seat
+        self._shelves = HomeShelves(home, shelved(home, but=seat.pool.id), name)
+        self.reunion = Reunion(self._shelves)
+        self._told = set(self._shelves.receipts)
+        self._reviewed: tuple[object, ...] = ()
+        self._next_look = 0.0
+
+    @property
+    def _past(self) -> list[EveningSummary]:
+        return as_we_see_them(self._home, self._shelves.evenings)[0]
+
+    def _tonight(self) -> EveningSummary:
+        pool, kept = self._seat.pool, self._seat.archive.kept
+        started = dict.fromkeys(kept, max((card.time for card in pool.cards.values()), default=0))
+        return summarise(pool, self._seat.archive.played, started, {})
+
+    def _ledger(self) -> Ledger:
+        return Ledger([*self._past, self._tonight()], self._shelves.receipts.values())
+
+    def _review(self) -> None:
+        seat, pool = self._seat, self._seat.pool
+        vouches = sum(map(len, pool.claims.vouches.values()))
+        state = len(pool.cards), vouches, self._shelves.version, len(seat.door.dropped)
+        if state == self._reviewed or not seat.is_in:
+            return
+        self._reviewed = state
+        company = Company(self._past, self._tonight(), seat.notes.own.signer)
+        self.reunion.known = company.known
+        self.reunion.is_on_a_new_machine = company.is_on_a_new_machine
+        shares = company.shares(pool).items()
+        self.reunion.meet({link: each for link, each in shares if link not in seat.door.dropped})
+        seat.vouching.has_no_past = company.has_no_past
+        for namesake in company.namesakes():
+            seat.vouching.know_another(*namesake)
+
+    def take(self, now: float) -> tuple[list[tuple[bytes, bytes]], list[str]]:
+        """The packets to send, and what to tell the player."""
+        self._review()
+        if now >= self._next_look:
+            self._next_look = now + _LOOK_SECONDS
+            self._shelves.box.refresh()
+        send, shelves = self.reunion.take(now), self._shelves
+        notes = [f"Warning: {problem}." for problem in shelves.problems]
+        shelves.problems.clear()
+        if len(self._told) < len(shelves.receipts):
+            notes += self._new_receipts()
+        return send, notes
+
+    def _new_receipts(self) -> list[str]:
+        """Only those that are to our credit."""
+        ledger, receipts, notes = self._ledger(), self._shelves.receipts, []
+        me = ledger.people.of(self._seat.notes.own.signer)
+        for receipt in (receipts[made] for made in receipts.keys() - self._told):
+            payer, payee = map(ledger.people.of, (receipt.payer, receipt.payee))
+            if me and payee and payer is me:
+                paid = f"{payee.name} has signed for {counted(receipt.chips, 'chip')} from you."
+                notes.append(f"{paid} {ledger.standing(me, payee)}")
+        self._told = set(receipts)
+        return notes
+
+    def sign(self, payer_name: str, chips: int) -> str:
+        """Raises `BadSetting` or `StoreError`. A name at tonight's table means who sits there."""
+        people, pool = self._ledger().people, self._seat.pool
+        seats = [key for key in pool.names if people.of(key)]
+        place = place_of_name([pool.names[key] for key in seats], payer_name)
+        payer = people.named(payer_name) if place is None else people[seats[place]]
+        receipt = sign_receipt(self._home, self._shelves.evenings, people, self._name, payer, chips)
+        self._shelves.box.keep(receipt)
+        self.reunion.hurry()
+        ledger = self._ledger()
+        now = ledger.standing(ledger.people[receipt.payee], ledger.people[receipt.payer])
+        return f"You have signed for {counted(chips, 'chip')} from {payer.name}. {now}"
+
+    def own_dues(self) -> tuple[Payment, ...]:
+        ledger = self._ledger()
+        me = ledger.people.of(self._seat.notes.own.signer)
+        return tuple(
+            Payment(each.payer.name, each.payee.name, each.chips)
+            for each in ledger.due
+            if me in (each.payer, each.payee)
+        )
+
+    def is_busy(self, now: float) -> bool:
+        seat = self._seat
+        links = {seat.pool.members[key].link_key for key in seat.who.neighbours(seat.now, 1.0)}
+        return self.reunion.is_busy(links, now)
+
+    def close(self) -> None:
+        self.reunion.close()

@@ -1,0 +1,1 @@
+"""The books, for people and for programs: text, JSON, CSV and a page."""

@@ -1,0 +1,65 @@
+"""Tonight's table as the books know it: who may be sent what, and whose key is not the usual."""
+
+from collections.abc import Iterator, Sequence
+
+from protocol.books.people import People, Person
+from protocol.books.reunion import Share
+from protocol.books.summary import EveningSummary, Tie
+from protocol.evening.pool import Pool
+
+
+class Company:
+    def __init__(self, past: Sequence[EveningSummary], tonight: EveningSummary, me: bytes) -> None:
+        """`me` is our seat's key."""
+        self._evenings = evenings = [*past, tonight]
+        self._tonight = tonight
+        self.people = People(evenings)
+        self._me = self.people[me]
+        ours = {a.seat for e in evenings for a in e.attendees if self.people[a.seat] is self._me}
+
+        def is_on_our_word(tie: Tie) -> bool:
+            return tie.seat in ours or not ours.isdisjoint(tie.vouchers)
+
+        # Others may outvote us about who is who, but not about whom we show an evening to.
+        self._trusted = People(evenings, is_on_our_word)
+        self.is_on_a_new_machine = any(tie.seat in ours for e in evenings for tie in e.ties)
+        self.has_no_past = all(len(e.attendees) < 2 for e in past if e.id in self._me.evenings)
+        self._keys: dict[Person, set[bytes]] = {}
+        for evening in evenings:
+            for each in evening.attendees:
+                keys = self._keys.setdefault(self._trusted[each.seat], set())
+                keys.update((self._trusted[each.seat].id, *each.lasting_keys))
+
+    @property
+    def known(self) -> set[bytes]:
+        return set[bytes]().union(*self._keys.values())
+
+    def shares(self, pool: Pool) -> dict[bytes, Share]:
+        """By link, for each other seat that has shown a lasting key."""
+        shares = {}
+        for each in self._tonight.attendees:
+            if each.lasting_keys and self.people[each.seat] is not self._me:
+                person = self._trusted[each.seat]
+                met = (
+                    keys for other, keys in self._keys.items() if other.evenings & person.evenings
+                )
+                share = Share(person.evenings, set[bytes]().union(*met), self._keys[person])
+                shares[pool.members[each.seat].link_key] = share
+        return shares
+
+    def namesakes(self) -> Iterator[tuple[bytes, list[bytes], bool]]:
+        """Each seat whose name we know for somebody who is not here: with that person's keys, and
+        whether this is the first that we see of the seat's own."""
+        latest = {each.id: each.time for each in self._evenings}
+        for each in self._tonight.attendees:
+            person = self.people[each.seat]
+            others = [
+                p for p in self.people.called(each.name) if self._tonight.id not in p.evenings
+            ]
+            if others and each.lasting_keys and person is not self._me:
+                other = max(
+                    others,
+                    key=lambda p: (bool(p.lasting_keys), max(map(latest.__getitem__, p.evenings))),
+                )
+                is_news = bool(other.lasting_keys) and len(person.evenings) == 1
+                yield each.seat, [other.id, *sorted(other.lasting_keys - {other.id})], is_news

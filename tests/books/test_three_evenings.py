@@ -1,0 +1,80 @@
+"""A weekly group, with real processes: changing founders, an absentee, a new laptop, a payment."""
+
+import json
+
+from p2p.store.home import Home
+from p2p.ui.books.book import Book
+from tests.harness.processes import wait_until
+from tests.run.helpers import until_between
+
+RULES = ("--rule=dice=1", "--rule=stake=10", "--rule=grace=20")
+STAY = ("--stay",)
+
+
+def sit_down(processes, *homes):
+    """The first founds the table. A home's name up to any dash is its player's."""
+    names = [home.partition("-")[0] for home in homes]
+    opening = ("open", "liars-dice", "--seats", len(homes), *RULES, *STAY)
+    seats = [processes.seat(names[0], *opening, home=homes[0])]
+    for name, home in zip(names[1:], homes[1:], strict=True):
+        seats.append(processes.join(seats[0], name, *STAY, home=home))
+    for seat in seats:
+        seat.autoplay()
+    until_between(seats, 1)
+    return seats
+
+
+def go_home(*seats):
+    for seat in seats:
+        seat.send({"move": "resign"})
+    for seat in seats:
+        assert seat.wait() == 0, seat.describe()
+    return [seat.expect("receipt") for seat in seats]
+
+
+def books(processes, home):
+    return json.loads(processes.run("books", "--json", home=home).stdout)
+
+
+def games_in(home):
+    return sum(len(evening.games) for evening in Book(Home(home)).ledger.evenings)
+
+
+def hear(seat, words):
+    seat.until(lambda: any(words in note["message"] for note in seat.all("note")), words)
+
+
+def test_the_regulars_books_agree(processes):
+    ann, bob, cy = sit_down(processes, "Ann", "Bob", "Cy")
+    (receipt,) = go_home(cy)
+    for seat in (ann, bob):
+        seat.send({"move": "ready"})
+    until_between((ann, bob), 2)
+    payments = ann.all("scores")[-1]["payments"]
+    assert receipt["payments"] == [each for each in payments if "Cy" in each.values()]
+    assert (receipt["games"], receipt["chips"]) == (1, 20 if receipt["wins"] else -10)
+    go_home(ann, bob)
+
+    bob, ann = sit_down(processes, "Bob", "Ann")
+    table = bob.expect("start")["table"]
+    go_home(bob, ann)
+    processes.run("paid", "bob", "7", home="Ann")
+
+    cy, ann, bob = sit_down(processes, "Cy", "Ann", "Bob-new")
+    for seat in (cy, ann):
+        seat.expect("strangers", names=["Bob"])
+        seat.send({"move": "vouch", "name": "Bob"})
+    hear(bob, "is the same person on a new machine")
+    hear(bob, "Ann has signed for 7 chips from you")
+    wait_until(lambda: (games_in(bob.home), games_in(cy.home)) == (4, 3), "the earlier games")
+    go_home(cy, ann, bob)
+
+    assert [each["games"] for each in books(processes, "Cy")["evenings"]] == [2, 1]
+    processes.run("export", table, "missed", "--evening", home="Ann")
+    assert "Added" in processes.run("import", "missed", home="Cy").stdout
+    agreed = books(processes, "Ann")
+    assert books(processes, "Cy") == agreed == books(processes, "Bob-new")
+    people = {each["name"]: each for each in agreed["people"]}
+    assert {name: each["games"] for name, each in people.items()} == {"Ann": 4, "Bob": 4, "Cy": 2}
+    assert people["Bob"]["balance"] == people["Bob"]["chips"] + 7
+    assert "Ann: the same key as in your game of" in processes.run("audit", home="Cy").stdout
