@@ -138,6 +138,7 @@ class Announcer:
 
     def stand_ins(self) -> None:
         now = {key for key in self._who.counted if self._notes.latest(key).has_stand_in}
+        now |= self._stand_ins.difference(self._who.counted)  # to leave is not to take it back
         for key in sorted(now ^ self._stand_ins):
             name = self._pool.names[key]
             self._show(StoodIn(self._seats.get(key), name, key in now, key == self._me))

@@ -12,7 +12,7 @@ from tests.books.group import Group
 from tests.harness.processes import PROGRAM, ROOT, environment
 
 GAMES_AN_EVENING = 10
-RUNS = 5
+RUNS = 7
 
 
 def play_evenings(group, count):
@@ -30,10 +30,11 @@ def books(home):
     return time.perf_counter() - started
 
 
-def to_the_first_deal(homes):
+def to_the_first_deal(homes, *without):
+    """Without `people` they have new keys, and so nothing to pool."""
     with tempfile.TemporaryDirectory() as folder:
         for name, home in homes.items():
-            shutil.copytree(home, Path(folder) / name)
+            shutil.copytree(home, Path(folder) / name, ignore=shutil.ignore_patterns(*without))
         started = time.perf_counter()
         with Table(Path(folder), "liars-dice", 2) as table:
             table.until_everyone_says(b'"round"')
@@ -47,7 +48,9 @@ def measure():
         play_evenings(group, 100 // GAMES_AN_EVENING)
         shutil.copytree(homes["Ann"], small)
         play_evenings(group, 900 // GAMES_AN_EVENING)
-        deals = [(to_the_first_deal(homes), to_the_first_deal({})) for _ in range(RUNS)]
+        deals = [
+            (to_the_first_deal(homes), to_the_first_deal(homes, "people")) for _ in range(RUNS)
+        ]
         first = books(homes["Ann"]), books(small)
         later = [(books(homes["Ann"]), books(small)) for _ in range(RUNS)]
 

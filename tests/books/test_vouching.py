@@ -8,8 +8,8 @@ from protocol.crypto.signatures import SigningKey
 from protocol.errors import Malformed
 from protocol.evening import limits
 from protocol.evening.claims import Claim
-from protocol.evening.commands import BeReady, VouchFor
-from protocol.evening.events import Strangers
+from protocol.evening.commands import BeReady, HandOver, VouchFor
+from protocol.evening.events import StoodIn, Strangers
 from protocol.evening.facts import Vouch, signed
 from protocol.provenance import Card
 from tests.harness.party import NEW_YEAR, Party
@@ -56,6 +56,16 @@ def test_a_guest_waits_for_most_of_the_others_and_then_has_the_scores():
     second = guest.games[1].result.chips()
     assert chips(party[1]) == {name: before[name] + second[name] for name in before}
     assert party.audit(guest).scores.chips == party[1].scores.chips
+
+
+def test_a_seat_that_a_bot_played_is_not_said_to_be_taken_back_when_it_vanishes():
+    party = Party("liars-dice", 3, dice=1, grace=3)
+    party.run_to_between(1)
+    party.do(party[0], HandOver())
+    party.run(1)
+    party.kill(party[0])
+    party.run_until(lambda: party[1].states["p0"] == "away")
+    assert [each.playing for each in party[1].seen(StoodIn)] == [True]
 
 
 def test_the_same_lasting_key_needs_no_vote():
