@@ -106,22 +106,26 @@ def _payloads(
     yield from map(encode, (RECORD_VERSION, signed, origin) if has_origin else (1, signed))
     is_over = encode(Over()) in saved.keep
     public = (Block, FaultProof, ChatLine, *((Will, Secret) if is_over else ()))
+    steps = 0
     for data in saved.keep:
-        if isinstance(read_row(data), public):
+        if isinstance(row := read_row(data), public):
+            steps += isinstance(row, Block)
             yield data
     if not is_over:
         if own and game_named(signed.table.game).has_secrets:
             yield encode(Secret(own.signer_at(signed.table), own.game_secret))
-        yield encode(_unfinished(saved))
+        yield encode(_unfinished(saved, steps))
     yield encode(Close())
 
 
-def _unfinished(saved: Saved) -> Unfinished:
+def _unfinished(saved: Saved, step: int) -> Unfinished:
+    """A seat that has left a game may have fetched blocks past the step that it was in."""
     items = [read_scratch(data) for data in saved.scratch]
     entries = [entry_statement(i.step, i.parent, i.entry) for i in items if isinstance(i, Posted)]
     commits = [
         i for i in items if isinstance(i, Statement) and (i.kind, i.ballot) == (Kind.COMMIT, 0)
     ]
+    entries, commits = ([each for each in said if each.step == step] for said in (entries, commits))
     return Unfinished(tuple(entries), tuple(commits))
 
 

@@ -73,7 +73,20 @@ class GivingUp:
         named = [] if self._node.signer is not None else [each.missing for each in self.votes]
         signers = {each.signer for each in self.votes}
         walked_out = self._moved_on(now) - signers
-        self._sign({*silent, *walked_out}.union(*named[:1]))
+        self._sign({*silent, *walked_out}.union(*named[:1]) - self._gave_up_first())
+
+    def _gave_up_first(self) -> set[bytes]:
+        """Who are here, and have left the game only because somebody else is not."""
+        where, voices = self._who.where, self._game.voices
+        return {
+            vote.signer
+            for vote in self.votes
+            if where[vote.signer] == "here"
+            and any(
+                where[key] != "here" and voices[key] != vote.signer
+                for key in set(vote.missing).intersection(self._keys)
+            )
+        }
 
     def _sign(self, missing: Iterable[bytes]) -> None:
         if identity := self._identity:

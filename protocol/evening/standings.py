@@ -43,12 +43,22 @@ def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) 
     return {missing for step, missing in named if step == max(named)[0]}
 
 
+def is_overruled(pool: Pool, game: DealtGame, closers: Collection[bytes]) -> bool:
+    """Whether most of the people gave it up at one step, even each alone, and others ended it."""
+    signers: defaultdict[int, set[bytes]] = defaultdict(set)
+    for gave_up in pool.give_ups.get(game.id, ()):
+        if gave_up.signer not in closers and gave_up.signer not in pool.flooders:
+            signers[gave_up.step].add(gave_up.signer)
+    return bool(closers) and any(is_most(each, game.people) for each in signers.values())
+
+
 @dataclass(frozen=True)
 class ScoredGame:
     game: DealtGame
     result: GameResult
     before: "ScoredGame | None"  # in its match
     match_wins: Counter[bytes]  # up to and with this game
+    has_last_block: bool
 
     @cached_property
     def players(self) -> set[bytes]:
@@ -72,7 +82,7 @@ class ScoredGame:
     @property
     def is_closed(self) -> bool:
         """Whether nobody need play it any more."""
-        return self.result.reason != "abandoned" or bool(self.result.forfeits)
+        return self.has_last_block or self.result.reason == "forked" or bool(self.result.forfeits)
 
     def back_through_the_match(self) -> Iterator["ScoredGame"]:
         scored: ScoredGame | None = self
@@ -109,7 +119,7 @@ class Standings:
         for game in started:
             self._claims[game.extends].append(game)
         for game in started:
-            self._add(game, self._results[game.id])
+            self._add(game, self._results[game.id], played[game.id].result.has_ended)
 
     @property
     def latest(self) -> DealtGame:
@@ -173,7 +183,8 @@ class Standings:
                 (*game.keys,), (), "forked", at_fault=played.proven, stake=result.stake
             )
         closers = {game.voices[game.keys[name]] for name in played.closers}
-        if missing := named_missing(self._pool, game, closers):
+        missing = named_missing(self._pool, game, closers)
+        if missing or is_overruled(self._pool, game, closers):
             players = result.players
             forfeits = tuple(name for name in players if game.keys[name] in missing)
             return GameResult(
@@ -201,7 +212,7 @@ class Standings:
         same = (game for game in self._claims[scored.game.id] if game.rules == scored.game.rules)
         return [] if scored.ends_its_match else list(filter(is_carried, same))
 
-    def _add(self, game: DealtGame, result: GameResult) -> None:
+    def _add(self, game: DealtGame, result: GameResult, has_last_block: bool) -> None:
         before = self.games.get(game.extends or b"")
         if before and self._successors(before) != [game]:
             before = None
@@ -213,7 +224,7 @@ class Standings:
             match_wins.update(winners)
         elif result.is_pending:
             self.pending.update(winners)
-        self.games[game.id] = ScoredGame(game, result, before, match_wins)
+        self.games[game.id] = ScoredGame(game, result, before, match_wins, has_last_block)
         self.owing.update(keys[name] for name in result.debtors)
         self.at_fault.update(keys[name] for name in result.at_fault)
         for name in result.players:

@@ -297,3 +297,64 @@ def test_a_late_guest_is_asked_before_it_has_checked_the_past_and_sees_no_scores
     assert len(guest.games) < 5 and not guest.seen(Scores)
     party.run(1)
     assert guest.seen(Scores) == [party[0].scores]
+
+
+def an_owner_and_its_bots_play_on_alone(*sides):
+    party = Party("liars-dice", 5, bots=("p3", "p4"), dice=1, grace=2, stake=10)
+    party.plays = False
+    party.run(0)
+    party.run_until(lambda: all(laptop.seen(events.Round) for laptop in party.alive))
+    party.cuts += sides
+    party.play()
+    party.run_until(lambda: party[0].seen(events.End))
+    return party
+
+
+def chips_once_healed(party):
+    party.run(1)
+    party.cuts.clear()
+    until_one_table(party)
+    assert party.audit(party[1]).scores == party[1].scores
+    return dict(zip(party[1].scores.names, party[1].scores.chips, strict=True))
+
+
+def test_when_the_network_dies_for_all_an_owner_and_its_bots_do_not_win_everyones_stake():
+    party = an_owner_and_its_bots_play_on_alone({"p1"}, {"p2"})
+    for number in (1, 2):
+        party.do(party[number], GiveUp())
+    assert chips_once_healed(party) == dict.fromkeys(party.laptops, 0)
+    assert len(party.deal()) == 5
+
+
+def test_a_friend_who_gave_up_first_is_not_named_as_missing():
+    party = an_owner_and_its_bots_play_on_alone({"p1", "p2"})
+    party.kill(party[1])
+    party.run(4)
+    party.do(party[2], GiveUp())
+    party.run(1)
+    party.start(party[1])
+    party.run(4)
+    party.do(party[1], GiveUp())
+    mine = party[1].seat.pool.give_ups[party.outset.signed.table.id][-1]
+    assert {party[1].seat.pool.names[key] for key in mine.missing} == {"p0", "p3", "p4"}
+    chips = chips_once_healed(party)
+    assert min(chips["p1"], chips["p2"]) >= 0
+
+
+def test_a_game_that_went_further_without_us_is_exported_whole():
+    party = Party("liars-dice", 3, dice=3, grace=2, turn=0)
+    party.run(0)
+    party.run_until(lambda: all(laptop.seen(events.Round) for laptop in party.alive))
+    party.plays = False
+    party.run(1)
+    party.cuts.append({"p0"})
+    party.play()
+    party.run_until(lambda: party[1].seat.node.game.referee.gone)
+    party.plays = False
+    party.run(1)
+    party.do(party[0], GiveUp())
+    party.run(1)
+    party.cuts.clear()
+    party.run(3)
+    assert party[0].seat.archive.holdings()[0].steps == party[1].seat.node.game.position.step
+    assert party.audit(party[0]).verdict != "damaged"

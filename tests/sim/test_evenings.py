@@ -47,8 +47,8 @@ def one_netting(companies, settle=payments.settle):
     return settle({frozenset(total): total})
 
 
-def ends_outrank(pool, game, closers=(), named=standings.named_missing):
-    return set() if closers else named(pool, game)
+def ends_outrank(self, game, played, judge=standings.Standings._judge):
+    return judge(self, game, replace(played, closers=played.closers and tuple(game.keys)))
 
 
 def bots_need_no_yes(question, *rest, replies_to=dealing.replies_to):
@@ -91,7 +91,7 @@ MUTATIONS = {
         "puppet",
     ),
     "a give-up by most people outranks an end": (
-        (standings, "named_missing", ends_outrank),
+        (standings.Standings, "_judge", ends_outrank),
         story("bots outvote the people", weather="calm"),
         "outvoted",
     ),
