@@ -352,9 +352,12 @@ def test_a_game_that_went_further_without_us_is_exported_whole():
     party.run_until(lambda: party[1].seat.node.game.referee.gone)
     party.plays = False
     party.run(1)
-    party.do(party[0], GiveUp())
+    party.kill(party[2])
+    party.run(4)
+    for laptop in party.alive:
+        party.do(laptop, GiveUp())
     party.run(1)
     party.cuts.clear()
     party.run(3)
-    assert party[0].seat.archive.holdings()[0].steps == party[1].seat.node.game.position.step
+    assert party[0].seat.archive.holdings() == party[1].seat.archive.holdings()
     assert party.audit(party[0]).verdict != "damaged"
