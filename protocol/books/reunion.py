@@ -30,7 +30,7 @@ from protocol.evening.limits import LINK_WORK, Allowance
 from protocol.log.messages import Packet, read_packet
 
 BOOKS = digest("books")  # stands for a table's id in the packets that belong to no evening
-BEAT_SECONDS = 0.2
+BEAT_SECONDS = 0.15
 _REPEAT_SECONDS = 2.0
 _PATIENCE_SECONDS = 4.0  # with an evening that has stopped moving, before others get their turn
 _RETRY_SECONDS = 20.0

@@ -133,5 +133,5 @@ class Vouching:
             agreed = claims.saying(claim, "yes")
             for voter in sorted(agreed - {claim.seat}):
                 yield f"{pool.names[voter]} vouches for {name}."
-            if agreed and claim.seat not in agreed:
-                yield f"{shown} has played under this key before, and must agree too: vouch {name}"
+            if agreed and claim.seat not in {*agreed, *pool.awaiting_a_vouch}:
+                yield f"It also takes {shown}'s own word: vouch {name}"

@@ -36,7 +36,7 @@ def draw_between(state: TableState, width: int, height: int) -> list[Content]:
         mark, style = _MARKS[states[name]]
         is_chosen = name == state.chosen_guest
         tag = " (you)" if name == evening.you else " (bot)" * (name in bots and is_roomy)
-        tag = " (a bot plays)" if name in evening.stood_in and is_roomy else tag
+        tag = " (a bot plays)" if name in evening.stood_in - {evening.you} and is_roomy else tag
         label = text(name, CHOSEN if is_chosen else style)
         return clickable(row(text(f"{mark} ", style), label, note(tag)), f"guest {name}")
 
