@@ -1,4 +1,4 @@
-"""Release 0.1.0, taken from the git history."""
+"""A release, taken from the git history."""
 
 import io
 import subprocess
@@ -9,14 +9,14 @@ from pathlib import Path
 
 from tests.harness.processes import ROOT
 
-RELEASE = "6124ba3"
+RELEASES = {"0.1.0": "6124ba3", "0.2.0": "4ee7be1"}
 PACKAGES = ("p2p", "protocol")
 
 
 @contextmanager
-def unpacked_release():
+def unpacked_release(version="0.1.0"):
     """A folder that holds its packages."""
-    archive = subprocess.check_output(["git", "archive", RELEASE, *PACKAGES], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", RELEASES[version], *PACKAGES], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(folder, filter="data")
         yield Path(folder)

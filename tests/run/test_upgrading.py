@@ -1,6 +1,7 @@
 """Upgrading from the real releases, which are taken from the git history."""
 
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
@@ -9,14 +10,29 @@ from tests.harness.release import unpacked_release
 from tests.run.helpers import audited, finish, name_of, on_turn
 
 
-@pytest.fixture(scope="module")
-def old():
-    """What makes a process run 0.1.0."""
+@contextmanager
+def running(version):
+    """What makes a process run that release."""
     try:
-        with unpacked_release() as folder:
+        with unpacked_release(version) as folder:
             yield {"env": {"PYTHONPATH": str(folder)}}
     except (OSError, subprocess.CalledProcessError):
         pytest.skip("this needs git, and the project's history")
+
+
+@pytest.fixture(scope="module")
+def old():
+    with running("0.1.0") as options:
+        yield options
+
+
+def test_a_program_of_the_last_release_is_told_to_upgrade_at_the_door_of_an_evening(processes):
+    ann, _ = processes.table("liars-dice", 2, each=("--stay",))
+    ann.expect("start")
+    with running("0.2.0") as older:
+        guest = processes.join(ann, "Cy", "--stay", **older)
+        assert guest.wait() == 4
+    assert "version 3 and this program uses 2; you need to upgrade" in guest.stderr
 
 
 def test_whoever_joins_is_told_which_side_must_upgrade_and_so_is_a_newer_founder(processes, old):
