@@ -142,7 +142,7 @@ async def test_the_menu_opens_a_past_game_and_names_stay_text(tmp_path):
         first, second, _ = kept.audit.seats
         app = MenuApp("Ann", (), [SavedGame(kept.audit.table, "a game", tmp_path / "seat")])
         async with app.run_test() as pilot:
-            await pilot.press("end", "up", "enter", "enter")
+            await pilot.press("end", "up", "up", "enter", "enter")
             await until(app, f"{second} called empty cup on {first}")
             await pilot.press("n", "n")
             await until(app, f"{second} kept quiet about {first}'s empty cup")

@@ -109,7 +109,7 @@ async def test_a_code_and_an_address_are_checked_before_anything_is_dialled(comm
 async def test_the_menu_works_at_20_by_5_with_no_colour_and_no_saved_games(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with MenuApp("Ann", [], []).run_test(size=(20, 5)) as pilot:
-        await pilot.press("end", "up", "enter")  # past the two empty lists
+        await pilot.press("end", "up", "enter")  # past the three empty lists
         await fill(pilot, "code", "7-amber-otter-lamp")
         await pilot.press("enter")
     assert pilot.app.return_value == ["watch", "7-amber-otter-lamp"]
