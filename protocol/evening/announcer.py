@@ -81,14 +81,16 @@ class Announcer:
                     continue
             self._show(event)
 
-    def people(self, at_fault: Collection[bytes], aloud: bool) -> bool:
-        """Returns whether anybody has come or gone."""
+    def people(self, at_fault: Collection[bytes], awaited: Collection[bytes], aloud: bool) -> bool:
+        """Returns whether anybody has come or gone. A game tells of those whom it waits for."""
         names, before = self._pool.names, self._places
         self._places = {
             key: "here" if where == "missing" else where for key, where in self._who.where.items()
         }
         for key, place in self._places.items():
             if not aloud or key == self._me or place == before.get(key):
+                continue
+            if place == "away" and key in awaited:
                 continue
             is_claiming = key not in before and any(key == c.seat for c in self._pool.claims)
             if is_claiming or (place == "gone" and key in self._pool.heirs):
@@ -212,8 +214,8 @@ class Announcer:
         idle = {*away, *self._who.people}.difference(players)
         waited_for = _listed([names[key] for key in names if key in idle]) or "a new guest"
         return [
-            f"Too few are ready: {rules.title} takes {rules.fewest_seats}, one of them a person. "
-            f"The table waits for {waited_for}. You can add a bot, or propose another game."
+            f"No game can start yet. The table waits for {waited_for}. "
+            "You can add a bot, or propose another game."
         ]
 
     def waiting(

@@ -385,9 +385,8 @@ class EveningSeat:
         stays = self.stays is not Stays.FOR_THE_MATCH
         # A seat that plays one match is told nothing after it.
         aloud = self._knows_the_table and (stays or is_on)
-        has_moved = announcer.people(
-            self.standings.at_fault | self.pool.flooders, aloud and self._has_told
-        )
+        at_fault = self.standings.at_fault | self.pool.flooders
+        has_moved = announcer.people(at_fault, self.current.players, aloud and self._has_told)
         announcer.chat(self._hears_news)
         if not self._knows_the_table:
             return has_moved

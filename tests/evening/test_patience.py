@@ -33,6 +33,7 @@ def absent(laptop):
 def test_the_table_asks_and_plays_on_once_most_of_the_people_say_so(answer):
     party = with_a_friend_gone(4)
     assert [each.seen(Missed)[-1].names for each in party.alive] == [("p3",)] * 3
+    assert not any("keeps their place" in note for note in party[0].notes)
     party.do(party[0], answer)
     party.run(5)
     assert party[1].seen(Missed)[-1].agreed == ("p0",) and not absent(party[0])

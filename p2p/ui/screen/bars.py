@@ -80,6 +80,8 @@ def _minutes(seconds: float) -> str:
 
 def _whose_move(state: TableState) -> str:
     view, prompt = state.view, state.prompt
+    if state.quitting and state.may_give_up:
+        return "Leave, or stop waiting?"
     if state.quitting:
         return "Leave this game?" if view.is_under_way else "Leave the table?"
     if state.resigned:

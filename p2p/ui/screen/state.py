@@ -81,12 +81,14 @@ class TableState:
             self._leave_game()
         if isinstance(event, events.Round) and not self.view.round:
             self.has_missed_calls = event.round > 1 and self.shelf.folder is not None
-        was_asked = self.view.evening.is_asked
+        was_asked, awaited = self.view.evening.is_asked, _awaited(self.view)
         self.view = self.view.after(event)
         evening = self.view.evening
         if isinstance(event, events.Recap) and event.earlier:
             self._recall_rounds(event)
-        self.log.extend(entries_for(event, self.view))
+        # A wait is told again whenever its countdown changes, and needs only one line.
+        if not (isinstance(event, events.Waiting) and _awaited(self.view) == awaited):
+            self.log.extend(entries_for(event, self.view))
         if isinstance(event, Break):
             self._cover_dice(is_on_break=event.seconds > 0)
         match event:
@@ -361,3 +363,7 @@ class TableState:
     def clear_cards(self) -> None:
         self._next_cards.clear()
         self._next_card()
+
+
+def _awaited(view: TableView) -> object:
+    return view.waiting and (view.waiting.seats, view.waiting.names)
