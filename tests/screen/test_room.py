@@ -62,7 +62,7 @@ async def test_one_key_says_to_play_on_without_a_friend_even_on_your_turn():
         await table.show(events.Waiting((1,), ("Bob",), False, 30), Missed(("Bob",), (), 600))
         await table.wait(60)
         assert "Play on without Bob?" in table.panel("controls") and "9:00 left" in table.text
-        assert [entry.text for entry in table.front.state.log].count("No word from Bob.") == 1
+        assert [entry.words for entry in table.front.state.log].count("No word from Bob.") == 1
         await table.show(*bid(1, 2, 3, 4))
         assert "Your turn · Press g to play on without Bob" in table.text
         await table.press("g")
