@@ -1,4 +1,5 @@
-"""A second verifier of one record. It follows docs/protocol.md, and uses none of our code.
+"""A second verifier of games and evenings. It follows docs/, and uses none of our code.
 
-It checks signatures, quorums and play. It leaves out the limits, and the rules for names and keys.
+It checks signatures, quorums, play, facts and scores. It leaves out the limits, the rules for valid
+names and keys, and evenings that began in release 0.2.0 or before.
 """

@@ -42,11 +42,12 @@ DEFAULTS = {
 
 
 class Log:
-    def __init__(self, data):
+    def __init__(self, data, steps=inf):
+        """Plays the record's blocks, or only those of its first `steps` steps."""
         form, (table, signatures), *self.items, close = frames(data)
         self.version, self.name, listed, self.entrants, _, previous = table
         assert form in (1, 3) and close == [31] and self.version in (1, 2, 3)
-        self.played, self.people = None, {}
+        self.played, self.people, self.statements = None, {}, []
         if form == 3:
             self.check_origin(previous, *self.items.pop(0))
         assert self.version == 1 or listed == sorted(listed)
@@ -60,7 +61,8 @@ class Log:
         self.game = self.seating = Seating(self, "seating-seal")
         for tag, *fields in self.items:
             if tag == 4:
-                self.check_block(*fields)
+                if self.step < steps:
+                    self.check_block(*fields)
             elif tag in (7, 8):
                 label = "chat" if tag == 7 else "will"
                 assert self.signed(fields[0], fields[-1], label, *fields[:-1])
@@ -100,7 +102,8 @@ class Log:
 
     def says(self, kind, signer, signature, ballot, subject, cites=-1):
         place = (self.step, self.parents[-1])
-        return self.is_authentic([1, kind, *place, signer, ballot, subject, cites, signature])
+        self.statements.append([1, kind, *place, signer, ballot, subject, cites, signature])
+        return self.is_authentic(self.statements[-1])
 
     def is_entry(self, signer, body, signature):
         return self.says(0, signer, signature, 0, H("entry", body))
@@ -109,8 +112,8 @@ class Log:
         one, other = sorted((first, second))
         is_twin = (one[1], one[5]) == (other[1], other[5]) and one[6:8] != other[6:8]
         unlocks = (one[1], other[1]) == (1, 2) and other[7] < one[5] < other[5]
-        is_authentic = self.is_authentic(one) and self.is_authentic(other)
-        return one[3:5] == other[3:5] and (is_twin or unlocks) and is_authentic
+        contradict = one[3:5] == other[3:5] and (is_twin or unlocks)
+        return contradict and self.is_authentic(one) and self.is_authentic(other)
 
     def step_of_proof(self, first, otherwise):
         step, parent = first[2:4]

@@ -110,8 +110,8 @@ def decode(data, *shapes):
     return value
 
 
-def frames(data):
-    check, at = b"undercup record\n", 16
+def frames(data, opening=b"undercup record\n"):
+    check, at = opening, 16
     assert data[:16] == check
     while at < len(data):
         end = at + 4 + int.from_bytes(data[at : at + 4], "big")

@@ -1,0 +1,109 @@
+"""The evening page's section on what one game comes to."""
+
+from collections import Counter
+from itertools import combinations, product
+
+from tests.audit.verifier.facts import GAVE_UP, STOOD_DOWN, is_most
+from tests.audit.verifier.log import Log
+
+NO_WORDS = [""] * 256  # an evening has no use for fingerprints
+
+
+def proofs_between(one, other):
+    """Against those whose Statements in two copies contradict each other."""
+    held = [
+        log.statements + [said for i in log.items if i[0] == 30 for said in i[1] + i[2]]
+        for log in (one, other)
+    ]
+    return [[2, *pair] for pair in product(*held) if one.is_proof(*pair)]
+
+
+class Result:
+    def __init__(self, facts, table, copies):
+        self.facts, self.table, fork = facts, table, facts.forks.get(table.id)
+        logs = {data: Log(data) for data in copies}
+        longest = max(logs, key=lambda data: logs[data].step)
+        self.log = log = logs[longest]
+        proofs = [
+            proof for pair in combinations(logs.values(), 2) for proof in proofs_between(*pair)
+        ]
+        if fork:
+            sides = [Log(longest, steps=block[1]) for block in fork]
+            for side, block in zip(sides, fork, strict=True):
+                side.check_block(*block[1:])
+            assert sides[0].step == sides[1].step and sides[0].parents != sides[1].parents
+            assert (shown := proofs_between(*sides))
+            proofs += shown
+        else:
+            assert all(each.parents == log.parents[: each.step + 1] for each in logs.values())
+        proofs += [item for each in logs.values() for item in each.items if item[0] == 2]
+        secrets = [item for each in logs.values() for item in each.items if item[0] == 9]
+        log.items = log.items + secrets + proofs
+        found = log.verdict(NO_WORDS)
+        keys = [table.keys[signer] for signer in log.signers]
+        self.verdict, self.stake = found["verdict"], int(log.rules["stake"])
+        self.players = [key for s, key in enumerate(keys) if log.game.gone.get(s) != (0, "absent")]
+        self.at_fault = {keys[fault["seat"]] for fault in found["faults"]}
+        self.owing = {keys[seat] for seat in found["owing"]}
+        self.wins, self.pending, self.chips = [], [], Counter()
+        named = None if fork else self.named()
+        self.is_cut_short = bool(fork) or named is not None or not found["result"]
+        if fork:
+            self.players, self.owing = table.keys, set()
+            self.at_fault = {table.keys[proof[1][4]] for proof in proofs}
+        elif named is not None:
+            self.owing = set()
+            self.pay(self.stake, named, set(self.players) - named - self.at_fault)
+        elif found["result"] == "unverified":
+            self.pending = [keys[seat] for seat in found["winners"]]
+        elif found["result"] == "verified":
+            self.wins = [keys[seat] for seat in found["winners"]]
+            self.pay(self.stake, self.players, self.wins)
+        fined = self.at_fault | self.owing
+        self.pay(self.stake * len(self.players), fined, set(self.players) - fined)
+
+    def pay(self, each, payers, payees):
+        payers, payees = ([key for key in self.players if key in who] for who in (payers, payees))
+        if payees:
+            share, odd = divmod(each * len(payers), len(payees))
+            self.chips.subtract(dict.fromkeys(payers, each))
+            self.chips.update({key: share + (place < odd) for place, key in enumerate(payees)})
+
+    def named(self):
+        """Those named at the highest step, or None if the game was not given up."""
+        table, log, steps = self.table, self.log, {}
+        for signer, game, step, missing in self.facts.said[GAVE_UP]:
+            if game == table.id and signer in table.people and not self.facts.is_flooder(signer):
+                steps.setdefault(step, []).append((signer, missing))
+        last = [said[4] for said in log.statements if log.game.outcome and said[2] == log.step - 1]
+        closers = {table.voice(table.keys[signer]) for signer in last}
+
+        def is_named(key, words):
+            naming = [(signer, missing) for signer, missing in words if key in missing]
+            return any(
+                is_most(
+                    {s for s, m in naming if signer not in m and s not in missing} - closers,
+                    table.people,
+                )
+                for signer, missing in naming
+            )
+
+        for step in sorted(steps, reverse=True):
+            if named := {key for key in table.keys if is_named(key, steps[step])}:
+                return named
+        signers = ({signer for signer, _ in words} - closers for words in steps.values())
+        return set() if closers and any(is_most(each, table.people) for each in signers) else None
+
+    def leads_to(self, other):
+        """Whether the other is a successor, given that this game does not end its match."""
+        rules = [(each.log.name, each.log.rules) for each in (self, other)]
+        carrying = other.table.carrying.intersection(other.players)
+        stood_down = self.facts.said[STOOD_DOWN]
+        carriers = {
+            key
+            for key in set(self.players) - self.at_fault
+            if self.table.voice(key) == key
+            and (key in carrying or (key, self.table.id, True) not in stood_down)
+        }
+        is_alike = other.table.extends == self.table.id and rules[0] == rules[1]
+        return is_alike and is_most(carrying, carriers)
