@@ -10,7 +10,15 @@ from protocol.limits import OLDEST_VERSION, PROTOCOL_VERSION
 from protocol.log.chain import statements_in
 from protocol.log.messages import FaultProof, Secret, read_block
 from protocol.table import SignedTable
-from tests.audit import points, points_deal, points_dudo, samples  # noqa: F401 (they add points)
+from tests.audit import (  # noqa: F401 (they add points)
+    evening_facts,
+    evening_scores,
+    night,
+    points,
+    points_deal,
+    points_dudo,
+    samples,
+)
 from tests.audit.script import ABSENT, framed, judged, payloads_of
 
 FOLDER = Path(__file__).with_name("vectors")
@@ -87,12 +95,21 @@ def _damaged():
     yield "more-after-the-end", record + b"\0", 5 + len(rest), "more after its end"
 
 
+def _cases_in(folder):
+    folder.mkdir(exist_ok=True)
+    manifest = folder / "manifest.json"
+    return json.loads(manifest.read_bytes())["cases"] if manifest.exists() else []
+
+
+def _write_manifest(folder, cases):
+    lines = ",\n".join(json.dumps(case) for case in cases)
+    (folder / "manifest.json").write_text(f'{{"cases": [\n{lines}\n]}}\n', "utf-8")
+
+
 def _write(version, sound=(), damaged=()):
     """Adds the cases that the folder lacks. One that is there may have been released, and stays."""
     folder = FOLDER / f"version-{version}"
-    folder.mkdir(exist_ok=True)
-    manifest = folder / "manifest.json"
-    cases = json.loads(manifest.read_bytes())["cases"] if manifest.exists() else []
+    cases = _cases_in(folder)
     there = {case["name"] for case in cases}
 
     def files(name, records):
@@ -116,14 +133,26 @@ def _write(version, sound=(), damaged=()):
             cases.append(
                 {"name": name, "files": files(name, [record]), **failure, "message": words}
             )
-    lines = ",\n".join(json.dumps(case) for case in cases)
-    manifest.write_text(f'{{"cases": [\n{lines}\n]}}\n', "utf-8")
+    _write_manifest(folder, cases)
+
+
+def _write_evenings():
+    """What each case expects is stated by its story. No audit is asked."""
+    folder = FOLDER / "evenings"
+    cases = _cases_in(folder)
+    for case, files in night.cases(but={case["name"] for case in cases}):
+        (folder / case["name"]).mkdir(exist_ok=True)
+        for name, data in files.items():
+            (folder / case["name"] / name).write_bytes(data)
+        cases.append(case)
+    _write_manifest(folder, cases)
 
 
 def main():
     for version in range(OLDEST_VERSION, PROTOCOL_VERSION):
         _write(version)
     _write(PROTOCOL_VERSION, _released_cases(), _damaged())
+    _write_evenings()
 
 
 if __name__ == "__main__":

@@ -47,12 +47,21 @@ class Script:
     """Everything is by seat. A seat that is told nothing plays honestly, and makes safe moves."""
 
     def __init__(
-        self, game, seats, *, seed=0, names=NAMES, version=PROTOCOL_VERSION, altered=None, **rules
+        self,
+        game,
+        seats,
+        *,
+        seed=0,
+        names=NAMES,
+        version=PROTOCOL_VERSION,
+        altered=None,
+        keys=None,
+        **rules,
     ):
         self.rng = random.Random(seed)
         chosen = {name.replace("_", "-"): str(value) for name, value in rules.items()}
         self.rules = house_rules(game, chosen)
-        self.keys = [make_keys(self.rng) for _ in range(seats)]
+        self.keys = keys or [make_keys(self.rng) for _ in range(seats)]
         self.signed = make_table(self.rules, self.keys, names, version)
         if altered:
             table = altered(self.signed.table)

@@ -16,7 +16,8 @@ from tests.audit.script import ABSENT, Script, judged
 from tests.harness.room import Room
 
 HERE = Path(__file__).parent
-RECORDS = sorted((*HERE.glob("released/*.rec"), *HERE.glob("vectors/**/*.rec")))
+FOLDERS = ("released", "vectors", "vectors/version-*")
+RECORDS = sorted(path for folder in FOLDERS for path in HERE.glob(f"{folder}/*.rec"))
 PUBLIC = (events.Start, events.Round, events.RoundEvent, events.NewDeal, events.Out, events.End)
 
 

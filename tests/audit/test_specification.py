@@ -14,7 +14,7 @@ FOLDER = HERE / "vectors"
 WORDS = json.loads((FOLDER / "manifest.json").read_bytes())["words"]
 CASES = [
     (path.parent / case["files"][0], case)
-    for path in sorted(FOLDER.rglob("manifest.json"))
+    for path in (FOLDER / "manifest.json", *sorted(FOLDER.glob("version-*/manifest.json")))
     for case in json.loads(path.read_bytes())["cases"]
     if len(case["files"]) == 1
 ]

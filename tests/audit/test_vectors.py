@@ -13,7 +13,10 @@ from protocol.games import GAMES
 from protocol.words import WORDS
 
 FOLDER = Path(__file__).with_name("vectors")
-MANIFESTS = {path.parent: json.loads(path.read_bytes()) for path in FOLDER.rglob("manifest.json")}
+MANIFESTS = {
+    folder: json.loads((folder / "manifest.json").read_bytes())
+    for folder in (FOLDER, *FOLDER.glob("version-*"))
+}
 CASES = [
     pytest.param(folder, case, id=f"{folder.name}/{case['name']}")
     for folder in sorted(MANIFESTS)

@@ -8,18 +8,18 @@ from tests.audit.verifier.results import Result
 from tests.audit.verifier.values import frames
 
 
-def champions(results, heirs):
-    """By game, the heirs who won their match in it."""
-    carried, crowned = {}, []
+def last_match(results, heirs):
+    """The wins in the last game's match, and its champions."""
+    carried, wins, champions = {}, Counter(), []
     for result in results:
         wins = carried.get(result, Counter()) + Counter(heirs[key] for key in result.wins)
         goal = int(result.log.rules["wins"])
-        crowned.append([heir for heir, won in wins.items() if won >= goal])
-        if goal > 1 and not crowned[-1] and not result.is_cut_short:
+        champions = [heir for heir, won in wins.items() if won >= goal]
+        if goal > 1 and not champions and not result.is_cut_short:
             successors = [other for other in results if result.leads_to(other)]
             if len(successors) == 1:
                 carried[successors[0]] = wins
-    return crowned
+    return wins, champions
 
 
 def settle(chips):
@@ -41,7 +41,7 @@ def settle(chips):
 
 def payments(results, heirs):
     companies, entered, net = {}, [], Counter()
-    for result in results:
+    for result in (each for each in results if any(each.chips.values())):
         voice = result.table.voice
         company = frozenset(map(voice, result.players))
         for key in result.players:
@@ -81,6 +81,7 @@ def judge(log, records):
             chips[names[key]] += result.chips[key]
     at_fault = {names[key] for result in results for key in result.at_fault}
     owing = {names[key] for result in results for key in result.owing}
+    match_wins, champions = last_match(results, heirs)
     own = [result.verdict for result in judged.values()]
     verdicts = {
         "faults": at_fault or "faults" in own,
@@ -98,7 +99,10 @@ def judge(log, records):
             {"from": names[payer], "to": names[payee], "chips": amount}
             for payer, payee, amount in payments(results, heirs)
         ],
-        "owing": sorted(owing),
+        "owing": [name for name in wins if name in owing],
         "at_fault": sorted(at_fault),
-        "champions": [names[heir] for each in champions(results, heirs) for heir in each],
+        "match": {
+            "wins": {names[heir]: won for heir, won in match_wins.items()},
+            "champions": [names[heir] for heir in champions],
+        },
     }

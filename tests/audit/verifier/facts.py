@@ -46,8 +46,9 @@ class Facts:
         assert (form, wins, close, first.version) == (2, [], [31], 3)
         self.id, self.tables = H("evening", first.id, msgpack.packb(wins)), {first.id: first}
         people = {name: key for name, run_by, key, *_ in first.entrants if not run_by}
-        first.listed = {key: people.get(run_by) for _, run_by, key, *_ in first.entrants}
-        self.badges = {e[2]: [(e[0], e[3], first.listed[e[2]])] for e in first.entrants}
+        self.badges = {e[2]: [(e[0], e[3], people.get(e[1]))] for e in first.entrants}
+        keys = {name: key for name, _, key, *_ in first.entrants}
+        first.listed = {key: keys.get(run_by) for _, run_by, key, *_ in first.entrants}
         self.said = {tag: [] for tag in (GAVE_UP, STOOD_DOWN, VOUCH, CARD)}
         self.forks, self.signed, self.guests, seen = {}, Counter(), Counter(), set()
         for fact in facts:

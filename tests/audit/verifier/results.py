@@ -24,33 +24,33 @@ class Result:
         logs = {data: Log(data) for data in copies}
         longest = max(logs, key=lambda data: logs[data].step)
         self.log = log = logs[longest]
-        proofs = [
-            proof for pair in combinations(logs.values(), 2) for proof in proofs_between(*pair)
-        ]
+        log.items = log.items + [i for each in logs.values() for i in each.items if i[0] in (2, 9)]
+        proofs = [item for item in log.items if item[0] == 2]
         if fork:
             sides = [Log(longest, steps=block[1]) for block in fork]
             for side, block in zip(sides, fork, strict=True):
                 side.check_block(*block[1:])
-            assert sides[0].step == sides[1].step and sides[0].parents != sides[1].parents
-            assert (shown := proofs_between(*sides))
+            shown = proofs_between(*sides)
+            assert shown and sides[0].step == sides[1].step and sides[0].parents != sides[1].parents
             proofs += shown
         else:
             assert all(each.parents == log.parents[: each.step + 1] for each in logs.values())
-        proofs += [item for each in logs.values() for item in each.items if item[0] == 2]
-        secrets = [item for each in logs.values() for item in each.items if item[0] == 9]
-        log.items = log.items + secrets + proofs
         found = log.verdict(NO_WORDS)
+        contradict = any(proofs_between(*pair) for pair in combinations(logs.values(), 2))
+        self.verdict = "faults" if contradict else found["verdict"]
+        self.stake = int(log.rules["stake"])
         keys = [table.keys[signer] for signer in log.signers]
-        self.verdict, self.stake = found["verdict"], int(log.rules["stake"])
         self.players = [key for s, key in enumerate(keys) if log.game.gone.get(s) != (0, "absent")]
-        self.at_fault = {keys[fault["seat"]] for fault in found["faults"]}
+        proven = {table.keys[proof[1][4]] for proof in proofs}
+        in_play, replayed = [f[1] for f in log.game.faults], [f["seat"] for f in found["faults"]]
+        blamed = {keys[seat] for seat in (replayed if log.game.outcome else in_play)}
+        self.at_fault = (proven | blamed).intersection(self.players)
         self.owing = {keys[seat] for seat in found["owing"]}
         self.wins, self.pending, self.chips = [], [], Counter()
         named = None if fork else self.named()
         self.is_cut_short = bool(fork) or named is not None or not found["result"]
         if fork:
-            self.players, self.owing = table.keys, set()
-            self.at_fault = {table.keys[proof[1][4]] for proof in proofs}
+            self.players, self.at_fault, self.owing = table.keys, proven, set()
         elif named is not None:
             self.owing = set()
             self.pay(self.stake, named, set(self.players) - named - self.at_fault)
@@ -80,13 +80,11 @@ class Result:
 
         def is_named(key, words):
             naming = [(signer, missing) for signer, missing in words if key in missing]
-            return any(
-                is_most(
-                    {s for s, m in naming if signer not in m and s not in missing} - closers,
-                    table.people,
-                )
+            groups = (
+                {s for s, m in naming if signer not in m and s not in missing}
                 for signer, missing in naming
             )
+            return any(is_most(group, table.people) and not group & closers for group in groups)
 
         for step in sorted(steps, reverse=True):
             if named := {key for key in table.keys if is_named(key, steps[step])}:
@@ -102,7 +100,7 @@ class Result:
         carriers = {
             key
             for key in set(self.players) - self.at_fault
-            if self.table.voice(key) == key
+            if key in self.table.people
             and (key in carrying or (key, self.table.id, True) not in stood_down)
         }
         is_alike = other.table.extends == self.table.id and rules[0] == rules[1]
