@@ -1,3 +1,3 @@
 """Everything that touches the world: network, storage, bots and front ends."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

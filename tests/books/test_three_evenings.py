@@ -4,32 +4,9 @@ import json
 
 from p2p.store.home import Home
 from p2p.ui.books.book import Book
+from tests.books.nights import go_home, hear, sit_down
 from tests.harness.processes import wait_until
 from tests.run.helpers import until_between
-
-RULES = ("--rule=dice=1", "--rule=stake=10", "--rule=grace=20")
-STAY = ("--stay",)
-
-
-def sit_down(processes, *homes):
-    """The first founds the table. A home's name up to any dash is its player's."""
-    names = [home.partition("-")[0] for home in homes]
-    opening = ("open", "liars-dice", "--seats", len(homes), *RULES, *STAY)
-    seats = [processes.seat(names[0], *opening, home=homes[0])]
-    for name, home in zip(names[1:], homes[1:], strict=True):
-        seats.append(processes.join(seats[0], name, *STAY, home=home))
-    for seat in seats:
-        seat.autoplay()
-    until_between(seats, 1)
-    return seats
-
-
-def go_home(*seats):
-    for seat in seats:
-        seat.send({"move": "resign"})
-    for seat in seats:
-        assert seat.wait() == 0, seat.describe()
-    return [seat.expect("receipt") for seat in seats]
 
 
 def books(processes, home):
@@ -38,10 +15,6 @@ def books(processes, home):
 
 def games_in(home):
     return sum(len(evening.games) for evening in Book(Home(home)).ledger.evenings)
-
-
-def hear(seat, words):
-    seat.until(lambda: any(words in note["message"] for note in seat.all("note")), words)
 
 
 def test_the_regulars_books_agree(processes):
