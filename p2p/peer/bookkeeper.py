@@ -1,7 +1,10 @@
 """A home's books, open beside tonight's table."""
 
+import msgspec
+from msgspec.structs import replace
+
 from p2p.phrases import counted
-from p2p.store.books import shelved
+from p2p.store.books import Copy, Shelved, shelved
 from p2p.store.home import Home
 from p2p.store.receipts import sign_receipt
 from p2p.store.reopening import HomeShelves
@@ -27,9 +30,14 @@ class Bookkeeper:
         self._reviewed: tuple[object, ...] = ()
         self._next_look = 0.0
 
-    @property
-    def _past(self) -> list[EveningSummary]:
-        return as_we_see_them(self._home, self._shelves.evenings)[0]
+    def _evenings(self) -> list[EveningSummary]:
+        """As we see them, with tonight's last."""
+        me, whole = self._seat.notes.own.signer, self._tonight()
+        tonight = Shelved(whole, (Copy("", self._name, me, None),), {}, msgspec.Raw())
+        *past, seen = as_we_see_them(self._home, [*self._shelves.evenings, tonight])[0]
+        # A friend who used to play from this home has a key here, and we have just spoken for them.
+        ties = tuple(tie for tie in whole.ties if tie in seen.ties or me in tie.vouchers)
+        return [*past, replace(seen, ties=ties)]
 
     def _tonight(self) -> EveningSummary:
         pool, kept = self._seat.pool, self._seat.archive.kept
@@ -37,7 +45,7 @@ class Bookkeeper:
         return summarise(pool, self._seat.archive.played, started, {})
 
     def _ledger(self) -> Ledger:
-        return Ledger([*self._past, self._tonight()], self._shelves.receipts.values())
+        return Ledger(self._evenings(), self._shelves.receipts.values())
 
     def _review(self) -> None:
         seat, pool = self._seat, self._seat.pool
@@ -46,11 +54,11 @@ class Bookkeeper:
         if state == self._reviewed or not seat.is_in:
             return
         self._reviewed = state
-        company = Company(self._past, self._tonight(), seat.notes.own.signer)
-        self.reunion.known = company.known
-        self.reunion.is_on_a_new_machine = company.is_on_a_new_machine
+        *past, tonight = self._evenings()
+        company = Company(past, tonight, seat.notes.own.signer)
         shares = company.shares(pool).items()
-        self.reunion.meet({link: each for link, each in shares if link not in seat.door.dropped})
+        friends = {link: each for link, each in shares if link not in seat.door.dropped}
+        self.reunion.meet(friends, company.known)
         seat.vouching.has_no_past = company.has_no_past
         for namesake in company.namesakes():
             seat.vouching.know_another(*namesake)

@@ -19,6 +19,7 @@ from protocol.errors import IllegalMove, UndercupError
 from protocol.evening.choosing import Stays
 from protocol.evening.events import Payment
 from protocol.evening.seat import Manner
+from protocol.evening.standings import Standings
 from protocol.events import Error
 from protocol.log.messages import packet_table
 
@@ -173,7 +174,7 @@ class BookkeepingLoop(SeatLoop):
         own = [line.outcome for line in lines if line.is_own_game]
         payments = tuple(
             Payment(pool.names[payer], pool.names[payee], chips)
-            for payer, payee, chips in summary.debts
+            for (payer, payee), chips in Standings(pool, seat.archive.played).debts.items()
             if mine & {payer, payee}
         )
         day = date.fromtimestamp(summary.time or self._store.seat.created).isoformat()

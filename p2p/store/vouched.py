@@ -10,6 +10,7 @@ from p2p.store.books import Shelved
 from p2p.store.database import StoredSeat, StoreError
 from p2p.store.files import make_private_folder, write_whole
 from p2p.store.home import Home
+from protocol.books.people import name_ids, own_keys
 from protocol.books.summary import EveningSummary, Tie
 from protocol.crypto.signatures import SigningKey
 from protocol.errors import Malformed
@@ -17,7 +18,7 @@ from protocol.evening.facts import Vouch, signed
 
 
 class Doubt(NamedTuple):
-    tie: Tie
+    tie: Tie  # with no vouchers, if only its name in an old evening says that the seat is us
     evening: Shelved
 
 
@@ -33,31 +34,40 @@ def as_we_see_them(
     """Without the ties that give our own key to another, unless we have accepted them.
 
     Whoever is vouched for can run up debts and sign receipts in our name, and we were not there.
+    So can a seat under our name in an evening from before lasting keys, which anyone can make up.
     """
-    ties = [tie for each in evenings for tie in each.summary.ties]
+    summaries = [each.summary for each in evenings]
+    seats = {copy.seat for each in evenings for copy in each.copies if copy.name}
+    by_name = name_ids(summaries)
+    # Only a home that played under a name then can tell that an old seat of that name is not its.
+    our_names = {by_name[seat] for seat in seats & by_name.keys()}
+    namesakes = {
+        seat: Tie(seat, name_id, ())
+        for seat, name_id in by_name.items()
+        if name_id in our_names and seat not in seats
+    }
+    ties = [*namesakes.values(), *(tie for each in summaries for tie in each.ties)]
     answers = {tie: _answer_to(home, tie) for tie in ties}
-    ours = {copy.seat for each in evenings for copy in each.copies if copy.name}
-    ours |= {tie.seat for tie in ties if answers[tie] == "yes"}
-    keys = {a.seat: a.lasting_keys for each in evenings for a in each.summary.attendees}
-    ours |= {key for seat in ours for key in keys.get(seat, ())}
-    ours |= {seat for seat in keys if not ours.isdisjoint(keys[seat])}
+    ours = own_keys(summaries, seats | {tie.seat for tie in ties if answers[tie] == "yes"})
     doubted = {tie for tie in ties if tie.was in ours and tie.seat not in ours}
-    summaries = [
-        replace(each.summary, ties=tuple(t for t in each.summary.ties if t not in doubted))
-        for each in evenings
-    ]
-    unanswered = (
-        Doubt(tie, each)
-        for each in evenings
-        for tie in each.summary.ties
-        if tie in doubted and not answers[tie]
-    )
-    return summaries, list(unanswered)
+    seen, unanswered = [], list[Doubt]()
+    for each in evenings:
+        summary = each.summary
+        named = {a.seat: t for a in summary.attendees if (t := namesakes.get(a.seat)) in doubted}
+        attendees = tuple(
+            replace(a, goes_by_name=False) if a.seat in named else a for a in summary.attendees
+        )
+        kept = tuple(tie for tie in summary.ties if tie not in doubted)
+        seen.append(replace(summary, attendees=attendees, ties=kept))
+        asked = (*summary.ties, *(namesakes[seat] for seat in named))
+        unanswered += (Doubt(tie, each) for tie in asked if tie in doubted and not answers[tie])
+    return seen, unanswered
 
 
 def answer(home: Home, doubt: Doubt, is_us: bool) -> bool:
     """Returns whether friends will learn of it: only a seat of that evening can refuse there."""
-    seat = next((copy for copy in doubt.evening.copies if copy.name and copy.fingerprint), None)
+    copies = doubt.evening.copies if doubt.tie.vouchers else ()
+    seat = next((copy for copy in copies if copy.name and copy.fingerprint), None)
     if seat and not is_us:
         _refuse(home, seat.folder, doubt.tie)
     try:

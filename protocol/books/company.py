@@ -22,17 +22,20 @@ class Company:
 
         # Others may outvote us about who is who, but not about whom we show an evening to.
         self._trusted = People(evenings, is_on_our_word)
-        self.is_on_a_new_machine = any(tie.seat in ours for e in evenings for tie in e.ties)
+        ties = (tie for evening in evenings for tie in evening.ties if tie.seat in ours)
+        self._vouched_for_us = {self._trusted.of(key) for tie in ties for key in tie.vouchers}
         self.has_no_past = all(len(e.attendees) < 2 for e in past if e.id in self._me.evenings)
         self._keys: dict[Person, set[bytes]] = {}
         for evening in evenings:
             for each in evening.attendees:
                 keys = self._keys.setdefault(self._trusted[each.seat], set())
-                keys.update((self._trusted[each.seat].id, *each.lasting_keys))
+                # One who had no lasting key signed receipts with their seat's.
+                keys.update((self._trusted[each.seat].id, each.seat, *each.lasting_keys))
 
     @property
-    def known(self) -> set[bytes]:
-        return set[bytes]().union(*self._keys.values())
+    def known(self) -> dict[bytes, bytes]:
+        """Every key in the books, with its person's id."""
+        return {key: person.id for person, keys in self._keys.items() for key in keys}
 
     def shares(self, pool: Pool) -> dict[bytes, Share]:
         """By link, for each other seat that has shown a lasting key."""
@@ -43,7 +46,8 @@ class Company:
                 met = (
                     keys for other, keys in self._keys.items() if other.evenings & person.evenings
                 )
-                share = Share(person.evenings, set[bytes]().union(*met), self._keys[person])
+                keys, has_vouched = set[bytes]().union(*met), person in self._vouched_for_us
+                share = Share(person.evenings, keys, self._keys[person], has_vouched)
                 shares[pool.members[each.seat].link_key] = share
         return shares
 
@@ -54,7 +58,9 @@ class Company:
         for each in self._tonight.attendees:
             person = self.people[each.seat]
             others = [
-                p for p in self.people.called(each.name) if self._tonight.id not in p.evenings
+                p
+                for p in self.people.called(each.name)
+                if self._tonight.id not in p.evenings and (p.lasting_keys or p.goes_by_name)
             ]
             if others and each.lasting_keys and person is not self._me:
                 other = max(

@@ -1,6 +1,6 @@
 """The sums: each person's record, each evening's chips, and what is still due."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from protocol.books.people import People, Person
 from protocol.books.receipts import Receipt
 from protocol.books.summary import EveningSummary
-from protocol.evening.payments import netted
+from protocol.evening.payments import Debts, netted, settle
 
 
 class Due(NamedTuple):
@@ -83,7 +83,7 @@ class Ledger:
         """Each evening is settled alone, so two people agree whatever else each has seen."""
         people, total = self.people, Counter[tuple[bytes, bytes]]()
         for evening in self._all:
-            for payer, payee, chips in evening.debts if evening.games else ():
+            for (payer, payee), chips in _debts_of(evening).items():
                 total[people[payer].id, people[payee].id] += chips
         for each in self.paid:
             total[each.payer.id, each.payee.id] -= each.chips
@@ -99,14 +99,29 @@ class Ledger:
         return "You two are square."
 
 
+def _debts_of(evening: EveningSummary) -> Debts:
+    """As its table settled them, but only of the games that the books count for this evening."""
+    companies = defaultdict[frozenset[bytes], Counter[bytes]](Counter)
+    for game in evening.games:
+        if any(line.chips != line.unsettled for line in game.lines):
+            company = companies[frozenset(line.voice for line in game.lines)]
+            for line in game.lines:
+                company[line.voice] += line.chips - line.unsettled
+    return settle(companies)
+
+
 def _each_game_once(evenings: Iterable[EveningSummary]) -> Iterable[EveningSummary]:
-    """Without practice. A game that was imported by itself gives way to its whole evening."""
+    """Without practice. A game belongs to the evening that goes back furthest.
+
+    A game that was imported by itself starts an evening, and a cheat can start one from any real
+    game. Neither can have a table before the real evening's first, however many it adds.
+    """
     seen = set[bytes]()
 
-    def fullness(evening: EveningSummary) -> tuple[int, list[tuple[int, int]]]:
-        return len(evening.games), [game.extent for game in evening.games]
+    def precedence(evening: EveningSummary) -> tuple[int, int, list[tuple[int, int]]]:
+        return -evening.first_number, len(evening.games), [game.extent for game in evening.games]
 
-    for evening in sorted(evenings, key=fullness, reverse=True):
+    for evening in sorted(evenings, key=precedence, reverse=True):
         games = tuple(game for game in evening.games if game.table not in seen)
         seen.update(game.table for game in games)
         if len(evening.attendees) > 1 and (games or not evening.games):

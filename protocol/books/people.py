@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from protocol.books.summary import Attendee, EveningSummary, Tie
+from protocol.books.summary import EveningSummary, Tie
 from protocol.crypto.hashes import digest
 from protocol.errors import BadSetting
 from protocol.text import name_key
@@ -15,19 +15,49 @@ SHORTEST_ID = 6  # hex digits
 
 @dataclass(eq=False)
 class Person:
-    id: bytes  # their first lasting key, or for one who has none the hash of their name
+    id: bytes  # their first lasting key; without one, the hash of their name or their seat's key
     given_name: str = ""  # the latest
     name: str = ""  # as shown, which no other person's is
     lasting_keys: set[bytes] = field(default_factory=set)
     evenings: set[bytes] = field(default_factory=set)
+    goes_by_name: bool = False  # in evenings from before lasting keys
 
     @property
     def short_id(self) -> str:
         return self.id.hex()[:8]
 
 
-def _anchor(attendee: Attendee) -> bytes:
-    return min(attendee.lasting_keys, default=digest("name-only", name_key(attendee.name)))
+def name_ids(evenings: Iterable[EveningSummary]) -> dict[bytes, bytes]:
+    """For each seat that is known by its name alone, the id that stands for that name.
+
+    A seat that has a card or another name anywhere is left out: it would make one person of two.
+    """
+    seen = defaultdict[bytes, set[str | None]](set)
+    old = set[bytes]()
+    for each in (each for evening in evenings for each in evening.attendees):
+        seen[each.seat].add(None if each.lasting_keys else name_key(each.name))
+        old.update([each.seat] * each.goes_by_name)
+    alone = (seat for seat in old if len(seen[seat]) == 1)
+    return {seat: digest("name-only", name) for seat in alone for name in seen[seat] if name}
+
+
+def own_keys(evenings: Sequence[EveningSummary], seats: Iterable[bytes]) -> set[bytes]:
+    """Those seats, and every key that they lead to by their cards and by their own word."""
+    leads = defaultdict[bytes, set[bytes]](set)
+    for seat, name_id in name_ids(evenings).items():
+        leads[seat].add(name_id)
+    for evening in evenings:
+        for tie in evening.ties:
+            leads[tie.seat].add(tie.was)
+        for each in evening.attendees:
+            for key in each.lasting_keys:
+                leads[each.seat].add(key)
+                leads[key].add(each.seat)
+    found, new = set[bytes](), set(seats)
+    while new:
+        found |= new
+        new = {key for each in new for key in leads[each]} - found
+    return found
 
 
 class People:
@@ -36,10 +66,11 @@ class People:
     ) -> None:
         evenings = sorted(evenings, key=lambda each: (not each.games, each.time, each.id))
         self._earlier: dict[bytes, bytes] = {}  # for a key, one that the same person had first
-        attendees = [each for evening in evenings for each in evening.attendees]
-        for each in attendees:
+        by_name = name_ids(evenings)
+        for each in (each for evening in evenings for each in evening.attendees):
+            anchor = min(each.lasting_keys, default=by_name.get(each.seat, each.seat))
             for key in (each.seat, *each.lasting_keys):
-                self._join(key, _anchor(each))
+                self._join(key, anchor)
         if ties := [tie for evening in evenings for tie in evening.ties if trusts(tie)]:
             self._follow(ties, evenings)
 
@@ -51,6 +82,7 @@ class People:
                 person.given_name = each.name
                 person.lasting_keys.update(each.lasting_keys)
                 person.evenings.add(evening.id)
+                person.goes_by_name |= each.seat in by_name
         self.everyone = list(self._by_id.values())
         _tell_apart(self.everyone)
 
@@ -108,7 +140,7 @@ class People:
 def _tell_apart(people: Sequence[Person]) -> None:
     """Whoever came first with a lasting key keeps the bare name."""
     given, shown = {name_key(each.given_name) for each in people}, set[str]()
-    for person in sorted(people, key=lambda each: not each.lasting_keys):
+    for person in sorted(people, key=lambda each: (not each.lasting_keys, not each.goes_by_name)):
         name = person.given_name
         if name_key(name) in shown:
             marks = (

@@ -15,7 +15,8 @@ from protocol.evening.facts import ID_BYTES
 from protocol.provenance import Time
 
 MOST_CHIPS = 1_000_000_000
-MAX_RECEIPTS_EACH = 2000  # that a home takes from the table, signed by one key
+MAX_RECEIPTS_EACH = 2000  # that a home takes from the table, signed by one person
+MAX_RECEIPTS_A_NIGHT = 10_000  # from everyone, since a cheat can make up people
 
 
 class Receipt(Wire, frozen=True, tag=90):

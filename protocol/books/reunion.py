@@ -5,7 +5,8 @@
 - Receipts that are missing from it are sent.
 - An evening whose fingerprints differ is opened on both sides, a few at a time, and its own `Sync`
   and `Archive` do the rest.
-- A person on a new machine has none of their evenings, and asks for each one's outset first.
+- A person on a new machine has none of their evenings, and asks those who vouched for them for
+  each one's outset first.
 
 Whoever sends decides what a link may have, from its own books. Nothing rests on the other's word.
 """
@@ -21,7 +22,7 @@ from typing import Annotated, Protocol, TypeAlias
 from msgspec import Meta
 
 from protocol.books.past_evening import PastEvening
-from protocol.books.receipts import MAX_RECEIPTS_EACH, Receipt
+from protocol.books.receipts import MAX_RECEIPTS_A_NIGHT, MAX_RECEIPTS_EACH, Receipt
 from protocol.crypto.hashes import digest
 from protocol.encoding import Bytes32, Decoder, Wire, encode
 from protocol.errors import Malformed
@@ -45,7 +46,7 @@ _A_CATALOGUE = 20
 class Catalogue(Wire, frozen=True, tag=91):
     evenings: Annotated[tuple[tuple[Bytes32, Bytes32], ...], Meta(max_length=_MOST_EVENINGS)]
     receipts: bytes  # ids, run together
-    takes_new: bool  # evenings, as one who is on a new machine does
+    takes_new: bool  # evenings, as one on a new machine does from those who vouched for them
 
 
 class Want(Wire, frozen=True, tag=92):
@@ -67,6 +68,7 @@ class Share:
     evenings: Collection[bytes]
     keys: Collection[bytes]  # of its person, and of all who shared an evening with them
     own_keys: Collection[bytes]
+    has_vouched_for_us: bool  # and so may give us evenings that we hold nothing of
 
     def covers(self, receipt: Receipt) -> bool:
         parties = receipt.payee, receipt.payer
@@ -111,21 +113,23 @@ class _Open:
 
 class Reunion:
     def __init__(self, shelves: Shelves) -> None:
-        self.known: Collection[bytes] = ()  # the keys in our books
-        self.is_on_a_new_machine = False
+        self._known: Mapping[bytes, bytes] = {}
         self._shelves = shelves
         self._friends: dict[bytes, _Friend] = {}
         self._open: dict[bytes, _Open] = {}
         self._failed_at: dict[bytes, float] = {}
         self._wanted: dict[bytes, float] = {}
         self._sources: set[tuple[bytes, bytes]] = set()  # links, with evenings that they gave us
-        self._signed = Counter(each.payee for each in shelves.receipts.values())
+        self._signed = Counter[bytes | None]()  # receipts, by person
+        self._taken = 0  # receipts, tonight
         self._work = Allowance(LINK_WORK)
         self._send: list[tuple[bytes, bytes]] = []
         self._next_beat = -inf
 
-    def meet(self, shares: Mapping[bytes, Share]) -> None:
-        """By link. Call it again whenever they change."""
+    def meet(self, shares: Mapping[bytes, Share], known: Mapping[bytes, bytes]) -> None:
+        """`shares` is by link, and `known` gives each key's person. Call it at every change."""
+        self._known = known
+        self._signed = Counter(known.get(each.payee) for each in self._shelves.receipts.values())
         self._friends = {k: self._friends.get(k) or _Friend(each) for k, each in shares.items()}
         for link, share in shares.items():
             self._friends[link].share = share
@@ -163,16 +167,21 @@ class Reunion:
                 if self._work.spend(link, now, _AN_OUTSET):
                     self._post(link, Opening(shelves.outset(evening)))
             case Opening(outset) if outset.id in self._wanted and outset.id not in self._open:
-                is_offered = outset.id in (friend.evenings or ())
+                is_offered = friend.share.has_vouched_for_us and outset.id in (
+                    friend.evenings or ()
+                )
                 if is_offered and self._work.spend(link, now, _AN_OUTSET):
                     check_outset(outset)
                     del self._wanted[outset.id]
                     self._sources.add((link, outset.id))
                     self._take_up(outset, now)
-            case Receipt(payee, payer) if payee in self.known and payer in self.known:
-                is_new = item.id not in shelves.receipts
-                if is_new and self._signed[payee] < MAX_RECEIPTS_EACH and item.is_authentic:
-                    self._signed[payee] += 1
+            case Receipt(payee, payer) if payee in self._known and payer in self._known:
+                person = self._known[payee]
+                has_room = self._signed[person] < MAX_RECEIPTS_EACH
+                has_room &= self._taken < MAX_RECEIPTS_A_NIGHT
+                if has_room and item.id not in shelves.receipts and item.is_authentic:
+                    self._signed[person] += 1
+                    self._taken += 1
                     shelves.keep(item)
 
     def _post(self, link: bytes, *items: _Item) -> None:
@@ -186,17 +195,19 @@ class Reunion:
         else:
             self._failed_at[outset.id] = now
 
+    def _takes_new_from(self, friend: _Friend) -> bool:
+        return friend.share.has_vouched_for_us and len(self._sources) < _MOST_EVENINGS
+
     def _differences(self, now: float) -> Iterator[tuple[bytes, bytes]]:
         """Each evening and link, in an order that both sides share, so they open the same ones."""
         ours = self._shelves.fingerprints
-        takes_new = self.is_on_a_new_machine and len(self._sources) < _MOST_EVENINGS
         found = (
             (evening, link)
             for link, friend in self._friends.items()
             if now < friend.heard_at + 2 * _REPEAT_SECONDS
             for evening, theirs in (friend.evenings or {}).items()
             if theirs != ours.get(evening)
-            and (self._may_have(link, evening) if evening in ours else takes_new)
+            and (self._may_have(link, evening) if evening in ours else self._takes_new_from(friend))
             and now >= self._failed_at.get(evening, -inf) + _RETRY_SECONDS
         )
         return iter(sorted(found))
@@ -269,7 +280,7 @@ class Reunion:
         evenings = [each for each in held if self._may_have(link, each[0])][-_MOST_EVENINGS:]
         ids = b"".join(islice(self._receipts_for(friend), _MOST_RECEIPTS))
         catalogue, (last, told_at) = (
-            Catalogue(tuple(evenings), ids, self.is_on_a_new_machine),
+            Catalogue(tuple(evenings), ids, self._takes_new_from(friend)),
             friend.told,
         )
         if catalogue != last or now >= told_at + _REPEAT_SECONDS:

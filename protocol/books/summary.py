@@ -1,16 +1,18 @@
 """All that the books need of one evening, small enough to keep for every evening at once."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, TypeAlias
 
 import msgspec
 
 from protocol.crypto.hashes import digest
 from protocol.evening.copies import PROOF_BITS
-from protocol.evening.pool import DealtGame, Pool
+from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
 from protocol.evening.standings import Standings
 from protocol.provenance import Origin
+from protocol.text import name_key
 
 Status: TypeAlias = Literal["counts", "pending", "tainted", "given-up", "forked", "unfinished"]
 Outcome: TypeAlias = Literal["won", "lost", "pending", ""]
@@ -26,6 +28,7 @@ class Attendee(_Row, frozen=True):
     seat: bytes
     name: str
     lasting_keys: tuple[bytes, ...]
+    goes_by_name: bool  # as a seat from before lasting keys does, unless it has since shown one
 
 
 class Tie(_Row, frozen=True):
@@ -44,6 +47,7 @@ class Line(_Row, frozen=True):
     is_bot: bool
     outcome: Outcome  # empty if the game does not count for this player
     chips: int
+    unsettled: int  # the part of `chips` that has no payee until the game's end is known
 
     @property
     def is_own_game(self) -> bool:
@@ -70,7 +74,7 @@ class EveningSummary(_Row, frozen=True):
     attendees: tuple[Attendee, ...]
     ties: tuple[Tie, ...]
     games: tuple[GameSummary, ...]
-    debts: tuple[tuple[bytes, bytes, int], ...]  # payer's seat, payee's seat and chips
+    first_number: int  # of its first table: 0, unless it starts part of the way through another
 
     @property
     def time(self) -> int:
@@ -112,20 +116,28 @@ def summarise(
         status = "unfinished" if is_open else _status(result)
         extent = played[table].steps, played[table].evidence
         games.append(GameSummary(table, game.table.game, time, result.stake, status, lines, extent))
-    voices = {line.voice for game in games for line in game.lines}
-    attendees = (
-        Attendee(key, member.name, tuple(sorted(claims.lasting_keys.get(key, ()))))
-        for key in pool.names
-        # A cheat's second badge can make a bot of one who has played as a person.
-        if not (member := pool.members[key]).owner or key in voices
-    )
-    ties = (
+    ties = tuple(
         Tie(*claim, tuple(sorted(claims.saying(claim, "yes"))))
         for claim in claims
         if claims.stands(claim)
     )
-    debts = tuple((*pair, chips) for pair, chips in standings.debts.items())
-    return EveningSummary(pool.id, tuple(attendees), tuple(ties), tuple(games), debts)
+    named = {line.voice for game in games for line in game.lines}
+    named.update(key for tie in ties for key in (tie.seat, tie.was, *tie.vouchers))
+    attendees = tuple(_attendees(pool, named))
+    return EveningSummary(pool.id, attendees, ties, tuple(games), pool.first.table.number)
+
+
+def _attendees(pool: Pool, named: Collection[bytes]) -> Iterator[Attendee]:
+    """With all who are `named`, since a cheat's second badge can make a bot of a person."""
+    members = (pool.members[key] for key in pool.names)
+    people = [each for each in members if not each.owner or each.key in named]
+    is_old = pool.first.table.version < FIRST_DEALT_VERSION
+    uses = Counter(name_key(each.name) for each in people)
+    for each in people:
+        # The old releases let no name in twice, so a second one was added afterwards.
+        owns_the_name = uses[name_key(each.name)] == 1 or each.key in pool.first.keys.values()
+        keys = tuple(sorted(pool.claims.lasting_keys.get(each.key, ())))
+        yield Attendee(each.key, each.name, keys, is_old and owns_the_name)
 
 
 def _status(result: GameResult) -> Status:
@@ -146,4 +158,6 @@ def _lines(game: DealtGame, result: GameResult, left: Mapping[str, Left]) -> Ite
         if result.is_pending and name in result.winners:
             outcome = "pending"
         voice = game.voices[key]
-        yield Line(name, voice, voice != key, outcome, chips[name] - resigned_stake)
+        yield Line(
+            name, voice, voice != key, outcome, chips[name] - resigned_stake, -resigned_stake
+        )

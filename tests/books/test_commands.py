@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from p2p.cli.dates import day_named
+from p2p.ui.books.words import game_line
 from protocol.books.receipts import name_and_chips
 from protocol.errors import BadSetting
 from protocol.evening.commands import Resign
@@ -119,6 +120,30 @@ def test_an_export_of_0_2_0_is_imported_with_its_chips(at, sample):
     due = sum(each["chips"] for each in found["people"] if each["chips"] > 0)
     assert bool(due) == any(then["chips"].values())
     assert "Added" not in at("Di", "import", folder)
+
+
+@pytest.mark.parametrize(
+    ("vector", "line", "games", "due"),
+    [
+        (
+            "fork",
+            "forked, so it counts for nobody",
+            {"Ann": 0, "Bob": 0, "Cy": 0},
+            {("Cy", "Ann"): 15, ("Cy", "Bob"): 15},
+        ),
+        (
+            "given-up-with-a-forfeit",
+            "given up, and forfeited by Cy",
+            {"Ann": 0, "Bob": 0, "Cy": 1},
+            {("Cy", "Ann"): 2, ("Cy", "Bob"): 3},
+        ),
+    ],
+)
+def test_a_game_without_an_end_says_why_its_chips_moved(group, at, vector, line, games, due):
+    at("Di", "import", ROOT / "tests/audit/vectors/evenings" / vector)
+    players, _, result = game_line(group.ledger("Di").evenings[0].games[0]).partition("; ")
+    assert result == line and f"Cy -{sum(due.values())}" in players
+    assert (group.games("Di"), group.dues("Di")) == (games, due)
 
 
 def test_saved_evenings_of_0_2_0_are_in_the_books_by_name_and_can_be_paid(group, at):

@@ -82,6 +82,9 @@ def table_of(evening: EveningSummary) -> str:
 def game_line(game: GameSummary) -> str:
     winners = [line.name for line in game.lines if line.outcome == "won"]
     result = f"won by {listed(winners)}" if winners else _STATUS[game.status]
+    forfeits = [line.name for line in game.lines if line.outcome == "lost"]
+    if game.status == "given-up" and forfeits:
+        result += f", and forfeited by {listed(forfeits)}"
     players = (f"{e.name} {signed(e.chips)}" if e.chips else e.name for e in game.lines)
     return f"{GAMES[game.game].title}: {', '.join(players)}; {result}"
 
@@ -110,10 +113,10 @@ def remarks(book: Book) -> Iterator[str]:
         if other:
             by = listed(each.name for each in vouchers if each and each is not other)
             day, yes = day_in_words(evening.summary.time), command_at_home("vouch", other.short_id)
-            yield (
-                f"On {day}, {by} vouched that {other.name} is you on another machine. "
-                f"If that was you, run this, and if not, add --no to it: {yes}"
-            )
+            what = f"On {day}, {by} vouched that {other.name} is you on another machine."
+            if not tie.vouchers:
+                what = f"{other.name} has your name in an old evening, but not a seat of this home."
+            yield f"{what} If that was you, run this, and if not, add --no to it: {yes}"
     games = (game for evening in ledger.evenings for game in evening.games)
     if unseen := sum(g.status == "unfinished" and any(e.outcome for e in g.lines) for g in games):
         yield (
