@@ -16,7 +16,7 @@ from msgspec import Meta
 from protocol.encoding import Bytes32, StepNumber, Wire
 from protocol.errors import Malformed
 from protocol.evening import limits
-from protocol.evening.copies import PROOF_BITS, Evidence, GameCopy, status_in
+from protocol.evening.copies import PROOF_BITS, Evidence, GameCopy
 from protocol.evening.facts import Fork
 from protocol.evening.pool import DealtGame, Pool
 from protocol.evening.storage import KeptGame, Outbox
@@ -256,8 +256,7 @@ class Archive:
         return forks
 
     def serve(self, link: bytes, table: bytes, packet: bytes) -> None:
-        if table in self.played and status_in(packet):
-            if self._served is None or self._served[0] != table:
-                self._served = table, self.copy_of(table)
-            if answer := self._served[1].answer(packet):
-                self._outbox.send([(link, answer)])
+        if self._served is None or self._served[0] != table:
+            self._served = table, self.copy_of(table)
+        if answer := self._served[1].answer(packet):
+            self._outbox.send([(link, answer)])

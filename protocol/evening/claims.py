@@ -1,9 +1,10 @@
 """Who is the same person under a new key, as a function of the vouches and cards alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from protocol.evening import limits
 from protocol.evening.facts import Vouch
 
 
@@ -35,16 +36,23 @@ class Claims:
         seats = (seat for seat, keys in self.lasting_keys.items() if claim.was in keys)
         return {claim.was, *seats} - {claim.seat}
 
+    def _counted(self, claim: Claim) -> list[Vouch]:
+        """Past a limit, seats hold whichever vouches came first, and so none of those may count."""
+        vouches = self.vouches.get(claim, [])
+        given = Counter(each.signer for each in vouches)
+        return [each for each in vouches if given[each.signer] <= limits.MAX_VOUCHES]
+
     def saying(self, claim: Claim, stance: str) -> set[bytes]:
-        return {each.signer for each in self.vouches.get(claim, ()) if each.stance == stance}
+        return {each.signer for each in self._counted(claim) if each.stance == stance}
 
     def voters(self, claim: Claim) -> set[bytes]:
         """Whoever any vouch lists, so that no one signer can shrink the table to its friends."""
-        listed = ((each.signer, *each.present) for each in self.vouches.get(claim, ()))
+        listed = ((each.signer, *each.present) for each in self._counted(claim))
         return set[bytes]().union(*listed) - {claim.seat, *self.holders(claim)}
 
     def is_refused(self, claim: Claim) -> bool:
-        return not self.saying(claim, "no").isdisjoint({claim.seat, *self.holders(claim)})
+        has_objector = not self.saying(claim, "no").isdisjoint({claim.seat, *self.holders(claim)})
+        return has_objector or len(self.vouches) >= limits.MAX_CLAIMS
 
     def stands(self, claim: Claim) -> bool:
         old, new = (self.lasting_keys.get(key, set()) for key in (claim.was, claim.seat))

@@ -8,7 +8,7 @@ MAX_FACTS_EACH = 2000  # and as many deals
 MAX_FACTS = 50_000
 MAX_STEPS_EACH = 200_000  # of one seat's games, that others fetch and keep
 MAX_CLAIMS = 64  # that a seat is a known person under a new key
-MAX_VOUCHES = 3  # by one seat on one claim: one for each stance
+MAX_VOUCHES = 3  # by one seat on one claim, one for each stance; a fourth is kept, and voids them
 CHAT_KEPT = 64  # of each seat's latest lines, for those who missed them
 
 

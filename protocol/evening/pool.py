@@ -136,7 +136,7 @@ class Pool:
     def names(self) -> dict[bytes, str]:
         """By key, the longest at the table first. Of two people of a name, one gets a number."""
         if self._names is None:
-            late = len(self.games) + self.first.table.number + 1
+            late = max(self._first_dealt.values(), default=0) + 1
             order = sorted(self.members, key=lambda key: (self._first_dealt.get(key, late), key))
             seated = [each.signing_key for each in self.first.table.entrants]
             latest = {key: self.heirs.get(key, key) for key in seated + order}
@@ -271,7 +271,7 @@ class Pool:
         if not earlier and len(self.claims.vouches) >= limits.MAX_CLAIMS:
             raise PastALimit(f"an evening votes on at most {limits.MAX_CLAIMS} new keys")
         given = sum(each.signer == vouch.signer for each in earlier)
-        _require(given < limits.MAX_VOUCHES, "a seat spoke of one new key too often")
+        _require(given <= limits.MAX_VOUCHES, "a seat spoke of one new key too often")
 
     def _admit(self, member: Member) -> None:
         # A cheat can have two badges, and an old log can have let a bot in by other hands too.

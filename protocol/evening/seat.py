@@ -19,6 +19,7 @@ from protocol.evening.attendance import Attendance
 from protocol.evening.breaks import Breaks
 from protocol.evening.choosing import Chooser, Stays
 from protocol.evening.clock import AwakeClock
+from protocol.evening.copies import status_in
 from protocol.evening.current_game import CurrentGame
 from protocol.evening.dealing import answer_to, draft, question_now, replies_to
 from protocol.evening.door import Door
@@ -237,11 +238,14 @@ class EveningSeat:
                 self.breaks.hear(member.key, hello.rested, now)
             if is_stranger:
                 self._greet([link], now)
-        elif self.archive.is_awaited(link, table):
-            self.archive.take_answer(packet, now)
-            self._is_stale = True
-        elif table in self.archive.played and self._sync.may_serve(link, now):
-            self.archive.serve(link, table, packet)
+        else:
+            if self.archive.is_awaited(link, table):
+                self.archive.take_answer(packet, now)
+                self._is_stale = True
+            # Two seats may each be asking the other for one game.
+            is_request = table in self.archive.played and status_in(packet)
+            if is_request and self._sync.may_serve(link, now):
+                self.archive.serve(link, table, packet)
 
     def take(self, now: float) -> Output:
         now, node = self.advance(now), self.node

@@ -14,12 +14,16 @@ from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
 
 
-def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) -> set[bytes]:
-    """Whom most of the deal's people named at one step, when they gave the game up.
+def _speak_for_the_table(signers: set[bytes], game: DealtGame, closers: Collection[bytes]) -> bool:
+    """One person with bots is a game's quorum, so most of the people outrank an end. But none of
+    them may be among the `closers`, who signed it, and those who only watched cannot undo it."""
+    rest = signers.difference(closers)
+    has_a_player = any(game.voices[key] in rest for key in game.keys.values())
+    return is_most(rest, game.people) and (has_a_player or not closers)
 
-    One person with bots is a game's quorum, so an end outranks that only if one of those people
-    is among the `closers`, who signed the last block.
-    """
+
+def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) -> set[bytes]:
+    """Whom most of the deal's people named at one step, when they gave the game up."""
     naming: defaultdict[tuple[int, bytes], list[GaveUp]] = defaultdict(list)
     for gave_up in pool.give_ups.get(game.id, ()):
         if gave_up.signer in game.people and gave_up.signer not in pool.flooders:
@@ -34,7 +38,7 @@ def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) 
                 for other in votes
                 if other.signer not in one.missing and one.signer not in other.missing
             }
-            if is_most(beside, game.people) and beside.isdisjoint(closers):
+            if _speak_for_the_table(beside, game, closers):
                 return True
         return False
 
@@ -44,12 +48,17 @@ def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) 
 
 
 def is_overruled(pool: Pool, game: DealtGame, closers: Collection[bytes]) -> bool:
-    """Whether most of the people gave it up at one step, even each alone, and others ended it."""
+    """Whether most of the people gave it up at one step, even each alone, and others ended it.
+
+    Seats that were cut off at one moment may be a block apart.
+    """
     signers: defaultdict[int, set[bytes]] = defaultdict(set)
     for gave_up in pool.give_ups.get(game.id, ()):
-        if gave_up.signer not in closers and gave_up.signer not in pool.flooders:
-            signers[gave_up.step].add(gave_up.signer)
-    return bool(closers) and any(is_most(each, game.people) for each in signers.values())
+        if gave_up.signer not in pool.flooders:
+            for step in (gave_up.step, gave_up.step + 1):
+                signers[step].add(gave_up.signer)
+    steps = signers.values() if closers else ()
+    return any(_speak_for_the_table(each, game, closers) for each in steps)
 
 
 @dataclass(frozen=True)

@@ -95,9 +95,12 @@ class Vouching:
 
     def _goes_without_saying(self, claim: Claim) -> bool:
         """That we ask for it. Anyone who has played, tonight or before, must say so themselves."""
-        if claim.was in self._pool.members:
-            return self._pool.is_rivalry(claim) and not self._pool.has_been_dealt(claim.seat)
-        return self.has_no_past
+        pool, keys = self._pool, self._claims.lasting_keys
+        if claim.was not in pool.members:
+            return self.has_no_past
+        is_ours = not keys.get(claim.seat, set()).isdisjoint(keys.get(claim.was, ()))
+        is_a_newcomer = pool.is_rivalry(claim) and not pool.has_been_dealt(claim.seat)
+        return is_a_newcomer and (self.has_no_past or is_ours)
 
     def _is_left_out(self, claim: Claim) -> bool:
         return self._me not in self._claims.voters(claim)
@@ -109,7 +112,8 @@ class Vouching:
         asked = (
             names[each.seat]
             for each in live
-            if self._me not in (None, each.seat, *claims.saying(each, "yes"))
+            if self._me not in (None, *claims.saying(each, "yes"))
+            and (each.seat != self._me or claims.saying(each, "yes"))
             and not (claims.stands(each) or claims.is_refused(each))
         )
         if (strangers := Strangers(tuple(dict.fromkeys(asked)))) != self._asked:
@@ -133,5 +137,5 @@ class Vouching:
             agreed = claims.saying(claim, "yes")
             for voter in sorted(agreed - {claim.seat}):
                 yield f"{pool.names[voter]} vouches for {name}."
-            if agreed and claim.seat not in {*agreed, *pool.awaiting_a_vouch}:
+            if agreed and claim.seat not in agreed:
                 yield f"It also takes {shown}'s own word: vouch {name}"

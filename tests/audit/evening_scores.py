@@ -207,19 +207,36 @@ def given_up_and_ended_by_bots(night):
 
 @story
 def given_up_apart_and_ended_by_bots(night):
-    """Bob and Cy also name each other. Nobody forfeits, and Ann's win still does not count."""
+    """Bob and Cy are a step apart, and also name each other. Nobody forfeits, and Ann's win still
+    does not count."""
     game = _ended_by_ann_and_her_bots(night)
     night.give_up(game, "Bob", "Ann Cy Bot Cog")
-    night.give_up(game, "Cy", "Ann Bob Bot Cog")
+    night.give_up(game, "Cy", "Ann Bob Bot Cog", step=2)
     return night.gives({}, NO_CHIPS | {"Bot": 0, "Cog": 0})
 
 
 @story
 def given_up_together_with_a_closer(night):
-    """All three people name a bot. That set holds Ann, who signed the end, so it names nobody.
-    Bob and Cy have still given the game up."""
+    """All three people name a bot. Ann signed the end, but Bob and Cy are enough without her."""
     night.give_up(_ended_by_ann_and_her_bots(night), THREE, "Bot")
-    return night.gives({}, NO_CHIPS | {"Bot": 0, "Cog": 0})
+    chips = {
+        "Ann": 3,
+        "Bob": 2,
+        "Cy": 3,
+        "Bot": -10,
+        "Cog": 2,
+    }  # Cy and Ann are first in play order
+    return night.gives({}, chips, "Ann>Cy:3, Ann>Bob:2")
+
+
+@story
+def given_up_by_those_who_only_watched(night):
+    """Three who sat out are most of the people, and name the winner of a game that has ended."""
+    night.play("Ann Bob Cy Dee Eve", "Ann")
+    game = night.play("Ann Bob", "Bob", watching="Cy Dee Eve")
+    night.give_up(game, "Cy Dee Eve", "Bob")
+    chips = {"Ann": 30, "Bob": 0, "Cy": -10, "Dee": -10, "Eve": -10}
+    return night.gives({"Ann": 1, "Bob": 1}, chips, "Cy>Ann:10, Dee>Ann:10, Eve>Ann:10")
 
 
 @story

@@ -80,9 +80,12 @@ MISREADINGS = {
         *("everyone-names-everyone", "results", " if signer not in m and s not in missing", ""),
     ),
     "the first give-up counts": ("given-up-at-two-steps", "results", ", reverse=True", ""),
-    "a closer is only left out of the count": (
+    "a closer spoils the count": (
         *("given-up-together-with-a-closer", "results"),
-        *("group, table.people) and not group & closers", "group - closers, table.people)"),
+        *("rest = group - closers", "rest = set() if group & closers else group"),
+    ),
+    "those who watched can undo an end": (
+        *("given-up-by-those-who-only-watched", "results", "has_an_entrant or not closers", "True"),
     ),
     "an end stands unless somebody is named": (
         *("given-up-apart-and-ended-by-bots", "results", "if closers and", "if False and"),

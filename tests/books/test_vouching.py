@@ -1,13 +1,14 @@
 """A friend on a new machine, in the middle of an evening."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from protocol.crypto.signatures import SigningKey
 from protocol.errors import Malformed
 from protocol.evening import limits
-from protocol.evening.claims import Claim
+from protocol.evening.claims import Claim, Claims
 from protocol.evening.commands import BeReady, HandOver, VouchFor
 from protocol.evening.events import StoodIn, Strangers
 from protocol.evening.facts import Vouch, signed
@@ -20,7 +21,7 @@ def give_card(laptop, seed):
     laptop.identity = replace(laptop.identity, card=card)
 
 
-def after_a_laptop_died(seats=3, new_key=99):
+def after_a_laptop_died(seats=3, new_key=99, has_no_past=True):
     party = Party("liars-dice", seats, dice=1, stake=10, grace=3)
     for number in range(seats):
         give_card(party[number], number)
@@ -29,6 +30,8 @@ def after_a_laptop_died(seats=3, new_key=99):
     party.run(6)
     guest = party.arrive(party[1], "p0")
     give_card(guest, new_key)
+    party.run(0)
+    guest.seat.vouching.has_no_past = has_no_past
     party.run(2)
     return party, guest
 
@@ -137,3 +140,29 @@ def test_an_evening_votes_on_only_so_many_keys():
             pool.check(vouch)
             pool.add(vouch)
     assert len(pool.claims.vouches) == limits.MAX_CLAIMS
+    pool.add(vouch_by(party, party[1], guest.identity.key, party[0].identity.key))
+    assert pool.heirs == {} and not pool.awaiting_a_vouch
+
+
+def test_a_guest_with_a_past_of_its_own_takes_a_namesakes_place_only_by_its_own_word():
+    party, guest = after_a_laptop_died(seats=2, has_no_past=False)
+    party.do(party[1], VouchFor("p0"))
+    party.run(1)
+    assert party[1].seat.pool.heirs == {} and guest.seen(Strangers)[-1].names == ("p0 2",)
+    assert any("own word: vouch p0" in note for note in guest.notes)
+    party.do(guest, VouchFor("p0"))
+    party.run(1)
+    assert party[1].seat.pool.heirs == {party[0].identity.key: guest.identity.key}
+
+
+def test_vouches_past_the_limit_give_one_answer_in_any_order():
+    seat, was, voter = (bytes([number]) * 32 for number in range(3))
+    lists = [(), (seat,), (voter,), (was,), (bytes([9]) * 32,)]
+    answers = set()
+    for kept in combinations(lists, limits.MAX_VOUCHES + 1):
+        claims = Claims()
+        claims.add(Vouch(seat, b"", seat, was, "yes", ()))
+        for present in kept:
+            claims.add(Vouch(voter, b"", seat, was, "yes", present))
+        answers.add(claims.stands(Claim(seat, was)))
+    assert answers == {False}

@@ -15,7 +15,16 @@ from protocol.evening.identity import Identity, badge_for
 from protocol.evening.notes import Offer, Rests
 from protocol.evening.sync import Hello
 from protocol.log.chain import block_hash, entry_statement, signatures_of
-from protocol.log.messages import NO_BALLOT, Body, Certificate, Entry, Kind, Packet, read_block
+from protocol.log.messages import (
+    NO_BALLOT,
+    Body,
+    Certificate,
+    Entry,
+    FaultProof,
+    Kind,
+    Packet,
+    read_block,
+)
 from protocol.log.signing import Pen, signed_bytes
 from tests.evening.test_coming_and_going import between
 from tests.evening.test_scores import by_name
@@ -204,3 +213,21 @@ def test_games_past_a_seats_share_of_steps_are_not_fetched(monkeypatch):
     guest = party.arrive(party[0])
     party.run(2)
     assert len(guest.games) == 1
+
+
+def test_two_seats_that_each_hold_a_proof_which_the_other_lacks_both_get_both():
+    party = between(4, stake=10)
+    table = party.outset.signed.table.id
+    party.kill(party[2]), party.kill(party[3])
+    party.cuts.append({"p0"})
+    for holder, cheat in ((0, 2), (1, 3)):
+        pen, archive = Pen(table, cheat, party[cheat].identity.pen), party[holder].seat.archive
+        copy = archive.copy_of(table)
+        position = copy._replayed(1).position
+        said = (position.statement(pen, Kind.COMMIT, 0, bytes([n]) * 32) for n in range(2))
+        copy.take_evidence(FaultProof(*said))
+        archive.judge(table, copy)
+    party.run(1)
+    party.cuts.clear()
+    party.run(1.2)
+    assert [len(each.seat.standings.at_fault) for each in party.alive] == [2, 2]

@@ -327,7 +327,9 @@ class EveningWorld(Party):
         """The honest, but for any whom two cheats, as a majority, have turned away."""
         if len(self.cheats) < 2:
             return self.honest
-        return [each for each in self.honest if not promises.is_turned_away(self, each)]
+        wanted = [each for each in self.honest if not promises.is_turned_away(self, each)]
+        # With no honest seat left, a spectator has only the cheats to watch.
+        return wanted if any(each.identity for each in wanted) else []
 
     def _is_one_table(self):
         """By what each has been shown."""

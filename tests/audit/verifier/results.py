@@ -78,19 +78,24 @@ class Result:
         last = [said[4] for said in log.statements if log.game.outcome and said[2] == log.step - 1]
         closers = {table.voice(table.keys[signer]) for signer in last}
 
+        def is_enough(group):
+            rest = group - closers
+            has_an_entrant = any(table.voice(key) in rest for key in table.keys)
+            return is_most(rest, table.people) and (has_an_entrant or not closers)
+
         def is_named(key, words):
             naming = [(signer, missing) for signer, missing in words if key in missing]
             groups = (
                 {s for s, m in naming if signer not in m and s not in missing}
                 for signer, missing in naming
             )
-            return any(is_most(group, table.people) and not group & closers for group in groups)
+            return any(map(is_enough, groups))
 
         for step in sorted(steps, reverse=True):
             if named := {key for key in table.keys if is_named(key, steps[step])}:
                 return named
-        signers = ({signer for signer, _ in words} - closers for words in steps.values())
-        return set() if closers and any(is_most(each, table.people) for each in signers) else None
+        signers = ({signer for signer, _ in steps[at] + steps.get(at + 1, [])} for at in steps)
+        return set() if closers and any(map(is_enough, signers)) else None
 
     def leads_to(self, other):
         """Whether the other is a successor, given that this game does not end its match."""
