@@ -159,14 +159,16 @@ class Party:
             current = host.seat.current
             laptop.watch_from = (current.last if current.is_on else host.seat.standings.latest).id
         else:
-            identity, owner = laptop.identity, host.identity.key if run_by else None
-            laptop.refusal = host.seat.door.admit(
-                badge_for(identity.entrant, identity.first, owner)
-            )
-            self.flush(host)
+            self.knock(laptop, host)
         if not laptop.refusal:
             self.at(self.now, self.start, laptop)
         return laptop
+
+    def knock(self, laptop, host):
+        identity = laptop.identity
+        owner = host.identity.key if identity.run_by else None
+        laptop.refusal = host.seat.door.admit(badge_for(identity.entrant, identity.first, owner))
+        self.flush(host)
 
     def at(self, when, action, *arguments):
         heapq.heappush(self._agenda, (when, next(self._order), action, arguments))

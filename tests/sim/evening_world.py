@@ -319,8 +319,16 @@ class EveningWorld(Party):
         for laptop in self.laptops.values():  # whoever let them in may be a cheat who has gone
             if laptop.seat and laptop.host:
                 promises.show_every_door(self, laptop)
+                self._knock_again(laptop)
         self.play()
         self.run(0.5 * bool(self.cheats))  # so that they can pool what they have made
+
+    def _knock_again(self, guest):
+        """As the program does, when its host died before it had saved the admission."""
+        hosts = [each for each in self.people if each.seat and each.seat.is_in]
+        if guest.identity and not any(guest.identity.key in h.seat.pool.members for h in hosts):
+            honest = (each for each in hosts if each in self.honest)
+            self.knock(guest, self._owners.get(guest) or next(honest, hosts[0]))
 
     @property
     def _wanted(self):
