@@ -46,8 +46,10 @@ class Attendance:
         self._heard_directly[sender] = now
         return is_news
 
-    def silence(self, key: bytes, now: float) -> float:
-        since = self._heard.get(key, self._known_since.get(key, now))
+    def silence(self, key: bytes, now: float, directly: bool = False) -> float:
+        """Others go on saying that they hear a seat for a moment after it has stopped."""
+        heard = self._heard_directly if directly else self._heard
+        since = heard.get(key, self._known_since.get(key, now))
         return 0 if key == self._me else now - since
 
     def neighbours(self, now: float, within: float | None = None) -> list[bytes]:

@@ -304,7 +304,8 @@ class EveningSeat:
         self.breaks.review(game.id, self._hears_news, now)
         # A bot waits for its owner, whose program may only have been suspended.
         me = self.pool.members.get(self.notes.own.signer)
-        misses_owner = bool(me and me.owner and who.silence(me.owner, now) > min(3, grace / 2))
+        silence = who.silence(me.owner, now, directly=True) if me and me.owner else 0
+        misses_owner = silence > min(3, grace / 2)
         self.is_stopped = bool(self.breaks.current) or misses_owner or self._is_held
         self._clock.pause(self.is_stopped or who.is_paused, now)
 

@@ -161,7 +161,7 @@ def test_a_match_goes_on_unasked_and_takes_in_a_seat_that_was_voted_out_and_is_b
     party.plays = False
     party.run(1)
     party.kill(party[2])
-    party.run_until(lambda: "p2 is away, and keeps their place." in party[0].notes)
+    party.run_until(lambda: party[0].seat.who.where[party[2].identity.key] == "away")
     party.do(party[0], Say("where is p2?"))
     party.play()
     party.run_until(lambda: party[0].seen(events.Out))

@@ -94,3 +94,14 @@ def test_one_who_comes_back_only_to_go_again_cannot_stall_the_game_for_ever(monk
     party.run(15)
     assert honest.seat.node.game.position == position
     party.run_until(lambda: honest.seat.node.game.position != position, within=25)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bots_wait_for_a_suspended_owner_though_each_says_that_it_heard_them(seed):
+    party = Party("liars-dice", 3, bots=("p1", "p2"), dice=2, grace=1, turn=0, seed=seed)
+    party.plays = False
+    party.run(1 + seed * 0.13)
+    party.sleep(party[0], 10)
+    party.play()
+    party.run(9)
+    assert not absent(party[1])

@@ -23,6 +23,8 @@ def after_one_game(processes, *rules):
 def play_together(seats):
     """Everyone says yes until they have all finished one match, and have the same scores."""
     names = {name_of(seat) for seat in seats}
+    for seat in seats:  # one that has been resumed first tells of the game that it was in
+        seat.expect("start")
     before = {start["table"] for seat in seats for start in seat.all("start")}
 
     def finished(seat):

@@ -64,9 +64,10 @@ def test_its_saved_match_is_listed_exported_and_played_out(processes, old, game,
     first, second = (start["table"] for start in seats[0].all("start"))
     for seat in seats:
         seat.kill()
-    assert (
-        processes.run("games", home="Ann").lines == processes.run("games", home="Ann", **old).lines
-    )
+    # Ann dropped out of the second game, which now counts as lost until it is played out.
+    then = processes.run("games", home="Ann", **old).lines
+    then = [line.replace("of 1", "of 2") if line.startswith("  Ann:") else line for line in then]
+    assert processes.run("games", home="Ann").lines[:-1] == then
     processes.run("export", first, "first", home="Ann")
     assert audited(processes.folder / "first")["verdict"] == "clean"
     resumed = [processes.resume(name_of(seat)) for seat in seats]

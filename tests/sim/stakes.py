@@ -42,7 +42,9 @@ def check_stakes(world, verdict, blocks):
     has_won = verdict.result == "verified" and cheats & {game.signers[s] for s in verdict.winners}
     is_settled = verdict.winners or verdict.faults
     if cheats and 2 * len(cheats) <= len(chips) and is_settled and not (has_won or is_fined):
-        gain = sum(chips[signer] + stake for signer in cheats)
+        # One with no Entry in the first block has seen no die, and has nothing at stake.
+        entered = {entry.signer for entry in blocks[0].entries}
+        gain = sum(chips[signer] + stake * (signer in entered) for signer in cheats)
         require(gain <= 0, "P11", f"a minority gained over playing on and losing: {chips}")
         world.tally["minorities that gained nothing"] += 1
 
