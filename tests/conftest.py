@@ -1,5 +1,9 @@
+import gc
 import os
 import signal
+from functools import lru_cache
+
+from protocol.crypto import private, signatures
 
 # Hundreds of processes start in these tests, and each would otherwise compile the whole program.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -14,3 +18,10 @@ for name in ("SIGHUP", "SIGINT"):
     number = getattr(signal, name, None)
     if number and signal.getsignal(number) == signal.SIG_IGN:
         signal.signal(number, lambda *_: None)
+
+# Tests make many small objects, and the default collector would look at them far too often.
+gc.set_threshold(100_000)
+
+# In memory, every seat of a table checks the same bytes. Each answer is still the real one.
+for module, name in ((signatures, "verify"), (signatures, "is_weak"), (private, "is_weak")):
+    setattr(module, name, lru_cache(4096)(getattr(module, name)))

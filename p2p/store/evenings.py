@@ -10,7 +10,6 @@ from p2p.store.saved import Outcome, SavedGame, new_secret
 from protocol.errors import Malformed
 from protocol.evening.facts import Carried, Outset
 from protocol.evening.identity import Identity
-from protocol.evening.migration import migrated
 from protocol.evening.storage import KeptGame, Output
 from protocol.games import rules_of
 from protocol.journal import Saved
@@ -50,6 +49,8 @@ class EveningStorage:
             self._migrate()
 
     def _migrate(self) -> None:
+        from protocol.evening.migration import migrated
+
         store, identity = self._store, self.identity
         try:
             me = identity.key if identity else None

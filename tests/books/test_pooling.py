@@ -120,9 +120,10 @@ def test_the_old_machine_is_asked_before_it_counts_a_vouch(group, at):
 def test_one_who_had_gone_home_can_refuse_a_vouch_for_everyone(group, at):
     night = group.night("Ann", "Bob").games(1)
     night.go_home("Bob")
-    night.arrive(night["Ann"], "Bob~puppet")
+    puppet = night.arrive(night["Ann"], "Bob~puppet")
     night.run(2)
     night.do(night["Ann"], VouchFor("Bob"))
+    night.do(puppet, VouchFor("Bob"))
     night.run(1)
     night.games(2).save()
     group.night("Ann", "Bob").games(1).save(pools=True)
