@@ -152,7 +152,8 @@ def test_seats_that_do_not_stay_leave_the_rest_a_quorum_and_the_lobby_has_chat(p
 
 
 def test_your_own_bots_wait_while_you_are_stopped(processes):
-    seat = processes.seat("Ann", "play", "--pace=0", "--rule=dice=1", "--rule=grace=3")
+    # Not a name of the other table's, or the two would write one record.
+    seat = processes.seat("Di", "play", "--pace=0", "--rule=dice=1", "--rule=grace=3")
     on_turn([seat])
     bots = children_of(seat, 2)
     seat.signal(signal.SIGSTOP)

@@ -4,21 +4,11 @@ import argparse
 import gc
 import sys
 import time
-import traceback
 from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
-from tests.sim.promises import Broken
-from tests.sim.run import simulate, simulate_evening
-
-
-def attempt(simulate, seed):
-    try:
-        return simulate(seed)
-    except Broken:
-        traceback.print_exc(limit=-4)
-        return Counter(broken=1)
+from tests.sim.run import attempt, simulate, simulate_evening
 
 
 def main():
@@ -30,9 +20,9 @@ def main():
     options = parser.parse_args()
     what, simulation = ("evenings", simulate_evening) if options.evenings else ("games", simulate)
     seeds = range(options.first, options.first + (options.evenings or options.games))
-    gc.set_threshold(200_000)  # a run makes many small objects, and drops them all at its end
     tally, started = Counter(broken=0), time.monotonic()
-    with Pool(options.jobs) as pool:
+    # A run makes many small objects, and drops them all at its end.
+    with Pool(options.jobs, gc.set_threshold, (200_000,)) as pool:
         for done, result in enumerate(
             pool.imap_unordered(partial(attempt, simulation), seeds, chunksize=10), 1
         ):

@@ -1,5 +1,6 @@
 """Runs one seed."""
 
+import traceback
 from collections import Counter
 from contextlib import ExitStack
 from functools import lru_cache
@@ -67,3 +68,12 @@ def simulate(seed):
 def simulate_evening(seed):
     plan = evening_plan(seed)
     return play(plan, EveningWorld, "evenings") + Counter([f"story: {plan.story}"])
+
+
+def attempt(simulate, seed):
+    """For the long runs, whose workers may be new processes that must import it."""
+    try:
+        return simulate(seed)
+    except Broken:
+        traceback.print_exc(limit=-4)
+        return Counter(broken=1)
