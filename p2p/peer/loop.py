@@ -13,6 +13,7 @@ from p2p.store.evenings import EveningStorage
 from protocol.errors import Malformed
 from protocol.evening.events import Scores
 from protocol.evening.seat import EveningSeat, Manner
+from protocol.evening.storage import Output
 from protocol.events import End, Start
 
 # A laptop's monotonic clock may stand still while it sleeps, when the calendar's does not.
@@ -71,8 +72,11 @@ class EveningLoop(ABC):
             commands, self._commands = self._commands, []
             for command in commands:
                 self._obey(command, now)
-            self._flush(now)
-            if ending := self._advance(now):
+            output = self.seat.take(now)
+            # Most turns only carry a move on its way, which need not wait for the evening.
+            is_a_move = output.is_mid_game and bool(packets) and not commands
+            self._flush(output, is_a_move)
+            if not is_a_move and (ending := self._advance(now)):
                 self._result.set_result(ending)
             else:
                 self._set_alarm(self.seat.wake_at)
@@ -93,11 +97,11 @@ class EveningLoop(ABC):
             self.seat.current.note_sleep()
         self._turn([])
 
-    def _flush(self, now: float) -> None:
+    def _flush(self, output: Output, is_a_move: bool) -> None:
         """Saves, and only then sends and shows."""
-        output = self.seat.take(now)
         self._storage.save(output)
-        self._before_sending()
+        if not is_a_move:
+            self._before_sending()
         for key, packet in output.send:
             self._mesh.send(key, packet)
         for event in output.events:

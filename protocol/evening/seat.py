@@ -255,11 +255,12 @@ class EveningSeat:
         self.announcer.game(events, self.stays is Stays.FOR_THE_MATCH)
         is_beat = now >= self._next_beat
         has_news = self._sync.version != self._thought_of
-        if self._is_stale or is_beat or has_news or any(isinstance(e, End) for e in events):
+        thinks = self._is_stale or is_beat or has_news or any(isinstance(e, End) for e in events)
+        if thinks:
             self._think(now, is_beat)
         if self._sync.has_mail:
             self._sync.flush(self._everyone(now))
-        return self._outbox.take()
+        return self._outbox.take(is_mid_game=not (thinks or node is None or node.end))
 
     def _everyone(self, now: float) -> list[bytes]:
         links = dict.fromkeys((*self.door.links, *self._hosts, *self._sync.links_heard(now)))

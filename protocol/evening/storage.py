@@ -36,6 +36,7 @@ class Output:
     results: dict[bytes, GameResult] = field(default_factory=dict)  # for lists of past games
     send: list[tuple[bytes, bytes]] = field(default_factory=list)  # to a link key
     events: list[Event] = field(default_factory=list)
+    is_mid_game: bool = False  # a game is on, and the rest of the evening was not looked at
 
     @property
     def must_sync(self) -> bool:
@@ -73,6 +74,7 @@ class Outbox:
     def show(self, *events: Event) -> None:
         self._output.events += events
 
-    def take(self) -> Output:
+    def take(self, is_mid_game: bool = False) -> Output:
         output, self._output = self._output, Output()
+        output.is_mid_game = is_mid_game
         return output

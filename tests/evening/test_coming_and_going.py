@@ -13,6 +13,7 @@ from protocol.evening.commands import (
     TurnAway,
 )
 from protocol.evening.events import Between, Queued
+from protocol.games.liars_dice.events import BidMade
 from tests.harness.party import Party
 
 
@@ -282,3 +283,23 @@ def test_a_restart_of_everyone_between_games_changes_nothing():
     party.deal()
     party.run_to_between(2)
     assert party.audit(party[1]).verdict == "clean"
+
+
+def test_a_move_goes_past_the_evening_but_a_command_and_the_end_of_a_game_do_not():
+    party = Party("liars-dice", 3, dice=1, turn=0)
+    party.plays = False
+    party.run(1)
+    outputs, deliver = [], party.deliver
+    party.deliver = lambda laptop, output: (outputs.append(output), deliver(laptop, output))
+
+    def shown_mid_game(kind):
+        return {o.is_mid_game for o in outputs if any(isinstance(e, kind) for e in o.events)}
+
+    party.do(party[0], Say("good luck"))
+    assert not outputs[0].is_mid_game
+    party.run(0.1)
+    party.play()
+    party.run_to_between(1)
+    assert shown_mid_game(BidMade) == {True}
+    assert shown_mid_game(events.End) == {False}
+    assert not any(output.is_mid_game for output in outputs[-3:])
