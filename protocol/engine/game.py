@@ -56,6 +56,7 @@ class Game:
         self.signers = tuple(range(size))  # by seat
         self.seat_of = tuple(range(size))  # by signer
         self.resigned: set[int] = set()  # signers
+        self.last_signed = [-1] * size  # by signer: the latest block that holds its Entry
         self.misquoted: list[FaultProof] = []  # a quoted Entry, and another in the same block
         self._quoted: list[Entry] = []
         self._narrate = narrate
@@ -150,6 +151,7 @@ class Game:
         wills: list[Will] = []
         invalid: dict[int, Deviation] = {}
         for entry in block.entries:
+            self.last_signed[entry.signer] = block.step
             try:
                 body = self.position.open(entry)
                 for notice in body.notices:

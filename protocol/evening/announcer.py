@@ -1,6 +1,7 @@
 """Turns changes in the evening into the events that tell a player of them."""
 
 from collections.abc import Collection, Iterator, Mapping
+from math import inf
 
 from protocol.evening.attendance import Attendance, Whereabouts
 from protocol.evening.breaks import BREAK_SECONDS, Breaks
@@ -30,6 +31,7 @@ _MOVED: dict[Whereabouts, str] = {
     "barred": "has been turned away from the table.",
 }
 _NOBODY = ((), False, False)
+_BRIEF_SECONDS = 3.0
 
 
 def _listed(names: Collection[str]) -> str:
@@ -59,6 +61,7 @@ class Announcer:
         self._scores: Scores | None = None
         self._between: Between | None = None
         self._waiting: tuple[object, ...] = _NOBODY
+        self._checking_since = inf
         self._missed: tuple[object, ...] = ((), ())
         self._break: tuple[tuple[bytes, int], float] | None = None
 
@@ -216,6 +219,18 @@ class Announcer:
         return [
             f"No game can start yet. The table waits for {waited_for}. "
             "You can add a bot, or propose another game."
+        ]
+
+    def what_is_being_checked(self, source: bytes | None, now: float) -> list[str]:
+        """`source` is the link whose games keep us from the next deal. That is usually brief."""
+        self._checking_since = min(self._checking_since, now) if source else inf
+        if now < self._checking_since + _BRIEF_SECONDS:
+            return []
+        members, names = self._pool.members.values(), self._pool.names
+        name = next((names[each.key] for each in members if each.link_key == source), "a guest")
+        return [
+            f"The next game waits while you check games from {name}. "
+            "If that never ends, most of the table can turn them away."
         ]
 
     def waiting(

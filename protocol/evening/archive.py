@@ -27,7 +27,9 @@ from protocol.options import HouseRules
 
 _ASK_AGAIN_SECONDS = 0.3
 _PATIENCE_SECONDS = 1.5  # with a peer that sends nothing new
+_TURN_SECONDS = 5.0  # for one fetch, so that a peer who drips a long game cannot keep the rest out
 _RETRY_SECONDS = 3.0
+_DISTRUST_SECONDS = 60.0
 _MOST_PEERS = 64
 _NO_STEP = MAX_STEPS - 1  # to ask from, when we want no blocks
 
@@ -47,8 +49,13 @@ class _Fetch:
     claim: Holding
     copy: GameCopy
     step: int  # the next that we want to see
+    started_at: float
     moved_at: float
     asked_at: float = -inf
+
+    @property
+    def deadline(self) -> float:
+        return min(self.moved_at + _PATIENCE_SECONDS, self.started_at + _TURN_SECONDS)
 
 
 class Archive:
@@ -156,16 +163,27 @@ class Archive:
 
     def unchecked(self) -> set[bytes]:
         """The games of which somebody who has not failed us says that there is more."""
-        return {
-            each.table for link, each in self._wanted() if (link, each.table) not in self._failed
-        }
+        liars = self._liars
+        return {each.table for link, each in self._wanted() if link not in liars}
+
+    @property
+    def _liars(self) -> set[bytes]:
+        return {link for link, _ in self._failed}
+
+    @property
+    def source(self) -> bytes | None:
+        """The link that we are fetching from."""
+        return self._fetch.link if self._fetch else None
 
     def work(self, but: Collection[bytes], links: Collection[bytes], now: float) -> None:
         """Goes on fetching from those `links`, and leaves alone the games that are being played."""
         fetch = self._fetch
-        if fetch and (fetch.claim.table in but or now >= fetch.moved_at + _PATIENCE_SECONDS):
+        if fetch and fetch.claim.table in but:
+            self.stop()
+        elif fetch and now >= fetch.deadline:
             self._failed[fetch.link, fetch.claim.table] = now
             self.stop()
+        self._failed = {at: t for at, t in self._failed.items() if now < t + _DISTRUST_SECONDS}
         for table in self._pool.forked.keys() - self._blamed - {*but}:
             self.stop()
             copy = self.copy_of(table)
@@ -185,7 +203,7 @@ class Archive:
                     Holding(claim.table, 0, claim.head, claim.evidence & PROOF_BITS),
                     _NO_STEP,
                 )
-            self._fetch = _Fetch(link, claim, copy, step, now)
+            self._fetch = _Fetch(link, claim, copy, step, now, now)
             self._stop_if_whole()
         if (fetch := self._fetch) and now >= fetch.asked_at + _ASK_AGAIN_SECONDS:
             fetch.asked_at = now
@@ -197,7 +215,7 @@ class Archive:
         def failed_at(link: bytes, claim: Holding) -> float:
             return self._failed.get((link, claim.table), -inf)
 
-        liars = {link for link, _ in self._failed}
+        liars = self._liars
         due = (
             (link, claim)
             for link, claim in self._wanted()

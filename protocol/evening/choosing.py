@@ -237,9 +237,14 @@ class Chooser:
 
     def _still_want(self, game: DealtGame) -> bool:
         """A table can be completed long after we signed it, by somebody who held it back."""
-        deal, answer = game.deal, self._notes.own.answer
+        deal, me = game.deal, self._identity.key
         if deal is None:
             return True
-        if deal.extends and game.carries(self._identity.key) and not self._may_carry(deal.extends):
+        if deal.extends and game.carries(me) and not self._may_carry(deal.extends):
             return False
-        return answer is not None and (answer.terms, answer.reply) == (deal.terms, "ready")
+        payer = game.voices[me] if game.rules.stake else me
+        return all(
+            note.playing == game.id
+            or (note.answer and (note.answer.terms, note.answer.reply) == (deal.terms, "ready"))
+            for note in map(self._notes.latest, {me, payer})
+        )

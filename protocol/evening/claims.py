@@ -52,7 +52,7 @@ class Claims:
 
     def is_refused(self, claim: Claim) -> bool:
         has_objector = not self.saying(claim, "no").isdisjoint({claim.seat, *self.holders(claim)})
-        return has_objector or len(self.vouches) >= limits.MAX_CLAIMS
+        return has_objector or len(self.vouches) > limits.MAX_CLAIMS
 
     def stands(self, claim: Claim) -> bool:
         old, new = (self.lasting_keys.get(key, set()) for key in (claim.was, claim.seat))

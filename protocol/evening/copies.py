@@ -10,7 +10,7 @@ from protocol.engine.game import Game
 from protocol.engine.secrets import SecretRecovery
 from protocol.errors import Malformed
 from protocol.evening.facts import Fork
-from protocol.evening.results import GameResult, Played
+from protocol.evening.results import GameResult, Played, signed_until
 from protocol.games import game_at
 from protocol.journal import Over, OwnRow, read_row
 from protocol.limits import MAX_CHAT_LINES, MAX_SEATS
@@ -48,22 +48,16 @@ def evidence_bits(board: Board, signers: int) -> int:
     )
 
 
-def judged(game: Game, last: bytes | None, board: Board, evidence: Iterable[Evidence]) -> Played:
-    """`last` is the latest of the game's blocks."""
+def judged(game: Game, board: Board, evidence: Iterable[Evidence]) -> Played:
     secrets, proven = SecretRecovery(game), []
     for item in evidence:
         secrets.add(item)
         proven += [item.signer] if isinstance(item, FaultProof) else []
     result = GameResult.of(game, secrets.conclude() if game.is_over else None, proven)
-    closing = read_block(last) if last and game.is_over else None
-    closers = (
-        {each.signer for each in statements_in(game.position.table, closing)} if closing else ()
-    )
     entrants, position = game.table.entrants, game.position
-    names = ((*(entrants[signer].name for signer in sorted(each)),) for each in (proven, closers))
-    return Played(
-        position.step, position.parent, evidence_bits(board, len(entrants)), result, *names
-    )
+    held = position.step, position.parent, evidence_bits(board, len(entrants))
+    names = tuple(entrants[signer].name for signer in sorted(proven))
+    return Played(*held, result, names, signed_until(game))
 
 
 class GameCopy:
@@ -102,9 +96,7 @@ class GameCopy:
         return game
 
     def played(self) -> Played:
-        return judged(
-            self.game, self._blocks[-1] if self.steps else None, self._board, self._evidence
-        )
+        return judged(self.game, self._board, self._evidence)
 
     def holds(self, steps: int, head: bytes) -> bool:
         """Whether a copy that ends so is this one, or the start of it."""

@@ -7,13 +7,14 @@ from protocol.evening.archive import Archive
 from protocol.evening.attendance import Attendance
 from protocol.evening.events import Missed
 from protocol.evening.facts import Fact, GaveUp
+from protocol.evening.give_ups import GiveUps
 from protocol.evening.giving_up import GivingUp
 from protocol.evening.identity import Identity
 from protocol.evening.notes import NoteBoard
 from protocol.evening.patience import Patience
 from protocol.evening.pool import DealtGame, Pool
+from protocol.evening.results import signed_until
 from protocol.evening.sitting import NodeType, Sitting
-from protocol.evening.standings import named_missing
 from protocol.evening.storage import Outbox
 from protocol.events import Event
 
@@ -83,14 +84,14 @@ class CurrentGame:
         giving_up = GivingUp(game, sitting.node, self._identity, *table, self._publish)
         self.last, self._parts = game, _Parts(sitting, Patience(game, *table), giving_up)
         if sitting.node.game.position.step:
-            giving_up.note_sleep()
+            giving_up.witness.note_sleep()
         if has_ended:
             sitting.node.finish((), now)
 
     def note_sleep(self) -> None:
         if self._parts:
             self._parts.sitting.node.note_sleep()
-            self._parts.giving_up.note_sleep()
+            self._parts.giving_up.witness.note_sleep()
 
     def agree_to_play_on(self) -> bool:
         """Returns whether the table had asked."""
@@ -118,7 +119,8 @@ class CurrentGame:
         if sitting.is_on:
             parts.patience.review(node, now, clock)
             game = sitting.game
-            is_void = game.id in self._pool.forked or bool(named_missing(self._pool, game))
+            give_ups = GiveUps(self._pool, game, signed_until(node.game))
+            is_void = game.id in self._pool.forked or bool(give_ups.named)
             if parts.giving_up.is_time_to_leave(now) or is_void:
                 if node.game.is_over:
                     node.finish((), now)

@@ -1,12 +1,13 @@
 """When a seat stops waiting for a game that has no last block, and whom it then names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from protocol.evening.attendance import Attendance
 from protocol.evening.facts import Fact, GaveUp, signed
 from protocol.evening.identity import Identity
 from protocol.evening.notes import NoteBoard
 from protocol.evening.pool import DealtGame, Pool
+from protocol.evening.witness import Witness
 from protocol.seat.deadlines import SILENT_GAPS
 from protocol.seat.node import Node
 
@@ -27,6 +28,7 @@ class GivingUp:
         who: Attendance,
         publish: Callable[[Fact], None],
     ) -> None:
+        self.witness = Witness(game, who, notes.own.signer)
         self._game = game
         self._node = node
         self._identity = identity
@@ -35,7 +37,6 @@ class GivingUp:
         self._who = who
         self._publish = publish
         self._keys = list(game.keys.values())  # by signer
-        self._faltered: set[bytes] = set()  # who may have been missing at some time in this game
         self._deserted: tuple[int, float] | None = None  # at which step, and since when
 
     @property
@@ -49,16 +50,13 @@ class GivingUp:
 
     @property
     def is_possible(self) -> bool:
-        """Those who only watch cannot tell that a seat is overdue, and take a player's word."""
+        """Those who only watch cannot tell that a seat is overdue, so a player's vote is cause."""
         node = self._node
         is_one_missing = any(self._who.where[key] == "missing" for key in self._keys)
         has_cause = node.is_stalled or (
             node.signer is None and (is_one_missing or bool(self.votes))
         )
         return has_cause and not node.game.is_over
-
-    def note_sleep(self) -> None:
-        self._faltered.update(self._keys)
 
     def vote(self, now: float) -> None:
         node, presence = self._node, self._node.replica.presence
@@ -70,23 +68,24 @@ class GivingUp:
             or signer in node.overdue
             or (signer in members and presence.silence(signer, now) > SILENT_GAPS * presence.gap)
         ]
-        named = [] if self._node.signer is not None else [each.missing for each in self.votes]
-        signers = {each.signer for each in self.votes}
-        walked_out = self._moved_on(now) - signers
-        self._sign({*silent, *walked_out}.union(*named[:1]) - self._gave_up_first())
+        missing = {*silent, *self._moved_on(now)}
+        if node.signer in members:  # so we can see whether those who left before us had cause
+            blameless = self._gave_up(on_one_of=missing)
+        else:
+            blameless = self._gave_up(on_one_of=self._keys) - self.witness.dropped_out
+        self._sign(missing - blameless)
 
-    def _gave_up_first(self) -> set[bytes]:
-        """Who are here, and have left the game only because somebody else is not."""
-        where, voices = self._who.where, self._game.voices
-        return {
-            vote.signer
-            for vote in self.votes
-            if where[vote.signer] == "here"
-            and any(
-                where[key] != "here" and voices[key] != vote.signer
-                for key in set(vote.missing).intersection(self._keys)
-            )
+    def _gave_up(self, on_one_of: Collection[bytes]) -> set[bytes]:
+        """The players who have, with their bots. They may be a block away from us."""
+        voices = self._game.voices
+        sides = {
+            voices[vote.signer]
+            for vote in self._pool.give_ups[self._game.id]
+            if vote.signer in self._keys and abs(vote.step - self._step) <= 1
+            for key in vote.missing
+            if key in on_one_of and voices[key] != voices[vote.signer]
         }
+        return {key for key in self._keys if voices[key] in sides}
 
     def _sign(self, missing: Iterable[bytes]) -> None:
         if identity := self._identity:
@@ -110,7 +109,7 @@ class GivingUp:
     def is_time_to_leave(self, now: float) -> bool:
         """After the last block, that is the time to stop waiting for secrets."""
         node, moved_on = self._node, self._moved_on(now)
-        self._faltered.update(key for key in self._keys if self._who.where[key] != "here")
+        self.witness.review(self._gave_up(on_one_of=self._keys), now)
         if node.signer is None:
             self._bear_witness(moved_on, now)
         elif not node.game.is_over and self._all_agree(moved_on):
@@ -167,12 +166,12 @@ class GivingUp:
             or self._node.game.is_over
         ):
             return
+        seen = {
+            key
+            for key in self.witness.dropped_out.intersection(self._keys)
+            if key in moved_on or self._who.silence(key, now) >= self._game.rules.grace
+        }
+        accusers = self.witness.steady.intersection(self._keys)
         for vote in self.votes:
-            seen = [
-                key
-                for key in vote.missing
-                if self._who.silence(key, now) >= self._game.rules.grace
-                or (key in moved_on and vote.signer not in self._faltered)
-            ]
-            if vote.signer in self._keys and seen and len(seen) == len(vote.missing):
-                return self._sign(seen)
+            if vote.signer in accusers and vote.missing and seen.issuperset(vote.missing):
+                return self._sign(vote.missing)

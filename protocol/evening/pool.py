@@ -114,7 +114,7 @@ class Pool:
         self.stood_down: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self.waived: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self.forked: dict[bytes, Fork] = {}
-        self.flooders: set[bytes] = set()  # who have used up a limit, as no honest seat does
+        self.flooders: set[bytes] = set()  # who have gone past a limit, as no honest seat does
         self.excuses: defaultdict[int, set[bytes]] = defaultdict(set)  # by game, in format 1
         self._is_fork = is_fork
         self._owners: set[tuple[bytes, bytes]] = set()
@@ -171,14 +171,17 @@ class Pool:
     def has_been_dealt(self, seat: bytes) -> bool:
         return any(seat in game.keys.values() for game in self.games.values())
 
-    def check(self, fact: Fact) -> None:
-        """Raises `Malformed` unless it is sound, within the limits, and rests on what we hold."""
-        signers = _signers_of(fact)
+    def check(self, fact: Fact, is_ours: bool = False) -> None:
+        """Raises `Malformed` unless it is sound, within the limits, and rests on what we hold.
+
+        Another seat's first fact past a limit is taken, as the proof that it floods.
+        """
+        signers, spare = _signers_of(fact), not is_ours
         if len(self.facts) >= limits.MAX_FACTS:
             raise PastALimit(f"an evening holds at most {limits.MAX_FACTS} facts")
         # Others can complete tables that a seat has signed, so one player with room is enough.
-        used = self._deals if isinstance(fact, Dealt) else self._signed
-        if signers and all(used[signer] >= limits.MAX_FACTS_EACH for signer in signers):
+        used, more = (self._deals, 0) if isinstance(fact, Dealt) else (self._signed, spare)
+        if signers and all(used[signer] >= limits.MAX_FACTS_EACH + more for signer in signers):
             raise PastALimit(f"a seat signs at most {limits.MAX_FACTS_EACH} facts in an evening")
         _require(all(signer in self.members for signer in signers), "its signer was not let in")
         if isinstance(fact, GaveUp | StoodDown | Fork):
@@ -189,11 +192,11 @@ class Pool:
             case Card():
                 _require(fact.is_authentic, "its signature does not match")
             case Vouch():
-                self._check_vouch(fact)
+                self._check_vouch(fact, spare)
             case Admission(badge=badge):
                 _require(is_authentic(ANY_EVENING, badge), "its guest did not ask to come in")
                 _require(badge.owner in (None, fact.signer), "only its owner can let a bot in")
-                self._check_guest(_guest_of(fact), fact.signer)
+                self._check_guest(_guest_of(fact), fact.signer, spare)
             case Dealt():
                 self._check_deal(fact)
             case Fork():
@@ -201,7 +204,7 @@ class Pool:
             case OldEntry():
                 _require(self._began_in_format_1, "this evening never had a log")
                 for entrant in read_old_entry(self.id, fact).guests:
-                    self._check_guest(self._old_guest(entrant, fact.signer), fact.signer)
+                    self._check_guest(self._old_guest(entrant, fact.signer), fact.signer, spare)
 
     def add(self, fact: Fact) -> None:
         """Of one that is new, and has been checked."""
@@ -236,8 +239,8 @@ class Pool:
                 for index in old.excused:
                     self.excuses[self.first.table.number + index].add(fact.signer)
         for signer in _signers_of(fact):
-            has_said_all = self._signed[signer] >= limits.MAX_FACTS_EACH
-            if has_said_all or self._guests[signer] >= limits.MAX_GUESTS_EACH:
+            says_too_much = self._signed[signer] > limits.MAX_FACTS_EACH
+            if says_too_much or self._guests[signer] > limits.MAX_GUESTS_EACH:
                 self.flooders.add(signer)
 
     @property
@@ -249,7 +252,7 @@ class Pool:
         is_own_bot = entrant.run_by == self.members[host].name
         return Member(entrant.signing_key, entrant.name, entrant.link_key, host * is_own_bot)
 
-    def _check_guest(self, guest: Member, host: bytes) -> None:
+    def _check_guest(self, guest: Member, host: bytes, spare: int) -> None:
         try:
             check_name(guest.name)
         except BadText as error:
@@ -258,20 +261,20 @@ class Pool:
         _require(not is_weak and guest.key != guest.link_key, "its guest offers a weak key")
         _require(guest.key not in {*self._founders, host}, "its guest is at the table already")
         _require(not guest.owner or (guest.owner, b"") in self._owners, "a bot runs no bots")
-        if self._guests[host] >= limits.MAX_GUESTS_EACH:
+        if self._guests[host] >= limits.MAX_GUESTS_EACH + spare:
             raise PastALimit(f"one seat lets in at most {limits.MAX_GUESTS_EACH} guests")
         if guest.key not in self.members and len(self.members) >= limits.MAX_PEOPLE:
             raise PastALimit(f"at most {limits.MAX_PEOPLE} come to one evening")
 
-    def _check_vouch(self, vouch: Vouch) -> None:
+    def _check_vouch(self, vouch: Vouch, spare: int) -> None:
         named = (vouch.signer, vouch.seat, *vouch.present)
         _require(all((key, b"") in self._owners for key in named), "it names one who is no person")
         _require(vouch.seat != vouch.was, "it is about one key")
         earlier = self.claims.vouches.get(Claim(vouch.seat, vouch.was), [])
-        if not earlier and len(self.claims.vouches) >= limits.MAX_CLAIMS:
+        if not earlier and len(self.claims.vouches) >= limits.MAX_CLAIMS + spare:
             raise PastALimit(f"an evening votes on at most {limits.MAX_CLAIMS} new keys")
         given = sum(each.signer == vouch.signer for each in earlier)
-        _require(given <= limits.MAX_VOUCHES, "a seat spoke of one new key too often")
+        _require(given < limits.MAX_VOUCHES + spare, "a seat spoke of one new key too often")
 
     def _admit(self, member: Member) -> None:
         # A cheat can have two badges, and an old log can have let a bot in by other hands too.

@@ -9,7 +9,9 @@ from protocol.engine.game import Game
 from protocol.engine.referee import Departure
 from protocol.engine.secrets import Conclusion
 from protocol.events import EndReason, Result
+from protocol.limits import MAX_STEPS
 
+TO_THE_END = MAX_STEPS
 _NEVER_ENTERED = Departure(0, "absent")
 _FIRST_TO_SPARE_THEM = 3  # of the protocol
 
@@ -96,4 +98,10 @@ class Played:
     evidence: int  # a bit for each fault proof, will and secret that is held beside the blocks
     result: GameResult
     proven: tuple[str, ...] = ()  # by those proofs alone, which hold on both sides of a fork
-    closers: tuple[str, ...] = ()  # who signed its last block
+    signed_until: tuple[int, ...] = ()
+
+
+def signed_until(game: Game) -> tuple[int, ...]:
+    """By signer, the latest block that holds its Entry. The last block stands for every step."""
+    end = game.last_step if game.is_over else None
+    return tuple(TO_THE_END if step == end else step for step in game.last_signed)

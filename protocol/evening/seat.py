@@ -25,12 +25,13 @@ from protocol.evening.dealing import answer_to, draft, question_now, replies_to
 from protocol.evening.door import Door
 from protocol.evening.events import Queued
 from protocol.evening.facts import Fact, Outset, read_fact
+from protocol.evening.give_ups import GiveUps
 from protocol.evening.identity import Identity
 from protocol.evening.notes import NoteBoard, Reply
 from protocol.evening.pool import Pool
 from protocol.evening.scorekeeper import Scorekeeper
 from protocol.evening.sitting import NodeType
-from protocol.evening.standings import Standings, named_missing
+from protocol.evening.standings import Standings
 from protocol.evening.storage import Outbox, Output, Storage
 from protocol.evening.sync import BEAT_SECONDS, Sync
 from protocol.evening.vouching import Vouching
@@ -119,9 +120,11 @@ class EveningSeat:
         last = self.archive.last_entered
         for table in [table for table in kept if not kept[table].played]:
             self.archive.judge(table)
-        if last and not (kept[last.id].is_left or named_missing(self.pool, last)):
+        if last and not kept[last.id].is_left:
+            played = self.archive.played[last.id]
             is_latest = all(games[table].table.number <= last.table.number for table in kept)
-            if is_latest or not self.archive.played[last.id].result.has_ended:
+            is_given_up = GiveUps(self.pool, last, played.signed_until).named
+            if not is_given_up and (is_latest or not played.result.has_ended):
                 self.current.take_up(last, kept[last.id].secret, now)
 
     def _offer(self, fact: Fact) -> None:
@@ -407,6 +410,8 @@ class EveningSeat:
             announcer.scores(self._scorekeeper.scores(announcer.unscored or question.scored_after))
         lines = self._tell_of_the_deal(replies, now) if replies is not None and stays else []
         lines += self.vouching.tell()
+        source = self.archive.source if self.state is State.CATCHING_UP else None
+        lines += announcer.what_is_being_checked(source, now)
         announcer.votes(self.breaks, self.current.votes_to_give_up, lines + self._refusals, aloud)
         clock = self._clock.read(now)
         slow = self.chooser.slow_signers(clock) if self.chooser else []

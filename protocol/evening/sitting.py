@@ -58,6 +58,5 @@ class Sitting:
         node, board = self.node, self.node.replica.board
         held = node.game.position.step, evidence_bits(board, len(self.game.keys))
         if self._played is None or (self._played.steps, self._played.evidence) != held:
-            last = next(reversed(node.replica.relay.history), None)
-            self._played = judged(node.game, last, board, node.ending.evidence)
+            self._played = judged(node.game, board, node.ending.evidence)
         return self._played

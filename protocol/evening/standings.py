@@ -2,63 +2,16 @@
 it, and the order in which anything came makes no difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from protocol.evening.claims import is_most as is_most
 from protocol.evening.events import Payment, Scores
-from protocol.evening.facts import GaveUp
+from protocol.evening.give_ups import GiveUps
 from protocol.evening.payments import Debts, renamed, settle
 from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
-
-
-def _speak_for_the_table(signers: set[bytes], game: DealtGame, closers: Collection[bytes]) -> bool:
-    """One person with bots is a game's quorum, so most of the people outrank an end. But none of
-    them may be among the `closers`, who signed it, and those who only watched cannot undo it."""
-    rest = signers.difference(closers)
-    has_a_player = any(game.voices[key] in rest for key in game.keys.values())
-    return is_most(rest, game.people) and (has_a_player or not closers)
-
-
-def named_missing(pool: Pool, game: DealtGame, closers: Collection[bytes] = ()) -> set[bytes]:
-    """Whom most of the deal's people named at one step, when they gave the game up."""
-    naming: defaultdict[tuple[int, bytes], list[GaveUp]] = defaultdict(list)
-    for gave_up in pool.give_ups.get(game.id, ()):
-        if gave_up.signer in game.people and gave_up.signer not in pool.flooders:
-            for missing in set(gave_up.missing).intersection(game.keys.values()):
-                naming[gave_up.step, missing].append(gave_up)
-
-    def are_most(votes: list[GaveUp]) -> bool:
-        """If the network died for everyone, each has named the others, and none was left."""
-        for one in votes:
-            beside = {
-                other.signer
-                for other in votes
-                if other.signer not in one.missing and one.signer not in other.missing
-            }
-            if _speak_for_the_table(beside, game, closers):
-                return True
-        return False
-
-    named = [at for at, votes in naming.items() if are_most(votes)]
-    # Whoever gave up at an earlier step may have waited after all.
-    return {missing for step, missing in named if step == max(named)[0]}
-
-
-def is_overruled(pool: Pool, game: DealtGame, closers: Collection[bytes]) -> bool:
-    """Whether most of the people gave it up at one step, even each alone, and others ended it.
-
-    Seats that were cut off at one moment may be a block apart.
-    """
-    signers: defaultdict[int, set[bytes]] = defaultdict(set)
-    for gave_up in pool.give_ups.get(game.id, ()):
-        if gave_up.signer not in pool.flooders:
-            for step in (gave_up.step, gave_up.step + 1):
-                signers[step].add(gave_up.signer)
-    steps = signers.values() if closers else ()
-    return any(_speak_for_the_table(each, game, closers) for each in steps)
 
 
 @dataclass(frozen=True)
@@ -191,9 +144,8 @@ class Standings:
             return GameResult(
                 (*game.keys,), (), "forked", at_fault=played.proven, stake=result.stake
             )
-        closers = {game.voices[game.keys[name]] for name in played.closers}
-        missing = named_missing(self._pool, game, closers)
-        if missing or is_overruled(self._pool, game, closers):
+        give_ups = GiveUps(self._pool, game, played.signed_until)
+        if (missing := give_ups.named) or give_ups.overrule_its_end:
             players = result.players
             forfeits = tuple(name for name in players if game.keys[name] in missing)
             return GameResult(

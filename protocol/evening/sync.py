@@ -24,7 +24,7 @@ from protocol.encoding import Bytes32, Decoder, Wire, encode
 from protocol.errors import Malformed
 from protocol.evening import limits
 from protocol.evening.archive import Archive, Holding
-from protocol.evening.facts import ID_BYTES, Dealt, Fact, Fork, id_of
+from protocol.evening.facts import ID_BYTES, Dealt, Fact, Fork, id_of, read_fact
 from protocol.evening.notes import NoteBoard, SeatNote, Talk
 from protocol.evening.pool import Pool
 from protocol.evening.storage import Outbox
@@ -103,7 +103,8 @@ class Sync:
     def publish(self, fact: Fact) -> None:
         """One of our own making or finding. Raises `Malformed` if the pool refuses it."""
         if id_of(fact) not in self._pool.facts:
-            self._pool.check(fact)
+            # Read back first: one that is too long to read would leave us unable to resume.
+            self._pool.check(read_fact(encode(fact)), is_ours=True)
             self._news.append(self._add(fact, must_sync=True))
 
     def announce(self, data: bytes) -> None:

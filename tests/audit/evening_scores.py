@@ -240,6 +240,30 @@ def given_up_by_those_who_only_watched(night):
 
 
 @story
+def given_up_by_one_who_played_on(night):
+    """Bob and Cy name Ann at step 0, but block 1 holds their Entries, so their votes lapsed."""
+    night.give_up(night.deal(THREE).step().step(), "Bob Cy", "Ann", step=0)
+    return night.gives({}, NO_CHIPS, verdicts=["unfinished"])
+
+
+@story
+def given_up_by_watchers_at_a_step_gone_by(night):
+    """Three who sat out name Bob at step 0, and the game has a later block."""
+    night.play("Ann Bob Cy Dee Eve", "Ann", stake=0)
+    game = night.deal("Ann Bob", watching="Cy Dee Eve").step().step()
+    night.give_up(game, "Cy Dee Eve", "Bob", step=0)
+    chips = NO_CHIPS | {"Dee": 0, "Eve": 0}
+    return night.gives({"Ann": 1}, chips, verdicts=["clean", "unfinished"])
+
+
+@story
+def given_up_after_the_end(night):
+    """Bob and Cy signed the last block. It is no use that they name a later step."""
+    night.give_up(night.play(THREE, "Ann"), "Bob Cy", "Ann", step=99)
+    return night.gives({"Ann": 1}, {"Ann": 20, "Bob": -10, "Cy": -10}, "Bob>Ann:10, Cy>Ann:10")
+
+
+@story
 def still_playing(night):
     """The Contents names the game, which has no end."""
     night.playing = night.deal("Ann Bob").step()

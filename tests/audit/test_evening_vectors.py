@@ -81,11 +81,20 @@ MISREADINGS = {
     ),
     "the first give-up counts": ("given-up-at-two-steps", "results", ", reverse=True", ""),
     "a closer spoils the count": (
-        *("given-up-together-with-a-closer", "results"),
-        *("rest = group - closers", "rest = set() if group & closers else group"),
+        *(
+            "given-up-together-with-a-closer",
+            "results",
+            "            if game == table.id and stands",
+        ),
+        "            if not stands:\n                return None\n            if game == table.id",
     ),
+    "a vote never lapses": ("given-up-by-one-who-played-on", "results", " - played_on", ""),
+    "a closer can name a later step": ("given-up-after-the-end", "results", " - closers", ""),
     "those who watched can undo an end": (
-        *("given-up-by-those-who-only-watched", "results", "has_an_entrant or not closers", "True"),
+        *("given-up-by-those-who-only-watched", "results", "closers or log.step", "log.step"),
+    ),
+    "those who watched can name a step gone by": (
+        *("given-up-by-watchers-at-a-step-gone-by", "results", " or log.step - 1 > step", ""),
     ),
     "an end stands unless somebody is named": (
         *("given-up-apart-and-ended-by-bots", "results", "if closers and", "if False and"),

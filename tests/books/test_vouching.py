@@ -135,11 +135,11 @@ def test_an_evening_votes_on_only_so_many_keys():
     party, guest = after_a_laptop_died(seats=2)
     pool = party[1].seat.pool
     with pytest.raises(Malformed, match="at most"):
-        for number in range(limits.MAX_CLAIMS):
+        for number in range(limits.MAX_CLAIMS + 1):
             vouch = vouch_by(party, party[1], guest.identity.key, bytes([number]) * 32)
             pool.check(vouch)
             pool.add(vouch)
-    assert len(pool.claims.vouches) == limits.MAX_CLAIMS
+    assert len(pool.claims.vouches) == limits.MAX_CLAIMS + 1
     pool.add(vouch_by(party, party[1], guest.identity.key, party[0].identity.key))
     assert pool.heirs == {} and not pool.awaiting_a_vouch
 

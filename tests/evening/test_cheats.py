@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from protocol import events
 from protocol.encoding import encode
 from protocol.evening import limits
-from protocol.evening.commands import BeReady, GiveUp, Say, TakeBreak, TurnAway
+from protocol.evening.archive import Holding
+from protocol.evening.commands import BeReady, GiveUp, Say, SitOneOut, TakeBreak, TurnAway
 from protocol.evening.events import Between, Break, TableTalk
-from protocol.evening.facts import Admission, Fork, GaveUp, OldEntry, StoodDown, signed
+from protocol.evening.facts import Admission, Dealt, Fork, GaveUp, OldEntry, StoodDown, signed
 from protocol.evening.format1.messages import Knock
 from protocol.evening.identity import Identity, badge_for
 from protocol.evening.notes import Offer, Rests
-from protocol.evening.sync import Hello
+from protocol.evening.seat import State
+from protocol.evening.sync import Hello, Inventory
 from protocol.log.chain import block_hash, entry_statement, signatures_of
 from protocol.log.messages import (
     NO_BALLOT,
@@ -24,8 +26,11 @@ from protocol.log.messages import (
     Kind,
     Packet,
     read_block,
+    read_packet,
 )
 from protocol.log.signing import Pen, signed_bytes
+from protocol.provenance import Deal, Present
+from protocol.table import SignedTable
 from tests.evening.test_coming_and_going import between
 from tests.evening.test_scores import by_name
 from tests.harness.party import Party
@@ -187,7 +192,7 @@ def test_a_flood_of_facts_stops_at_the_limit_bars_its_maker_and_silences_nobody(
     party.run(2)
     party.do(party[1], Say("still there?"))
     party.run(1)
-    assert [len(each.seat.pool.facts) for each in party.alive] == [20, 20]
+    assert [len(each.seat.pool.facts) for each in party.alive] == [21, 21]
     assert party[0].seen(TableTalk) and "p2" not in party[1].states
     assert party.deal() == ["p0", "p1"]
 
@@ -231,3 +236,87 @@ def test_two_seats_that_each_hold_a_proof_which_the_other_lacks_both_get_both():
     party.cuts.clear()
     party.run(1.2)
     assert [len(each.seat.standings.at_fault) for each in party.alive] == [2, 2]
+
+
+def test_a_host_who_has_let_in_its_last_guest_says_so_and_is_no_flooder(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_GUESTS_EACH", 3)
+    party = between()
+    refusals = [party.arrive(party[0], f"g{number}").refusal for number in range(5)]
+    party.run(1)
+    assert refusals == [None, None, None, "full", "full"]
+    assert not party[1].seat.pool.flooders and party.arrive(party[1], "g5").refusal is None
+
+
+def test_a_seat_stops_at_its_last_fact_and_is_no_flooder(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FACTS_EACH", 3)
+    party = between()
+    table = party.outset.signed.table.id
+    for step in range(5):
+        party[0].seat._offer(by(party, party[0], GaveUp(b"", b"", table, step, ())))
+    party.run(1)
+    assert len(party[1].seat.pool.facts) == 3 and not party[1].seat.pool.flooders
+    assert any("at most 3 facts" in note for note in party[0].notes)
+
+
+def test_a_bot_is_not_staked_by_a_deal_that_was_held_back_until_its_owner_sat_out():
+    party = between(3, bots=("p2",), stake=10)
+    cheat, held, before = party[1].seat, [], party[0].scores
+    publish, cheat.chooser._publish, sign = cheat.chooser._publish, held.append, cheat.notes.sign
+    cheat.notes.sign = lambda: cheat.notes.change(signs=None) or sign()
+    party.do(party[0], BeReady())
+    party.do(party[1], BeReady())
+    party.run(0.5)
+    party.do(party[0], SitOneOut())
+    party.run(5)
+    publish(held[-1])
+    party.run(15)
+    assert held[-1].signed.table.id in party[2].seat.pool.games
+    assert sum(bool(kept.secret) for kept in party[2].disk.games()) == 1
+    assert party[0].scores == before
+
+
+def _deals_with_its_bot(party, cheat, bot, how_many):
+    pair, first = sorted((cheat, bot), key=lambda each: each.identity.key), party.outset.signed
+    owners = {cheat: None, bot: cheat.identity.key}
+    present = tuple(Present(each.identity.key, owners[each], False, 0) for each in pair)
+    entrants = tuple(each.identity.entrant for each in pair)
+    for _ in range(how_many):
+        deal = Deal(party.outset.id, first.table.id, None, party.rng.randbytes(32), present)
+        table = replace(first.table, entrants=entrants, number=1, previous=deal.id)
+        signatures = tuple(each.identity.first.sign_table(table) for each in pair)
+        yield Dealt(SignedTable(table, signatures), deal)
+
+
+def test_claims_to_many_games_that_are_never_served_do_not_hold_the_table():
+    party = between(4, bots=("p3",))
+    deals = list(_deals_with_its_bot(party, party[0], party[3], 60))
+    party.kill(party[0])
+    party.kill(party[3])
+    send(party, party[0], deals, party[1], party[2])
+    party.run(8)
+    claims = tuple(Holding(each.signed.table.id, 5, bytes(32), 0) for each in deals)
+    states = []
+    for _ in range(70):
+        send(party, party[0], [Inventory(b"", b"", claims, True)], party[1], party[2])
+        states.append(party[1].seat.state)
+        party.run(0.9)
+    assert states[0] is State.CATCHING_UP and set(states[2:]) == {State.CHOOSING}
+
+
+def test_one_who_drips_a_game_is_named_and_then_not_waited_for():
+    party = between(dice=4)
+    cheat, archive = party[0], party[0].seat.archive
+
+    def serve_one_block(link, table, packet):
+        answer = archive.copy_of(table).answer(packet)
+        one = encode(Packet(table, read_packet(answer).items[:1]))
+        party.at(party.now + 1, party._arrive, cheat, party._by_key[link], one)
+
+    archive.serve = serve_one_block
+    party.cuts = [{"p0", "p3"}]
+    guest = party.arrive(cheat)
+    party.run(4.5)
+    assert guest.seat.state is State.CATCHING_UP
+    assert any("while you check games from p0" in note for note in guest.notes)
+    party.run(2)
+    assert guest.seat.state is State.CHOOSING

@@ -13,6 +13,9 @@ STORIES = {
     "a split at the signing": (4, (3, 3, 4), (0,), (1, 2)),
     "one changes sides": (0.5, (5,), (0,), (2,)),
     "a loser walks out": (3, (3,), (0, 0, 0, 1), (1,)),
+    "a false accusation": (2, (3,), (0, 0, 1), (1,)),
+    "the network dies for all": (1.5, (3,), (0,), (1,)),
+    "a vote is completed late": (1, (3,), (1,), (1,)),
     "a signature is held back": (1.5, (2,), (2,), (1,)),
     "bots outvote the people": (1, (3,), (2,), (1,)),
     "a puppet": (2, (2, 3), (0,), (1,)),
@@ -20,6 +23,7 @@ STORIES = {
 }
 # In these, p0 is a cheat.
 CROOKED = ("a signature is held back", "bots outvote the people", "a puppet", "twins")
+CROOKED += ("a false accusation",)
 CHEATS = ("game", "ballots", "evening", "evening", "evening", "withhold")
 
 
@@ -48,6 +52,8 @@ def evening_plan(seed):
     people, bots, wins = map(rng.choice, STORIES[story][1:])
     weather = rng.choice(["calm", "calm", "lossy", "stormy"])
     cheats = {"p0": "story"} if story in CROOKED else {}
+    if story == "a vote is completed late":
+        cheats = {"p2": "story"}
     if story == "quiet":
         how_many = min(rng.choice([0, 1, 1, 1, 2]), people - 1)
         cheats = {

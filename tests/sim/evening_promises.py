@@ -117,6 +117,12 @@ def _check_game(world, scored, pool, honest):
         cheats = game.people - honest.keys()
         is_backed = any(each.signer in honest for each in pool.give_ups[game.id])
         require(is_backed or 2 * len(cheats) > len(game.people), "forfeit", "a minority made one")
+        # In foul weather anybody can seem to be missing.
+        is_fair = world.plan.weather == "calm" and 2 * len(cheats) < len(game.people)
+        for name in result.forfeits if is_fair else ():
+            laptop = honest.get(game.keys[name])
+            is_unjust = laptop and laptop.name not in world.troubled
+            require(not is_unjust, "forfeit", f"{name} was there all along")
     if game is pool.first and all(each.name in result.players for each in world.gave_up_together):
         for laptop in world.gave_up_together:
             require(chips[laptop.name] >= 0, "outvoted", "bots outvoted most of the people")

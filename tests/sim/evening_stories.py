@@ -5,6 +5,7 @@ from copy import deepcopy
 from protocol import events
 from protocol.evening import commands
 from protocol.evening.events import Between
+from protocol.evening.facts import GaveUp, signed
 from tests.harness.party import Laptop
 
 
@@ -136,6 +137,73 @@ def a_loser_walks_out(world):
     for laptop in rest[: world.rng.randint(1, 2)]:
         world.do(laptop, commands.GiveUp())
     world.run(world.rng.choice([0.2, 1.5]))
+
+
+def _accuse(cheat, step, missing):
+    seat = cheat.seat
+    vote = GaveUp(cheat.identity.key, b"", seat.current.last.id, step, missing)
+    seat._sync.publish(signed(seat.pool.id, vote, cheat.identity.pen))
+
+
+def a_false_accusation(world):
+    """p0 plays p1 while p2 sits out. It names p1, before or after it has made p1 leave."""
+    cheat, victim, sitter = world.people[:3]
+    _in_a_game_of(world, [cheat, victim])
+    if not (cheat.seat and cheat.seat.is_in_a_game):
+        return
+    seat, sitting = cheat.seat, cheat.seat.current.sitting
+    if world.rng.random() < 0.5:
+        sitting.flush = lambda every_row=False: []  # it says Hello, and plays no more
+        _until_paused(world, victim)
+        world.do(victim, commands.GiveUp())
+        world.run(world.rng.choice([0.1, 0.6]))
+        del sitting.flush
+    if cheat.seat is seat and seat.current.sitting is sitting:
+        _accuse(cheat, sitting.node.game.position.step, (victim.identity.key,))
+        if sitting.is_on and world.rng.random() < 0.5:
+            seat.current._abandon(sitting)
+    world.run(world.rng.choice([0.1, 1]))
+    if world.rng.random() < 0.5:
+        world.do(sitter, commands.GiveUp())
+    world.run(2.5)
+
+
+def the_network_dies_for_all(world):
+    """Two play and one sits out. Their links come back one by one."""
+    players = world.rng.sample(world.people[:3], 2)
+    _in_a_game_of(world, players)
+    world.gives_up, troubled = 0, set(world.troubled)
+    world.cuts += [{each.name} for each in players]
+    world.run(world.rng.uniform(2.5, 4))
+    for laptop in players:
+        world.do(laptop, commands.GiveUp())
+    world.run(world.rng.uniform(0, 0.4))
+    world.cuts = [cut for cut in world.cuts if cut != {players[0].name}]
+    world.run(world.rng.uniform(0, 0.8))
+    world.troubled = troubled  # nobody was worse off than the rest for as long as `grace`
+
+
+def a_vote_is_completed_late(world):
+    """p0 and its bot drop out, p1 would give up, and they come back. p2 votes steps later."""
+    world.plays, world.gives_up = False, 0
+    world.wait_for(lambda: all(each.seen(events.Round) for each in world.alive), 1)
+    troubled = set(world.troubled)
+    world.cuts.append(cut := world.side_of(world[0]))
+    _until_paused(world, world[1])
+    world.do(world[1], commands.GiveUp())
+    votes = world[1].seat.current.votes_to_give_up if world[1].seat else []
+    world.cuts = [each for each in world.cuts if each is not cut]
+    world.play()
+    for vote in votes[:1]:
+
+        def has_played_on(step=vote.step):
+            nodes = [each.seat.node for each in world.alive if each.seat.node]
+            return all(node.game.last_signed[1] > step for node in nodes)
+
+        if world.wait_for(has_played_on, 2, step=0.004) and world[2].seat:
+            world.troubled = troubled
+            _accuse(world[2], vote.step, vote.missing)
+    world.run(0.5)
 
 
 def a_signature_is_held_back(world):

@@ -41,6 +41,7 @@ class EveningWorld(Party):
         self.twin = None
         self.is_calm = False
         self.gave_up_together = []
+        self.troubled = set()  # names that have been dead, asleep or cut off
         first = (plan.game, plan.rules["stake"], plan.rules["wins"])
         self.agreed = defaultdict(set, {name: {first} for name in self.laptops})
         self.secrets, self.followers, self.heads = {}, {}, defaultdict(set)
@@ -148,6 +149,7 @@ class EveningWorld(Party):
         self.do(laptop, commands.HandOver())
 
     def _sleep(self, laptop):
+        self.troubled |= self.side_of(laptop)
         self.sleep(laptop, self.rng.choice([0.8, 3]))
 
     def _turn_away(self, laptop):
@@ -168,6 +170,7 @@ class EveningWorld(Party):
     def kill(self, laptop):
         """Bots stop when their owner's program does."""
         for each in (laptop, *(bot for bot, owner in self._owners.items() if owner is laptop)):
+            self.troubled.add(each.name)
             super().kill(each)
 
     def start(self, laptop):
@@ -184,7 +187,10 @@ class EveningWorld(Party):
     def delays(self, sender, receiver):
         roll = self.rng.random()
         is_unheard = sender.name in self.unheard and receiver.name not in self.unheard
-        if roll < self._loss or is_unheard or (self.cuts and not super().delays(sender, receiver)):
+        is_cut = self.cuts and not super().delays(sender, receiver)
+        if is_cut:
+            self.troubled |= {sender.name, receiver.name}
+        if roll < self._loss or is_unheard or is_cut:
             return ()
         return (0.002 + 0.006 * roll,) if roll < 1 - self._loss / 4 else (0.005, roll / 2)
 

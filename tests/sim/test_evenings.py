@@ -6,11 +6,13 @@ from itertools import count, islice
 
 import pytest
 
-from protocol.evening import dealing, payments, pool, results, seat, standings
+from protocol.evening import dealing, give_ups, payments, pool, results, seat, standings
 from protocol.evening.archive import Archive
 from protocol.evening.choosing import Chooser
+from protocol.evening.give_ups import GiveUps
 from protocol.evening.giving_up import GivingUp
 from protocol.evening.identity import Identity
+from protocol.evening.witness import Witness
 from tests.sim.evening_plan import STORIES, evening_plan
 from tests.sim.promises import Broken
 from tests.sim.run import simulate_evening
@@ -48,11 +50,29 @@ def one_netting(companies, settle=payments.settle):
 
 
 def ends_outrank(self, game, played, judge=standings.Standings._judge):
-    return judge(self, game, replace(played, closers=played.closers and tuple(game.keys)))
+    everyone = (max(played.signed_until),) * len(game.keys)
+    return judge(self, game, replace(played, signed_until=everyone))
 
 
-def bots_need_no_yes(question, *rest, replies_to=dealing.replies_to):
-    return replies_to(replace(question, rules=replace(question.rules, stake=0)), *rest)
+def votes_last(self, pool, game, signed_until, init=GiveUps.__init__):
+    init(self, pool, game, [at if at == results.TO_THE_END else -1 for at in signed_until])
+
+
+def takes_any_word(self, gave_up, now):
+    self.dropped_out = self.steady = set(self._game.voices)
+
+
+def blames_any_silence(self, gave_up, now):
+    self.steady = set(self._who.neighbours(now))
+    self.dropped_out = set(self._game.voices) - self.steady
+
+
+def bots_need_no_yes(monkeypatch, replies_to=dealing.replies_to):
+    def as_if_unstaked(question, *rest):
+        return replies_to(replace(question, rules=replace(question.rules, stake=0)), *rest)
+
+    monkeypatch.setattr(seat, "replies_to", as_if_unstaked)
+    monkeypatch.setattr(Chooser, "_still_want", lambda *_: True)
 
 
 def offers_end_a_match(last, pool, standings, who, can_go_on=dealing._can_go_on):
@@ -96,9 +116,24 @@ MUTATIONS = {
         "outvoted",
     ),
     "a give-up by fewer moves no chips": (
-        (standings, "is_most", lambda some, everyone: bool(some)),
+        (give_ups, "is_most", lambda some, everyone: bool(some)),
         crooked,
         "forfeit",
+    ),
+    "one who sits out names only those whom it saw drop out": (
+        (Witness, "review", takes_any_word),
+        story("a false accusation", weather="calm"),
+        "there all along",
+    ),
+    "an outage of our own is nobody's absence": (
+        (Witness, "review", blames_any_silence),
+        story("the network dies for all", weather="calm"),
+        "there all along",
+    ),
+    "a vote lapses when its signer plays on": (
+        (GiveUps, "__init__", votes_last),
+        story("a vote is completed late", weather="calm"),
+        "there all along",
     ),
     "a forked game counts for nobody": (
         (Archive, "take_forks", lambda archive: []),
@@ -111,7 +146,7 @@ MUTATIONS = {
         "consent",
     ),
     "a bot is staked by its owner's yes": (
-        (seat, "replies_to", bots_need_no_yes),
+        bots_need_no_yes,
         story("a loser walks out", bots=1),
         "consent",
     ),

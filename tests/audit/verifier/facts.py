@@ -130,7 +130,7 @@ class Facts:
         return sorted(ids, key=lambda each: (self.tables[each].number, each))
 
     def is_flooder(self, key):
-        return self.signed[key] >= 2000 or self.guests[key] >= 64
+        return self.signed[key] > 2000 or self.guests[key] > 64
 
     def badge(self, key):
         return min(self.badges[key], key=lambda badge: (badge[2] is None, badge))

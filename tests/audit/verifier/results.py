@@ -72,30 +72,32 @@ class Result:
     def named(self):
         """Those named at the highest step, or None if the game was not given up."""
         table, log, steps = self.table, self.log, {}
+        entries = [(table.voice(table.keys[s[4]]), s[2]) for s in log.statements if s[1] == 0]
+        closers = {voice for voice, at in entries if log.game.outcome and at == log.step - 1}
         for signer, game, step, missing in self.facts.said[GAVE_UP]:
-            if game == table.id and signer in table.people and not self.facts.is_flooder(signer):
+            played_on = {voice for voice, at in entries if at > step}
+            stands = signer in table.people - played_on - closers
+            if game == table.id and stands and not self.facts.is_flooder(signer):
                 steps.setdefault(step, []).append((signer, missing))
-        last = [said[4] for said in log.statements if log.game.outcome and said[2] == log.step - 1]
-        closers = {table.voice(table.keys[signer]) for signer in last}
 
-        def is_enough(group):
-            rest = group - closers
-            has_an_entrant = any(table.voice(key) in rest for key in table.keys)
-            return is_most(rest, table.people) and (has_an_entrant or not closers)
+        def is_enough(group, step):
+            has_an_entrant = any(table.voice(key) in group for key in table.keys)
+            is_passed = closers or log.step - 1 > step
+            return is_most(group, table.people) and (has_an_entrant or not is_passed)
 
-        def is_named(key, words):
-            naming = [(signer, missing) for signer, missing in words if key in missing]
+        def is_named(key, step):
+            naming = [(signer, missing) for signer, missing in steps[step] if key in missing]
             groups = (
                 {s for s, m in naming if signer not in m and s not in missing}
                 for signer, missing in naming
             )
-            return any(map(is_enough, groups))
+            return any(is_enough(group, step) for group in groups)
 
         for step in sorted(steps, reverse=True):
-            if named := {key for key in table.keys if is_named(key, steps[step])}:
+            if named := {key for key in table.keys if is_named(key, step)}:
                 return named
         signers = ({signer for signer, _ in steps[at] + steps.get(at + 1, [])} for at in steps)
-        return set() if closers and any(map(is_enough, signers)) else None
+        return set() if closers and any(is_enough(each, 0) for each in signers) else None
 
     def leads_to(self, other):
         """Whether the other is a successor, given that this game does not end its match."""
