@@ -72,6 +72,7 @@ class GivingUp:
         if node.signer in members:  # so we can see whether those who left before us had cause
             blameless = self._gave_up(on_one_of=missing)
         else:
+            missing |= self.witness.dropped_out.intersection(self._keys)
             blameless = self._gave_up(on_one_of=self._keys) - self.witness.dropped_out
         self._sign(missing - blameless)
 
@@ -160,18 +161,15 @@ class GivingUp:
 
     def _bear_witness(self, moved_on: set[bytes], now: float) -> None:
         """One who sits out backs a player's give-up unasked, as far as it has seen the same."""
-        if (
-            self._notes.own.signer not in self._game.people
-            or self._own_votes
-            or self._node.game.is_over
-        ):
+        if self._notes.own.signer not in self._game.people or self._node.game.is_over:
             return
         seen = {
             key
             for key in self.witness.dropped_out.intersection(self._keys)
             if key in moved_on or self._who.silence(key, now) >= self._game.rules.grace
         }
-        accusers = self.witness.steady.intersection(self._keys)
+        accusers = self.witness.steady.intersection(self._keys) - self.witness.dropped_out
+        said = {key for vote in self._own_votes for key in vote.missing}
         for vote in self.votes:
-            if vote.signer in accusers and vote.missing and seen.issuperset(vote.missing):
+            if vote.signer in accusers and seen.issuperset(vote.missing) and {*vote.missing} - said:
                 return self._sign(vote.missing)

@@ -11,7 +11,9 @@ from math import inf
 from protocol.evening.attendance import Attendance
 from protocol.evening.pool import DealtGame
 
-_BACK_SECONDS = 2.0  # in which one who has come back would have told us that it gave up
+# Time enough to learn that one who is back gave up while it was out, and too little for it to
+# find the game deserted, and give up for that.
+_BACK_SECONDS = 1.0
 
 
 class Witness:

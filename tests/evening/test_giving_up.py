@@ -18,10 +18,11 @@ from tests.harness.party import Party
 from tests.harness.room import make_keys
 
 
-def two_play_and_p2_sits_out():
-    party = between(stake=10)
+def two_play_and_p2_sits_out(people=3, **rules):
+    party = between(people, stake=10, **rules)
     party.plays = False
-    party.do(party[2], SitOneOut())
+    for laptop in party.alive[2:]:
+        party.do(laptop, SitOneOut())
     party.deal(party[0], party[1])
     party.run(1)
     return party
@@ -85,6 +86,27 @@ def test_one_who_stalls_until_its_opponent_gives_up_wins_nothing(then):
     assert "p1" not in party[2].games[-1].result.forfeits
 
 
+@pytest.mark.parametrize(("seconds", "who_pays"), [(5, ()), (20, ("p0",))])
+def test_a_sitter_backs_a_hasty_give_up_only_once_grace_has_passed(seconds, who_pays):
+    party = two_play_and_p2_sits_out(grace=12)
+    party.kill(party[0])
+    party.run(4)
+    party.do(party[1], GiveUp())
+    party.run(seconds - 4)
+    party.start(party[0])
+    assert forfeits(party) == who_pays
+
+
+def test_a_sitter_who_gave_up_before_it_saw_anything_adds_its_word_later():
+    party = two_play_and_p2_sits_out()
+    party.kill(party[0])
+    party[1].seat._sync.publish(naming(party, party[1], party[0].identity.key))
+    party.run(0.1)
+    party.do(party[2], GiveUp())
+    assert [vote.missing for vote in party[2].seat.current.votes_to_give_up][1:] == [()]
+    assert forfeits(party) == ("p0",)
+
+
 def test_a_short_outage_is_not_held_against_a_player_who_is_stalled_later():
     party = two_play_and_p2_sits_out()
     party.cuts = [{"p1"}]
@@ -111,10 +133,11 @@ def test_to_give_up_first_does_not_excuse_a_walkout_to_those_who_play():
     assert sorted(forfeits(party)) == ["p0", "p3", "p4"]
 
 
-@pytest.mark.parametrize("wait", [0, 0.1, 0.2, 0.3])
+@pytest.mark.parametrize("wait", [0, 0.2])
 @pytest.mark.parametrize("lag", [0, 0.5, 2])
-def test_when_the_network_dies_for_all_a_sitter_makes_nobody_forfeit(wait, lag):
-    party = two_play_and_p2_sits_out()
+@pytest.mark.parametrize("people", [3, 4])
+def test_when_the_network_dies_for_both_players_a_sitter_makes_neither_forfeit(people, wait, lag):
+    party = two_play_and_p2_sits_out(people)
     party.cuts = [{"p0"}, {"p1"}]
     party.run(10)
     party.do(party[0], GiveUp())

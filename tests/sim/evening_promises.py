@@ -123,6 +123,9 @@ def _check_game(world, scored, pool, honest):
             laptop = honest.get(game.keys[name])
             is_unjust = laptop and laptop.name not in world.troubled
             require(not is_unjust, "forfeit", f"{name} was there all along")
+    if game.id == world.walked_out[0]:
+        world.tally["walkouts"] += 1
+        require(world.walked_out[1] in result.forfeits, "walkout", "it was free")
     if game is pool.first and all(each.name in result.players for each in world.gave_up_together):
         for laptop in world.gave_up_together:
             require(chips[laptop.name] >= 0, "outvoted", "bots outvoted most of the people")

@@ -136,7 +136,11 @@ def a_loser_walks_out(world):
     _until_paused(world, rest[0])
     for laptop in rest[: world.rng.randint(1, 2)]:
         world.do(laptop, commands.GiveUp())
-    world.run(world.rng.choice([0.2, 1.5]))
+    has_started = len(rest[0].seen(events.Start)) > 1 and not rest[0].errors
+    world.run(seconds := world.rng.choice([0.2, 1.5, 4]))
+    is_plain = world.plan.weather == "calm" and not world.tally.keys() - {"give-ups"}
+    if is_plain and has_started and seconds == 4:
+        world.walked_out = rest[0].seat.current.last.id, walker.name
 
 
 def _accuse(cheat, step, missing):

@@ -41,6 +41,7 @@ class EveningWorld(Party):
         self.twin = None
         self.is_calm = False
         self.gave_up_together = []
+        self.walked_out = None, ""  # of which game, and who, for longer than `grace`
         self.troubled = set()  # names that have been dead, asleep or cut off
         first = (plan.game, plan.rules["stake"], plan.rules["wins"])
         self.agreed = defaultdict(set, {name: {first} for name in self.laptops})

@@ -59,7 +59,8 @@ def votes_last(self, pool, game, signed_until, init=GiveUps.__init__):
 
 
 def takes_any_word(self, gave_up, now):
-    self.dropped_out = self.steady = set(self._game.voices)
+    self.steady = set(self._game.voices)
+    self.dropped_out = {key for key in self.steady if not self._who._notes.of(key).playing}
 
 
 def blames_any_silence(self, gave_up, now):
