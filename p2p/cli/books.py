@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from p2p.store.sent import Sent
     from p2p.ui.books.book import Book
 
-_NEVER_REPLACED = (b"undercup ", b"SQLite format 3\0")
+_OPENING_BYTES = 64 * 1024  # a page has its styles before its title
 
 
 def _opened(home: Path | None, since: float = 0) -> "Book":
@@ -44,15 +44,13 @@ def _start_of(typed: str) -> float:
     return datetime.combine(min(day, date(2999, 1, 1)), datetime.min.time()).timestamp()
 
 
-def _check_replaceable(path: Path) -> None:
-    from p2p.store import pages
-
+def _check_replaceable(path: Path, opening: bytes) -> None:
+    """Only what an earlier run wrote is replaced. That has `opening` near its start."""
     if path.is_file():
         with path.open("rb") as file:
-            opening = file.read(pages.OPENING_BYTES)
-            holds_one = pages.is_page(opening) and any(b"<!-- undercup record" in s for s in file)
-        if holds_one or opening.startswith(_NEVER_REPLACED):
-            raise BadSetting(f"{path} holds a game's record; choose another name")
+            old = file.read(_OPENING_BYTES)
+        if old and opening not in old:
+            raise BadSetting(f"{path} holds something other than the books; choose another name")
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
@@ -90,8 +88,9 @@ def books(
     if sheet and page and sheet.resolve() == page.resolve():
         raise BadSetting("--csv and --html need a file each")
     with reading_explained():
-        for path in filter(None, (sheet, page)):
-            _check_replaceable(path)
+        for path, opening in ((sheet, b"date,time,evening,table,"), (page, b"<title>The books")):
+            if path:
+                _check_replaceable(path, opening)
     book = _opened(home, 0 if since is None else _start_of(since))
     with progress_bar("Reading new games") as show:
         book.add_habits(show)

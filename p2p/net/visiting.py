@@ -9,7 +9,16 @@ from p2p.net import finding, handshake
 from p2p.net.addresses import Address, Bind
 from p2p.net.channel import Channel
 from p2p.net.endpoint import Endpoint, Show
-from p2p.net.errors import BadTable, JoinError, OtherVersion, TurnedAway, WrongCode
+from p2p.net.errors import (
+    BadTable,
+    JoinError,
+    NoDiscovery,
+    NotFound,
+    OtherVersion,
+    TurnedAway,
+    Unreachable,
+    WrongCode,
+)
 from p2p.net.lobby import link_through
 from p2p.net.mesh import BEAT_SECONDS
 from p2p.net.messages import Join, Playing, Warrant
@@ -52,6 +61,25 @@ class Visitor:
         return await self._ask(
             await finding.find(endpoint.code, self._at, self._bind, endpoint.mesh.key)
         )
+
+    async def ask_back_in(self) -> tuple[Channel, Playing]:
+        """To a table that we left for good, and that may be long gone. Any old door will do."""
+        endpoint = self._endpoint
+        doors = [contact.doors for contact in endpoint.mesh.contacts()[1:]]
+        knocks = [finding.enter(each, endpoint.code, endpoint.mesh.key) for each in doors]
+        if self._at or self._bind.discovers:
+            knocks.append(finding.find(endpoint.code, self._at, self._bind, endpoint.mesh.key))
+        tasks = [asyncio.create_task(each) for each in knocks]
+        channel = None
+        try:
+            for knock in asyncio.as_completed(tasks):
+                with contextlib.suppress(NotFound, Unreachable, NoDiscovery, WrongCode):
+                    return await self._ask(channel := await knock)
+        finally:
+            for task in tasks:
+                if not (task.cancel() or task.exception() or task.result() is channel):
+                    task.result().close()
+        raise NotFound("nobody answers at that table any more, so its evening is over")
 
     async def _ask(self, channel: Channel) -> tuple[Channel, Playing]:
         with contextlib.ExitStack() as on_failure:

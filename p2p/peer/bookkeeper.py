@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from p2p.phrases import counted
 from p2p.store.books import Copy, Shelved, shelved
-from p2p.store.home import Home
+from p2p.store.home import SHORT_ID, Home
 from p2p.store.receipts import sign_receipt
 from p2p.store.reopening import HomeShelves
 from p2p.store.vouched import as_we_see_them
@@ -27,6 +27,7 @@ class Bookkeeper:
         self._shelves = HomeShelves(home, shelved(home, but=seat.pool.id), name)
         self.reunion = Reunion(self._shelves)
         self._told = set(self._shelves.receipts)
+        self._told_lacking: set[bytes] = set()  # links
         self._reviewed: tuple[object, ...] = ()
         self._next_look = 0.0
 
@@ -58,7 +59,7 @@ class Bookkeeper:
         company = Company(past, tonight, seat.notes.own.signer)
         shares = company.shares(pool).items()
         friends = {link: each for link, each in shares if link not in seat.door.dropped}
-        self.reunion.meet(friends, company.known)
+        self.reunion.meet(friends, company.known, company.own_keys)
         seat.vouching.has_no_past = company.has_no_past
         for namesake in company.namesakes():
             seat.vouching.know_another(*namesake)
@@ -74,7 +75,21 @@ class Bookkeeper:
         shelves.problems.clear()
         if len(self._told) < len(shelves.receipts):
             notes += self._new_receipts()
-        return send, notes
+        return send, notes + self._lacking_evenings()
+
+    def _lacking_evenings(self) -> list[str]:
+        """As an old machine does, when its owner has played on under a key that was vouched for."""
+        pool, notes = self._seat.pool, []
+        for link, evening in self.reunion.unproven:
+            if link not in self._told_lacking:
+                self._told_lacking.add(link)
+                name = next(pool.names[k] for k, m in pool.members.items() if m.link_key == link)
+                export = f"undercup export {evening.hex()[:SHORT_ID]} DIR --evening"
+                notes.append(
+                    f"{name}'s books have an evening of yours that this machine lacks. If you were "
+                    f"there on another machine, import what {name} gets from: {export}"
+                )
+        return notes
 
     def _new_receipts(self) -> list[str]:
         """Only those that are to our credit."""
@@ -109,6 +124,13 @@ class Bookkeeper:
             for each in ledger.due
             if me in (each.payer, each.payee)
         )
+
+    def names(self) -> dict[bytes, str]:
+        """Of the others at tonight's table, as the books have them."""
+        people, seat = self._ledger().people, self._seat
+        me = people.of(seat.notes.own.signer)
+        known = {key: people.of(key) for key in seat.pool.names}
+        return {key: person.name for key, person in known.items() if person and person is not me}
 
     def is_busy(self, now: float) -> bool:
         seat = self._seat

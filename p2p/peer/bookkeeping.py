@@ -172,8 +172,9 @@ class BookkeepingLoop(SeatLoop):
         if not lines:
             return
         own = [line.outcome for line in lines if line.is_own_game]
+        names = pool.names | (self._keeper.names() if self._keeper else {})
         payments = tuple(
-            Payment(pool.names[payer], pool.names[payee], chips)
+            Payment(names[payer], names[payee], chips)
             for (payer, payee), chips in Standings(pool, seat.archive.played).debts.items()
             if mine & {payer, payee}
         )

@@ -145,9 +145,8 @@ async def return_to_table(
     endpoint = await endpoints.resume(outset, seat.link_secret, code, seat.address_book, bind, show)
     visitor, visit = _visitor(store, endpoint, address, bind, show, warrant), None
     try:
-        # A table that we left for good may be long gone, and is not waited for.
         if seat.closed and not seat.stepped_away:
-            visit = await visitor.ask_in()
+            visit = await visitor.ask_back_in()
         if seat.closed:
             store.update_seat(replace(seat, closed=False, stepped_away=False))
     except BaseException:

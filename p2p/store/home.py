@@ -56,6 +56,7 @@ class PastGame:
     resumable: bool
     name: str  # ours at that table
     code: str
+    evening: str  # its id
 
     @property
     def table(self) -> str:
@@ -203,7 +204,8 @@ class Home:
         for folder in self.folders():
             try:
                 with StoredSeat(folder) as stored:
-                    last, own = latest_game(stored), (stored.seat.name, stored.seat.code)
+                    last, seat = latest_game(stored), stored.seat
+                    own = seat.name, seat.code, seat.outset.id.hex() if seat.outset else ""
                     games += [
                         PastGame(folder, n, stored.game(n), n == last and _can_resume(stored), *own)
                         for n in stored.games
@@ -224,10 +226,13 @@ class Home:
 
     def find(self, prefix: str) -> list[PastGame]:
         """Each copy of the one game with this fingerprint, or whose id starts with `prefix`.
-        A code names the last game that was played under it."""
+        A code, or an evening's id, names the last game that was played under it."""
         games, parts = self.games(), name_parts(prefix)
         if is_id(prefix):
-            found = [past for past in games if past.table.startswith(prefix.strip().lower())]
+            start = prefix.strip().lower()
+            last = next((past.table for past in games if past.evening.startswith(start)), None)
+            found = [past for past in games if past.table.startswith(start)]
+            found = found or [past for past in games if past.table == last]
         elif not is_spoken_name(prefix):
             found = []
         else:

@@ -110,9 +110,10 @@ def payments(event: Scores) -> list[str]:
 
 def _own_payments(due: Iterable[Payment], you: str) -> str:
     return "; ".join(
-        f"you pay {each.to} {each.chips}"
+        f"you pay {each.to} {counted(each.chips, 'chip')}"
         if each.payer == you
-        else f"{each.payer} pays {'you' if each.to == you else each.to} {each.chips}"
+        else f"{each.payer} pays {'you' if each.to == you else each.to} "
+        f"{counted(each.chips, 'chip')}"
         for each in due
     )
 

@@ -33,6 +33,10 @@ class Company:
                 keys.update((self._trusted[each.seat].id, each.seat, *each.lasting_keys))
 
     @property
+    def own_keys(self) -> set[bytes]:
+        return self._me.lasting_keys
+
+    @property
     def known(self) -> dict[bytes, bytes]:
         """Every key in the books, with its person's id."""
         return {key: person.id for person, keys in self._keys.items() for key in keys}
@@ -53,7 +57,7 @@ class Company:
 
     def namesakes(self) -> Iterator[tuple[bytes, list[bytes], bool]]:
         """Each seat whose name we know for somebody who is not here: with that person's keys, and
-        whether this is the first that we see of the seat's own."""
+        whether the table should be told. Whoever has the bare name in our books is no news."""
         latest = {each.id: each.time for each in self._evenings}
         for each in self._tonight.attendees:
             person = self.people[each.seat]
@@ -67,5 +71,6 @@ class Company:
                     others,
                     key=lambda p: (bool(p.lasting_keys), max(map(latest.__getitem__, p.evenings))),
                 )
-                is_news = bool(other.lasting_keys) and len(person.evenings) == 1
+                is_second = len(person.evenings) == 1 or person.name != person.given_name
+                is_news = bool(other.lasting_keys) and is_second
                 yield each.seat, [other.id, *sorted(other.lasting_keys - {other.id})], is_news

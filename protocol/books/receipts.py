@@ -12,6 +12,7 @@ from protocol.crypto.hashes import digest, labelled
 from protocol.encoding import Bytes32, Decoder, Signature, Wire
 from protocol.errors import BadSetting
 from protocol.evening.facts import ID_BYTES
+from protocol.options import whole_number
 from protocol.provenance import Time
 
 MOST_CHIPS = 1_000_000_000
@@ -66,9 +67,9 @@ def name_and_chips(typed: str) -> tuple[str, int]:
         words.pop()
     if len(words) < 2:
         raise BadSetting("say who paid you and how many chips, as in: paid Bob 20")
+    words[-1] = str(whole_number(words[-1]) or words[-1])
     if not re.fullmatch(r"[+-]?\d{1,20}", words[-1]):
         raise BadSetting(
-            f"{words[-1]!r:.30} is no amount: give whole chips last, in digits alone, "
-            "as in: paid Bob 1500"
+            f"{words[-1]!r:.30} is no amount: give whole chips last, as in: paid Bob 1500"
         )
     return " ".join(words[:-1]), checked_chips(int(words[-1]))

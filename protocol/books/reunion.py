@@ -5,8 +5,8 @@
 - Receipts that are missing from it are sent.
 - An evening whose fingerprints differ is opened on both sides, a few at a time, and its own `Sync`
   and `Archive` do the rest.
-- A person on a new machine has none of their evenings, and asks those who vouched for them for
-  each one's outset first.
+- A person on a new machine has none of their evenings, and asks for each one's outset first. They
+  take it from one who vouched for them, or with proof that their own key played there.
 
 Whoever sends decides what a link may have, from its own books. Nothing rests on the other's word.
 """
@@ -21,6 +21,7 @@ from typing import Annotated, Protocol, TypeAlias
 
 from msgspec import Meta
 
+from protocol.books.attending import Attended
 from protocol.books.past_evening import PastEvening
 from protocol.books.receipts import MAX_RECEIPTS_A_NIGHT, MAX_RECEIPTS_EACH, Receipt
 from protocol.crypto.hashes import digest
@@ -38,6 +39,7 @@ _RETRY_SECONDS = 20.0
 _OPEN_AT_ONCE = 3
 _MOST_EVENINGS = 5000  # in a catalogue, and taken from the table in one night
 _MOST_RECEIPTS = 50_000
+_MOST_UNPROVEN = 50  # evenings from one friend, after which we ask them for no more
 _RECEIPTS_A_PACKET = 50
 _AN_OUTSET = 100  # what one costs, against one signature
 _A_CATALOGUE = 20
@@ -46,7 +48,7 @@ _A_CATALOGUE = 20
 class Catalogue(Wire, frozen=True, tag=91):
     evenings: Annotated[tuple[tuple[Bytes32, Bytes32], ...], Meta(max_length=_MOST_EVENINGS)]
     receipts: bytes  # ids, run together
-    takes_new: bool  # evenings, as one on a new machine does from those who vouched for them
+    takes_new: bool  # evenings that it holds nothing of, so it is worth staying to give them
 
 
 class Want(Wire, frozen=True, tag=92):
@@ -55,6 +57,7 @@ class Want(Wire, frozen=True, tag=92):
 
 class Opening(Wire, frozen=True, tag=93):
     outset: Outset
+    proof: Attended | None
 
 
 _Item: TypeAlias = Catalogue | Want | Opening | Receipt
@@ -68,7 +71,7 @@ class Share:
     evenings: Collection[bytes]
     keys: Collection[bytes]  # of its person, and of all who shared an evening with them
     own_keys: Collection[bytes]
-    has_vouched_for_us: bool  # and so may give us evenings that we hold nothing of
+    has_vouched_for_us: bool  # and so needs no proof that an evening was ours
 
     def covers(self, receipt: Receipt) -> bool:
         parties = receipt.payee, receipt.payer
@@ -100,6 +103,7 @@ class _Friend:
     evenings: dict[bytes, bytes] | None = None  # this and the next two are from their catalogue
     receipts: set[bytes] = field(default_factory=set)
     takes_new: bool = False
+    unproven: set[bytes] = field(default_factory=set)  # evenings that they say were ours
     heard_at: float = -inf
     told: tuple[Catalogue | None, float] = (None, -inf)
 
@@ -114,6 +118,7 @@ class _Open:
 class Reunion:
     def __init__(self, shelves: Shelves) -> None:
         self._known: Mapping[bytes, bytes] = {}
+        self._own_keys: Collection[bytes] = ()
         self._shelves = shelves
         self._friends: dict[bytes, _Friend] = {}
         self._open: dict[bytes, _Open] = {}
@@ -126,9 +131,14 @@ class Reunion:
         self._send: list[tuple[bytes, bytes]] = []
         self._next_beat = -inf
 
-    def meet(self, shares: Mapping[bytes, Share], known: Mapping[bytes, bytes]) -> None:
-        """`shares` is by link, and `known` gives each key's person. Call it at every change."""
-        self._known = known
+    def meet(
+        self, shares: Mapping[bytes, Share], known: Mapping[bytes, bytes], own: Collection[bytes]
+    ) -> None:
+        """`shares` is by link, `known` gives each key's person, and `own` are our lasting keys.
+
+        Call it at every change.
+        """
+        self._known, self._own_keys = known, own
         self._signed = Counter(known.get(each.payee) for each in self._shelves.receipts.values())
         self._friends = {k: self._friends.get(k) or _Friend(each) for k, each in shares.items()}
         for link, share in shares.items():
@@ -165,16 +175,17 @@ class Reunion:
                 friend.receipts = {ids[at : at + ID_BYTES] for at in range(0, len(ids), ID_BYTES)}
             case Want(evening) if evening in shelves.fingerprints and self._may_have(link, evening):
                 if self._work.spend(link, now, _AN_OUTSET):
-                    self._post(link, Opening(shelves.outset(evening)))
-            case Opening(outset) if outset.id in self._wanted and outset.id not in self._open:
-                is_offered = friend.share.has_vouched_for_us and outset.id in (
-                    friend.evenings or ()
-                )
-                if is_offered and self._work.spend(link, now, _AN_OUTSET):
+                    self._give(link, shelves.outset(evening), now)
+            case Opening(outset, proof) if outset.id in self._wanted.keys() - self._open:
+                if outset.id in (friend.evenings or ()) and self._work.spend(link, now, _AN_OUTSET):
                     check_outset(outset)
                     del self._wanted[outset.id]
-                    self._sources.add((link, outset.id))
-                    self._take_up(outset, now)
+                    is_proven = proof and proof.holds_for(self._own_keys, outset)
+                    if is_proven or friend.share.has_vouched_for_us:
+                        self._sources.add((link, outset.id))
+                        self._take_up(outset, now)
+                    else:
+                        friend.unproven.add(outset.id)
             case Receipt(payee, payer) if payee in self._known and payer in self._known:
                 person = self._known[payee]
                 has_room = self._signed[person] < MAX_RECEIPTS_EACH
@@ -183,6 +194,21 @@ class Reunion:
                     self._signed[person] += 1
                     self._taken += 1
                     shelves.keep(item)
+
+    def _give(self, link: bytes, outset: Outset, now: float) -> None:
+        if outset.id not in self._open and len(self._open) < 2 * _OPEN_AT_ONCE:
+            self._take_up(outset, now)
+        if each := self._open.get(outset.id):
+            proof = Attended.by_one_of(self._friends[link].share.own_keys, each.past.pool)
+            self._post(link, Opening(outset, proof))
+
+    @property
+    def unproven(self) -> Iterator[tuple[bytes, bytes]]:
+        """Each link, with an evening that it holds as ours and that we would not take."""
+        for link, friend in self._friends.items():
+            if not friend.share.has_vouched_for_us:
+                lacking = friend.unproven - self._shelves.fingerprints.keys()
+                yield from ((link, evening) for evening in sorted(lacking))
 
     def _post(self, link: bytes, *items: _Item) -> None:
         if items:
@@ -195,11 +221,16 @@ class Reunion:
         else:
             self._failed_at[outset.id] = now
 
-    def _takes_new_from(self, friend: _Friend) -> bool:
-        return friend.share.has_vouched_for_us and len(self._sources) < _MOST_EVENINGS
+    def _takes_new_from(self, friend: _Friend, evening: bytes) -> bool:
+        may_prove = evening not in friend.unproven and len(friend.unproven) < _MOST_UNPROVEN
+        has_room = len(self._sources) < _MOST_EVENINGS
+        return has_room and (may_prove or friend.share.has_vouched_for_us)
 
     def _differences(self, now: float) -> Iterator[tuple[bytes, bytes]]:
-        """Each evening and link, in an order that both sides share, so they open the same ones."""
+        """Each evening and link, in an order that both sides share, so they open the same ones.
+
+        Those that we hold come first, so that made-up ones cannot crowd them out.
+        """
         ours = self._shelves.fingerprints
         found = (
             (evening, link)
@@ -207,10 +238,14 @@ class Reunion:
             if now < friend.heard_at + 2 * _REPEAT_SECONDS
             for evening, theirs in (friend.evenings or {}).items()
             if theirs != ours.get(evening)
-            and (self._may_have(link, evening) if evening in ours else self._takes_new_from(friend))
             and now >= self._failed_at.get(evening, -inf) + _RETRY_SECONDS
+            and (
+                self._may_have(link, evening)
+                if evening in ours
+                else self._takes_new_from(friend, evening)
+            )
         )
-        return iter(sorted(found))
+        return iter(sorted(found, key=lambda each: (each[0] not in ours, each)))
 
     def is_busy(self, links: Collection[bytes], now: float) -> bool:
         """Whether staying a moment longer would let anything be pooled with those links."""
@@ -279,10 +314,9 @@ class Reunion:
         held = self._shelves.fingerprints.items()
         evenings = [each for each in held if self._may_have(link, each[0])][-_MOST_EVENINGS:]
         ids = b"".join(islice(self._receipts_for(friend), _MOST_RECEIPTS))
-        catalogue, (last, told_at) = (
-            Catalogue(tuple(evenings), ids, self._takes_new_from(friend)),
-            friend.told,
-        )
+        offered = (friend.evenings or {}).keys() - self._shelves.fingerprints.keys()
+        takes_new = friend.evenings is None or any(self._takes_new_from(friend, e) for e in offered)
+        catalogue, (last, told_at) = Catalogue(tuple(evenings), ids, takes_new), friend.told
         if catalogue != last or now >= told_at + _REPEAT_SECONDS:
             friend.told = catalogue, now
             self._post(link, catalogue)

@@ -109,7 +109,11 @@ def summarise(
     standings, claims, games = Standings(pool, played), pool.claims, []
     for table, scored in standings.games.items():
         game, result = scored.game, scored.result
-        ways = {name: left[table, key] for name, key in game.keys.items() if (table, key) in left}
+        ways = {  # bots leave with whoever runs them
+            name: way
+            for name, key in game.keys.items()
+            if (way := left.get((table, game.voices[key])) or left.get((table, key)))
+        }
         is_open = not scored.is_closed and "gave-up" not in ways.values()
         time = time_of(pool, game) or int(started.get(table, 0))
         lines = tuple(_lines(game, result, ways if is_open else {}))

@@ -26,7 +26,7 @@ class Night(Party):
         self._group, self._homes = group, iter(homes)
         self._week = week
         self.at_home = {}
-        self.sent = []
+        self.sent, self.told = [], []
         super().__init__(game, len(homes), seed=week, **rules)
         self.now = week * WEEK + NOON
 
@@ -68,8 +68,10 @@ class Night(Party):
         """Lets their books talk. Every packet is noted in `sent`, by its receiver's home."""
         for _ in range(round(seconds / 0.05)):
             self.run(0.05)
-            for link, (_, keeper) in keepers.items():
-                for to, packet in keeper.take(self.now)[0]:
+            for link, (own, keeper) in keepers.items():
+                send, notes = keeper.take(self.now)
+                self.told += ((own, note) for note in notes)
+                for to, packet in send:
                     home, receiver = keepers[to]
                     self.sent.append((home, packet))
                     receiver.reunion.receive(link, packet_table(packet), packet, self.now)

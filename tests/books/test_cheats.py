@@ -11,6 +11,7 @@ from p2p.store.receipts import ReceiptBox
 from p2p.store.vouched import answer, as_we_see_them
 from p2p.ui.books.book import Book
 from protocol.books import reunion
+from protocol.books.attending import Attended
 from protocol.books.company import Company
 from protocol.books.ledger import Ledger
 from protocol.books.people import People, name_ids
@@ -20,7 +21,7 @@ from protocol.books.summary import Attendee, EveningSummary, GameSummary, Line, 
 from protocol.crypto.signatures import SigningKey
 from protocol.encoding import encode
 from protocol.evening.commands import VouchFor
-from protocol.evening.facts import Admission, Outset, Vouch, signed
+from protocol.evening.facts import Admission, Dealt, Outset, Vouch, signed
 from protocol.evening.identity import Identity, badge_for
 from protocol.evening.pool import Pool
 from protocol.log.messages import Packet
@@ -217,12 +218,36 @@ def test_a_new_machine_takes_new_evenings_only_from_those_who_vouched(group):
     del keepers[night["Mal"].key], keepers[night["Ann"].key]
     bob = keepers[night["Bob~new"].key][1]
     for sender, is_taken in (("Mal", False), ("Ann", True)):
-        for item in (Catalogue(((made_up.id, bytes(32)),), b"", False), Opening(made_up)):
+        for item in (Catalogue(((made_up.id, bytes(32)),), b"", False), Opening(made_up, None)):
             night.run(0.2)
             bob.take(night.now)
             send(night, keepers, sender, "Bob~new", item)
         assert (made_up.id in shelves.fingerprints) == is_taken
     bob.close()
+
+
+def test_only_a_table_that_we_signed_for_an_evening_proves_that_we_were_there(group):
+    real = group.night("Ann", "Bob").games(2)
+    pool, bob = real["Ann"].seat.pool, {real["Bob"].identity.card.person}
+    first = Attended.by_one_of(bob, pool)
+    later = pool.games[real["Ann"].games[1].game.id]
+    second = replace(first, dealt=Dealt(later.signed, later.deal))
+    assert first.holds_for(bob, real.outset) and second.holds_for(bob, real.outset)
+
+    made_up = group.night("Mal", "Pup").games(1)
+    theirs = Dealt(made_up.outset.signed, None)
+    unsigned = Dealt(replace(real.outset.signed, signatures=(bytes(64),) * 2), None)
+    false_card = replace(made_up["Mal"].identity.card, person=first.card.person)
+    for proof, outset in (
+        (first, made_up.outset),
+        (second, made_up.outset),
+        (replace(first, dealt=theirs), made_up.outset),
+        (Attended(false_card, theirs), made_up.outset),
+        (Attended(made_up["Mal"].identity.card, theirs), made_up.outset),
+        (replace(first, dealt=unsigned), Outset(unsigned.signed)),
+        (replace(first, dealt=Dealt(later.signed, None)), Outset(later.signed)),
+    ):
+        assert not proof.holds_for(bob, outset)
 
 
 def test_a_receipt_for_a_debt_from_before_lasting_keys_travels(group, at):

@@ -11,7 +11,9 @@ import pytest
 
 from p2p.cli.dates import day_named
 from p2p.ui.books.words import game_line
+from protocol.books.ledger import Ledger
 from protocol.books.receipts import name_and_chips
+from protocol.books.summary import summarise
 from protocol.errors import BadSetting
 from protocol.evening.commands import Resign
 from tests.harness.processes import ROOT
@@ -187,7 +189,7 @@ def test_names_stay_text_in_the_sheet_and_on_the_page(group, at):
         (("paid", "Bob"), "how many"),
         (("vouch", "Bob"), "at the table"),
         (("import", "nothing"), "cannot read"),
-        *((("paid", "Bob", n), "amount") for n in ("0", "-5", "1.5", "1,000", "ten", "9" * 30)),
+        *((("paid", "Bob", n), "amount") for n in ("0", "-5", "1.5", "1,00", "ten", "9" * 30)),
     ],
 )
 def test_bad_input_changes_nothing(group, at, arguments, words):
@@ -206,6 +208,7 @@ def test_a_date_as_people_type_it(typed):
 
 def test_an_amount_as_people_type_it():
     assert name_and_chips(" Mary  Ann\u00a0\uff12\uff10 Chips\r") == ("Mary Ann", 20)
+    assert name_and_chips("Bob 1,500") == ("Bob", 1500)
     with pytest.raises(BadSetting):
         name_and_chips("Bob 1 000")
 
@@ -218,3 +221,39 @@ def test_a_damaged_cache_or_receipt_loses_nothing_else(group, at):
     for file in (*home.glob("books/*"), *home.glob("receipts/*")):
         file.write_bytes(file.read_bytes().replace(b"\x03", b"\x04"))
     assert books(at, "Ann") == before
+
+
+def test_an_evening_is_exported_by_the_id_that_the_json_gives(group, at):
+    group.night("Ann", "Bob").games(2).save()
+    group.night("Ann", "Bob").games(1).save()
+    first, _ = books(at, "Ann")["evenings"]
+    at("Ann", "export", first["id"][:8].upper(), "night", "--evening")
+    at("Di", "import", "night")
+    assert books(at, "Di")["evenings"] == [first]
+
+
+@pytest.mark.parametrize(("option", "other"), [("--csv", "--html"), ("--html", "--csv")])
+def test_the_books_replace_only_what_they_wrote(group, at, option, other):
+    group.night("Ann", "Bob").games(1).save()
+    Path("notes").write_text("milk")
+    at("Ann", "books", other, "other")
+    (key,) = group.home("Ann").path.glob("people/*.key")
+    for file in (Path("notes"), Path("other"), key):
+        before = file.read_bytes()
+        assert "something other" in at("Ann", "books", option, file, status=2)
+        assert file.read_bytes() == before
+    at("Ann", "books", option, "books")
+    group.night("Ann", "Cy").games(1).save()
+    at("Ann", "books", option, "books")
+    assert "Cy" in Path("books").read_text("utf-8")
+
+
+def test_one_who_resigns_has_lost_the_stakes_of_their_bots_too(group):
+    night = group.night("Ann", "Bob", "Cy", "Pip", bots=("p3",))
+    night.plays = False
+    night.run(1)
+    played = {night.outset.signed.table.id: night["Ann"].seat.current.sitting.played()}
+    left = {(table, night["Ann"].identity.key): "resigned" for table in played}
+    ledger = Ledger([summarise(night["Ann"].seat.pool, played, {}, left)], ())
+    chips = {each.person.name: each.chips for each in ledger.records}
+    assert chips == {"Ann": -20, "Bob": 0, "Cy": 0}

@@ -1,7 +1,9 @@
 """What people who meet again give each other, and what they do not."""
 
 import json
+from shutil import copytree
 
+import pytest
 from msgspec.structs import replace
 
 from protocol.books.receipts import Receipt
@@ -131,3 +133,38 @@ def test_one_who_had_gone_home_can_refuse_a_vouch_for_everyone(group, at):
     at("Bob", "vouch", "Bob 2", "--no")
     group.night("Ann", "Bob").games(1).save(pools=True)
     assert group.games("Ann") == group.games("Bob") == {"Ann": 4, "Bob": 3, "Bob 2": 1}
+
+
+def test_a_key_that_is_carried_to_a_new_machine_gets_its_evenings_back_from_anyone(group, at):
+    group.night("Ann", "Bob").games(1).save()
+    late = group.night("Ann", "Cy").games(1)
+    late.arrive(late["Ann"], "Bob")
+    late.run(2)
+    late.games(2).save()
+    at("Ann", "paid", "Bob", 5)
+    copytree(group.home("Bob").path / "people", group.home("Bob~new").path / "people")
+    group.night("Ann", "Bob~new").games(1).save(pools=True)
+    assert group.games("Bob~new") == group.games("Ann") == {"Ann": 4, "Bob": 3, "Cy": 2}
+    assert group.dues("Bob~new") == group.dues("Ann")
+
+
+def test_an_old_machine_is_told_how_to_get_what_was_played_on_the_new_one(group, at):
+    a_new_bob(group, "Ann", "Cy")
+    night = group.night("Ann", "Bob").games(1)
+    night.pool(keepers := night.keepers())
+    (note,) = [note for home, note in night.told if home == "Bob"]
+    assert not keepers[night["Ann"].key][1].reunion.is_busy([night["Bob"].key], night.now)
+    for _, keeper in keepers.values():
+        keeper.close()
+    night.save()
+    at("Ann", *note.partition(": undercup ")[2].split())
+    at("Bob", "import", "DIR")
+    at("Bob", "vouch", "Bob")
+    assert group.dues("Bob") == group.dues("Ann")
+
+
+@pytest.mark.parametrize(("home", "names"), [("Bob~new", [("Bob",)]), ("Bob", [])])
+def test_the_second_key_of_a_name_is_announced_at_every_evening(group, home, names):
+    a_new_bob(group)
+    night = group.night("Ann", home, "Cy").games(1).save(pools=True)
+    assert [each.names for each in night["Cy"].seen(Strangers)] == names

@@ -51,3 +51,23 @@ def test_the_regulars_books_agree(processes):
     assert {name: each["games"] for name, each in people.items()} == {"Ann": 4, "Bob": 4, "Cy": 2}
     assert people["Bob"]["balance"] == people["Bob"]["chips"] + 7
     assert "Ann: the same key as in your game of" in processes.run("audit", home="Cy").stdout
+
+
+def test_a_receipt_names_a_second_bob_as_the_books_do(processes):
+    go_home(*sit_down(processes, "Ann", "Bob"))
+    ann, bob = sit_down(processes, "Ann", "Bob-new")
+    ann.expect("strangers", names=["Bob"])
+    receipt, _ = go_home(ann, bob)
+    (tonight,) = receipt["payments"]
+    assert {tonight["from"], tonight["to"]} == {"Ann", "Bob 2"} and tonight in receipt["due"]
+
+
+def test_a_founder_who_went_home_can_come_back_until_everyone_has(processes):
+    ann, bob, cy = sit_down(processes, "Ann", "Bob", "Cy")
+    go_home(ann)
+    go_home(bob)
+    ann = processes.resume("Ann", "--stay")
+    ann.expect("between")
+    go_home(ann, cy)
+    late = processes.resume("Ann", "--stay")
+    assert late.wait() == 4 and "nobody answers at that table any more" in late.stderr

@@ -12,8 +12,8 @@ from protocol.books.people import Person
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 640, 12, 292  # of the plot, in a drawing of 800 by 320
 _MOST_LINES = 8  # which is as many as can be told apart
-_LABEL_HEIGHT = 16
-_DATE_WIDTH = 84
+_LABEL_HEIGHT = 22  # this and the next leave room for the larger letters on a phone
+_DATE_WIDTH = 140
 
 
 class Curve(NamedTuple):

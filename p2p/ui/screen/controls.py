@@ -82,7 +82,7 @@ def _quit_question(state: TableState) -> list[Content]:
     if rest and view.playing:
         later = f"the break lasts up to {duration(view.evening.rest_left)} more"
     elif view.plays_on_without_you:
-        later = f"the table waits {duration(view.rules.grace)}, then may vote you out"
+        later = f"after {duration(view.rules.grace)}, the others can vote you out"
     lines = [button("l", "Come back later:", "bold", note(later))]
     if view.plays_on_without_you and not rest:
         waits = note(f"the table waits up to {duration(BREAK_SECONDS)}")
