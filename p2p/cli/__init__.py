@@ -14,7 +14,7 @@ _OUTPUT_CLOSED = errno.EINVAL if sys.platform == "win32" else errno.EIO
 
 def main() -> None:
     # Start-up makes many objects and no garbage, and by default is searched for it every 700.
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
     # Until a game takes over the signals, and afterwards, both end the program quietly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

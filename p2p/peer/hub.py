@@ -1,6 +1,7 @@
 """Ties front ends and signals to whatever is going on: first the lobby, then the games."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -86,6 +87,7 @@ class FrontEndHub:
             self.lobby_chat(said.text)
 
     async def attend(self, loop: EveningLoop) -> Ending:
+        gc.set_threshold(20_000)  # start-up is over, and a long evening must not hoard garbage
         self._loop = loop
         return await loop.run()
 
