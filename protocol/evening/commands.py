@@ -153,6 +153,8 @@ def _obey(seat: EveningSeat, chooser: Chooser, command: SeatCommand) -> None:
 def _give_up(seat: EveningSeat) -> None:
     if seat.current.agree_to_play_on():
         return
+    if seat.breaks.current and seat.current.is_on and seat.node and seat.node.game.rules.stake:
+        raise IllegalMove("the table is on a break; give the game up when that is over")
     has_voted = seat.current.give_up(seat.now, alone=seat.stays is Stays.FOR_THE_MATCH)
     is_waiting = seat.who.is_paused if seat.current.is_on else bool(seat.who.those("missing"))
     if not (has_voted or is_waiting):

@@ -116,6 +116,8 @@ class CurrentGame:
             return
         sitting, node = parts.sitting, parts.sitting.node
         node.stop_clocks(is_stopped, now)
+        if is_stopped:
+            parts.giving_up.witness.note_break(now)
         if sitting.is_on:
             parts.patience.review(node, now, clock)
             game = sitting.game

@@ -10,6 +10,7 @@ from protocol.evening.pool import DealtGame, Pool
 from protocol.evening.witness import Witness
 from protocol.seat.deadlines import SILENT_GAPS
 from protocol.seat.node import Node
+from protocol.table import Entrant
 
 # Whoever has left a game may hold more of it than we do. This is time enough to be sent that.
 _DESERTED_SECONDS = 2.0
@@ -70,23 +71,27 @@ class GivingUp:
         ]
         missing = {*silent, *self._moved_on(now)}
         if node.signer in members:  # so we can see whether those who left before us had cause
-            blameless = self._gave_up(on_one_of=missing)
+            blameless = self._accusing(missing)
         else:
             missing |= self.witness.dropped_out.intersection(self._keys)
-            blameless = self._gave_up(on_one_of=self._keys) - self.witness.dropped_out
+            blameless = self._sides(self._latest_votes) - self.witness.dropped_out
         self._sign(missing - blameless)
 
-    def _gave_up(self, on_one_of: Collection[bytes]) -> set[bytes]:
-        """The players who have, with their bots. They may be a block away from us."""
-        voices = self._game.voices
-        sides = {
-            voices[vote.signer]
-            for vote in self._pool.give_ups[self._game.id]
-            if vote.signer in self._keys and abs(vote.step - self._step) <= 1
-            for key in vote.missing
-            if key in on_one_of and voices[key] != voices[vote.signer]
-        }
-        return {key for key in self._keys if voices[key] in sides}
+    @property
+    def _latest_votes(self) -> list[GaveUp]:
+        """Of the players, who may be a block away from us."""
+        votes = self._pool.give_ups[self._game.id]
+        return [v for v in votes if v.signer in self._keys and abs(v.step - self._step) <= 1]
+
+    def _sides(self, votes: Iterable[GaveUp]) -> set[bytes]:
+        """Their signers, with their bots."""
+        voices = {self._game.voices[vote.signer] for vote in votes}
+        return {key for key in self._keys if self._game.voices[key] in voices}
+
+    def _accusing(self, any_of: Collection[bytes]) -> set[bytes]:
+        return self._sides(
+            vote for vote in self._latest_votes if {*vote.missing} & {*any_of} - self._sides([vote])
+        )
 
     def _sign(self, missing: Iterable[bytes]) -> None:
         if identity := self._identity:
@@ -110,12 +115,12 @@ class GivingUp:
     def is_time_to_leave(self, now: float) -> bool:
         """After the last block, that is the time to stop waiting for secrets."""
         node, moved_on = self._node, self._moved_on(now)
-        self.witness.review(self._gave_up(on_one_of=self._keys), now)
+        self.witness.review(self._sides(self._latest_votes), self._accusing(self._keys), now)
         if node.signer is None:
-            self._bear_witness(moved_on, now)
+            self._bear_witness(now)
         elif not node.game.is_over and self._all_agree(moved_on):
             return True
-        if not self._is_deserted(moved_on):
+        if not self._is_deserted(moved_on, now):
             self._deserted = None
         elif self._deserted is None or self._deserted[0] != self._step:
             self._deserted = self._step, now
@@ -123,7 +128,8 @@ class GivingUp:
             return False
         is_in = node.signer in node.game.position.members.everyone
         if is_in and self._step and not node.game.is_over and not self._own_votes:
-            self._sign(moved_on)
+            # If we have just been out ourselves, they had cause.
+            self._sign(moved_on if self.witness.steady else ())
         return True
 
     @property
@@ -141,35 +147,33 @@ class GivingUp:
         asked = {key for key in people - moved_on - named if self._who.where[key] == "here"}
         return asked <= {each.signer for each in self.votes}
 
-    def _is_deserted(self, moved_on: set[bytes]) -> bool:
-        node, who = self._node, self._who
+    def _is_deserted(self, moved_on: set[bytes], now: float) -> bool:
+        node = self._node
         if node.signer is None:
-            # A player whose next secret is still this game's has yet to enter it.
-            return not any(
-                (note := self._notes.of(entrant.signing_key)).signer in who.counted
-                and (
-                    note.playing == self._game.id
-                    or note.secret_hash == entrant.secret_hash
-                    or not note.life
-                )
-                for entrant in self._game.table.entrants
-            )
+            return not any(self._may_play_on(each, now) for each in self._game.table.entrants)
         if node.game.is_over:
             return any(self._notes.of(key).place != "gone" for key in moved_on)
         left = (signer for signer, key in enumerate(self._keys) if key not in moved_on)
         return not node.game.position.members.is_quorum(left)
 
-    def _bear_witness(self, moved_on: set[bytes], now: float) -> None:
+    def _may_play_on(self, entrant: Entrant, now: float) -> bool:
+        note = self._notes.of(key := entrant.signing_key)
+        is_awaited = key in self._who.counted or self.witness.is_within_grace(key, now)
+        has_yet_to_enter = note.secret_hash == entrant.secret_hash or not note.life
+        return is_awaited and (note.playing == self._game.id or has_yet_to_enter)
+
+    def _bear_witness(self, now: float) -> None:
         """One who sits out backs a player's give-up unasked, as far as it has seen the same."""
         if self._notes.own.signer not in self._game.people or self._node.game.is_over:
             return
+        witness, accusing = self.witness, self._accusing(self._keys)
         seen = {
             key
-            for key in self.witness.dropped_out.intersection(self._keys)
-            if key in moved_on or self._who.silence(key, now) >= self._game.rules.grace
+            for key in witness.dropped_out.intersection(self._keys)
+            if key in accusing or not witness.is_within_grace(key, now)
         }
-        accusers = self.witness.steady.intersection(self._keys) - self.witness.dropped_out
         said = {key for vote in self._own_votes for key in vote.missing}
         for vote in self.votes:
-            if vote.signer in accusers and seen.issuperset(vote.missing) and {*vote.missing} - said:
+            is_believed = vote.signer in self._keys and witness.believes(vote.signer)
+            if is_believed and seen.issuperset(vote.missing) and {*vote.missing} - said:
                 return self._sign(vote.missing)

@@ -43,7 +43,9 @@ class Patience:
         silent = {
             person
             for person in {game.voices[self._keys[signer]] for signer in members.players}
-            if who.silence(person, now) > limit and who.where[person] not in ("gone", "barred")
+            # By our own ears, or one liar could say that it hears them.
+            if who.silence(person, now, directly=True) > limit
+            and who.where[person] not in ("gone", "barred")
         }
         voters = [key for key in people - silent if who.where[key] == "here"]
         spared = {

@@ -4,14 +4,18 @@ it, and the order in which anything came makes no difference."""
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from protocol.evening.claims import is_most as is_most
 from protocol.evening.events import Payment, Scores
 from protocol.evening.give_ups import GiveUps
+from protocol.evening.limits import MAX_FACTS_EACH
 from protocol.evening.payments import Debts, renamed, settle
 from protocol.evening.pool import FIRST_DEALT_VERSION, DealtGame, Pool
 from protocol.evening.results import GameResult, Played
+
+# The standings are made afresh at every change, and nearly all of their games are as they were.
+_chips_of = lru_cache(maxsize=MAX_FACTS_EACH)(GameResult.chips)
 
 
 @dataclass(frozen=True)
@@ -144,8 +148,9 @@ class Standings:
             return GameResult(
                 (*game.keys,), (), "forked", at_fault=played.proven, stake=result.stake
             )
-        give_ups = GiveUps(self._pool, game, played.signed_until)
-        if (missing := give_ups.named) or give_ups.overrule_its_end:
+        has_votes = self._pool.give_ups.get(game.id)
+        give_ups = GiveUps(self._pool, game, played.signed_until) if has_votes else None
+        if give_ups and ((missing := give_ups.named) or give_ups.overrule_its_end):
             players = result.players
             forfeits = tuple(name for name in players if game.keys[name] in missing)
             return GameResult(
@@ -191,7 +196,7 @@ class Standings:
         for name in result.players:
             self._players[self._latest_key(keys[name])] = None
             self._latest_entered[keys[name]] = game.table.number
-        chips = result.chips() if result.stake else {}
+        chips = _chips_of(result) if result.stake else {}
         if any(chips.values()):
             company = self._companies[frozenset(game.voices[keys[name]] for name in result.players)]
             for name, amount in chips.items():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from protocol import events
 from protocol.encoding import encode
 from protocol.errors import Malformed
-from protocol.evening.commands import GiveUp, SitOneOut, obey
+from protocol.evening.commands import GiveUp, Proposal, SitOneOut, TakeBreak, obey
 from protocol.evening.facts import Admission, GaveUp, signed
 from protocol.evening.identity import Identity, badge_for
 from protocol.log.chain import block_hash
@@ -104,6 +104,65 @@ def test_a_sitter_who_gave_up_before_it_saw_anything_adds_its_word_later():
     party.run(0.1)
     party.do(party[2], GiveUp())
     assert [vote.missing for vote in party[2].seat.current.votes_to_give_up][1:] == [()]
+    assert forfeits(party) == ("p0",)
+
+
+@pytest.mark.parametrize("lag", [1, 1.5, 3])
+def test_a_friend_who_is_soon_back_does_not_forfeit_when_one_link_is_slower(lag):
+    party = two_play_and_p2_sits_out(grace=12)
+    party.cuts = [{"p1"}]
+    party.run(4)
+    party.do(party[0], GiveUp())
+    party.run(1)
+    party.cuts, delays = [], party.delays
+    party.delays = lambda *pair: () if party[0] not in pair else delays(*pair)
+    party.run(lag)
+    party.delays = delays
+    assert forfeits(party) == ()
+
+
+@pytest.mark.parametrize("is_modified", [False, True])
+def test_a_player_who_steps_out_during_a_break_does_not_forfeit(is_modified):
+    party = two_play_and_p2_sits_out()
+    party.do(party[1], TakeBreak())
+    party.run(1)
+    party.kill(party[1])
+    party.run(5)
+    party.do(party[0], GiveUp())
+    assert "on a break" in party[0].errors[-1]
+    if is_modified:
+        party[0].seat._sync.publish(naming(party, party[0], party[1].identity.key))
+    party.run(15)
+    votes = party[2].seat.pool.give_ups[party[0].seat.current.last.id]
+    assert [vote.signer for vote in votes] == [party[0].identity.key] * is_modified
+
+
+@pytest.mark.parametrize("back_after", [1.6, 1.9, 2.2])
+def test_a_sitter_remembers_who_walked_out_first(back_after):
+    party = two_play_and_p2_sits_out()
+    party.cuts = [{"p0"}]
+    party.run(5)
+    party.do(party[0], GiveUp())
+    party.run(6)
+    party.kill(party[1])
+    party.run(back_after)
+    party.cuts = []
+    party.run(15)
+    assert party[2].games[-1].result.forfeits == ()
+
+
+def test_a_sitter_waits_for_this_games_grace_and_not_for_that_of_its_own_last():
+    party = between(stake=10)
+    party.plays = False
+    party.do(party[0], Proposal(rules={"grace": 12}))
+    party.run(1)
+    party.do(party[2], SitOneOut())
+    party.deal(party[0], party[1])
+    party.run(1)
+    party.kill(party[0])
+    party.run(4)
+    party.do(party[1], GiveUp())
+    party.run(10)
     assert forfeits(party) == ("p0",)
 
 

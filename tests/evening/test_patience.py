@@ -105,3 +105,19 @@ def test_bots_wait_for_a_suspended_owner_though_each_says_that_it_heard_them(see
     party.play()
     party.run(9)
     assert not absent(party[1])
+
+
+def test_one_who_claims_to_hear_a_silent_friend_cannot_have_them_voted_out_unasked():
+    party = Party("liars-dice", 5, dice=3, grace=3, turn=0)
+    for laptop in party.laptops.values():
+        laptop.is_attended = True
+    party.plays = False
+    party.run(1)
+    everyone = [each.identity.key for each in party.alive[1:]]
+    party[0].seat.who.neighbours = lambda now, within=None: everyone
+    party.kill(party[3])
+    party.run(4)
+    party.play()
+    party.run(15)
+    assert 3 in party[1].seat.node.game.position.members.players
+    assert party[1].seen(Missed)[-1].names == ("p3",)

@@ -58,12 +58,12 @@ def votes_last(self, pool, game, signed_until, init=GiveUps.__init__):
     init(self, pool, game, [at if at == results.TO_THE_END else -1 for at in signed_until])
 
 
-def takes_any_word(self, gave_up, now):
+def takes_any_word(self, gave_up, accusing, now):
     self.steady = set(self._game.voices)
     self.dropped_out = {key for key in self.steady if not self._who._notes.of(key).playing}
 
 
-def blames_any_silence(self, gave_up, now):
+def blames_any_silence(self, gave_up, accusing, now):
     self.steady = set(self._who.neighbours(now))
     self.dropped_out = set(self._game.voices) - self.steady
 
