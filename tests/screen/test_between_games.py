@@ -122,7 +122,7 @@ async def test_coming_back_later_says_how_long_the_table_waits_and_offers_a_brea
     async with sitting() as table:
         await table.begin(*bidding(grace=45))
         await table.press("q")
-        assert "the table waits 45 seconds" in table.text
+        assert "after 45 seconds, the others can vote you out" in table.text
         await table.click("Take a break, and come back")
         assert table.commands == [TakeBreak()]
         await table.show(Break(0, 600, "Ann"))
