@@ -33,6 +33,7 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     _drop_unwritable_output()
+    gc.freeze()  # or Python would search everything for garbage several times on its way out
     sys.exit(status)
 
 

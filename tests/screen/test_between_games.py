@@ -130,6 +130,17 @@ async def test_coming_back_later_says_how_long_the_table_waits_and_offers_a_brea
 
 
 @in_a_loop
+async def test_a_staked_game_is_not_offered_to_be_given_up_during_a_break():
+    async with sitting() as table:
+        await table.begin(*bidding(stake=10))
+        await table.show(events.Waiting((1,), ("Bob",), True, 9.0), Break(0, 600, "Ann"))
+        await table.press("q")
+        assert "Resign" in table.text and "Give up" not in table.text
+        await table.show(Break(0, 0, "Ann"))
+        assert "Give up this game" in table.text
+
+
+@in_a_loop
 async def test_a_minority_between_games_is_told_why_it_waits_and_can_go_on():
     async with sitting() as table:
         await table.show(between(), events.Waiting((), ("Bob", "Cy"), True, 9.0))

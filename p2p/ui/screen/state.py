@@ -259,7 +259,9 @@ class TableState:
 
     @property
     def may_give_up(self) -> bool:
-        return self.has_seat and (self.view.paused or self.only_watches)
+        view = self.view
+        is_held = view.evening.rest and view.is_under_way and view.rules.stake
+        return self.has_seat and (view.paused or self.only_watches) and not is_held
 
     @property
     def may_play_on(self) -> bool:
