@@ -238,6 +238,8 @@ def test_a_printed_command_needs_only_what_a_mac_has(tmp_path):
 
 @pytest.mark.skipif(not POWERSHELL, reason="PowerShell is not installed")
 def test_on_windows_the_printed_commands_are_for_powershell(monkeypatch):
+    if not subprocess.check_output([POWERSHELL, "-NoProfile", "-Command", "1"]):
+        pytest.skip("Wine's PowerShell is a stub")
     monkeypatch.setattr(platform, "system", lambda: "Windows")
     text = told(samples.smallest())
     commands = "\n".join(re.findall(r"^ +(\(Get-FileHash .*)$", text, re.MULTILINE))

@@ -1,6 +1,7 @@
 """Plain mode's words for looking back at a game, and for the coach."""
 
 import asyncio
+import sys
 import threading
 from functools import partial
 
@@ -64,8 +65,9 @@ async def test_a_game_is_explained_reviewed_and_saved(tmp_path, monkeypatch):
             assert f"{count}. Round {count}: " in await said(stage, "calls")
             explained = await said(stage, "explain 2")
             assert explained.startswith(f"Call 2 of {count}")
-            assert "sha256sum" not in explained
-            assert "sha256sum" in await said(stage, "proof 2")
+            hasher = "Get-FileHash" if sys.platform == "win32" else "sha256sum"
+            assert hasher not in explained
+            assert hasher in await said(stage, "proof 2")
             assert f"this game has {count} calls" in await said(stage, "explain 0")
             assert (await said(stage, "replay")).count("Under the cups: ") == count
             assert f"The coach on {kept.audit.seats[0]}'s" in await said(stage, "review")
