@@ -44,7 +44,7 @@ class Endpoint:
         # Set by the founder until the game starts.
         self.receive_guest: Callable[[Channel, Join], Awaitable[None]] | None = None
         # Set by the player from then on: it lets a late guest in, or says why not.
-        self.admit: Callable[[Badge], Reason | None] = lambda badge: "started"
+        self.admit: Callable[[Badge, bool], Reason | None] = lambda badge, is_back: "started"
         self.is_in = False  # whether we have been let in
         self.hosts: Collection[bytes] = ()  # the seat whose door we last came in by
         self._bind = bind
@@ -152,7 +152,8 @@ class Endpoint:
             return await channel.refuse("bad-keys")
         if badge.owner and not (self.is_our_bot(request) or key in self.mesh.seats()):
             return await channel.refuse("bad-keys")
-        if reason := "full" if len(self._guests) == MAX_SEATS else self.admit(badge):
+        is_crowded = len(self._guests) == MAX_SEATS
+        if reason := "full" if is_crowded else self.admit(badge, request.is_back):
             return await channel.refuse(reason)
         if not self.mesh.admits(key):
             self.mesh.admit(key, spectator=True)

@@ -69,6 +69,7 @@ class Join(Wire, frozen=True, tag="join"):
     stays: bool = False  # for the evening, and so will wait for the next game
     badge: Badge | None = None  # by which a seat lets in a guest who is late
     warrant: Warrant | None = None
+    is_back: bool = False  # some seat has let it in before
 
 
 class Watch(Wire, frozen=True, tag="watch"):

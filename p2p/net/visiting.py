@@ -15,6 +15,7 @@ from p2p.net.errors import (
     NoDiscovery,
     NotFound,
     OtherVersion,
+    TableFull,
     TurnedAway,
     Unreachable,
     WrongCode,
@@ -51,9 +52,10 @@ class Visitor:
         self._bind = bind
         self._show = show
 
-    def request(self, stays: bool = True) -> Join:
-        assert self._endpoint.mesh.contact
-        return Join(self._entrant, self._endpoint.mesh.contact, stays, self._badge, self._warrant)
+    def request(self, stays: bool, is_back: bool = False) -> Join:
+        contact = self._endpoint.mesh.contact
+        assert contact
+        return Join(self._entrant, contact, stays, self._badge, self._warrant, is_back)
 
     async def ask_in(self) -> tuple[Channel, Playing]:
         """At the address that was given, or else wherever the table is found."""
@@ -84,7 +86,7 @@ class Visitor:
     async def _ask(self, channel: Channel) -> tuple[Channel, Playing]:
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(channel.close)
-            channel.send(self.request())
+            channel.send(self.request(stays=True, is_back=True))
             playing = await channel.expect(Playing)
             if playing.outset != self._endpoint.outset:
                 raise BadTable("another evening is being played under that code")
@@ -114,7 +116,7 @@ class Visitor:
                 try:
                     visit = await self._try_a_door(attempt)
                 except JoinError as error:
-                    if isinstance(error, OtherVersion | TurnedAway) and not has_warned:
+                    if isinstance(error, OtherVersion | TurnedAway | TableFull) and not has_warned:
                         has_warned = True
                         self._show(Note(f"Warning: {error}."))
 

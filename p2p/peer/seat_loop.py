@@ -70,9 +70,9 @@ class SeatLoop(EveningLoop):
         self._book = self._mesh.address_book()
         self._note_door()
 
-    def _admit(self, badge: Badge) -> Objection | None:
+    def _admit(self, badge: Badge, is_back: bool) -> Objection | None:
         self._wake()
-        return self.seat.door.admit(badge)
+        return self.seat.door.admit(badge, is_back)
 
     def _before_sending(self) -> None:
         seat = self.seat

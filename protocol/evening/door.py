@@ -32,8 +32,12 @@ class Door:
         self._vouching = vouching
         self._barred_at: dict[bytes, float] = {}
 
-    def admit(self, badge: Badge) -> Objection | None:
-        """The caller has proved the code and its link key, and for a bot that it is ours."""
+    def admit(self, badge: Badge, is_back: bool = False) -> Objection | None:
+        """The caller has proved the code and its link key, and for a bot that it is ours.
+
+        One who `is_back` was let in by a seat whose word has not reached us. It cannot choose
+        another name now, so if its own has been taken meanwhile, it gets a number.
+        """
         pool, who, identity = self._pool, self._who, self._identity
         if identity is None or not is_authentic(ANY_EVENING, badge):
             return "bad-keys"
@@ -43,7 +47,9 @@ class Door:
         wanted = None if badge.owner else name_key(badge.name)
         namesakes = [key for key, name in pool.names.items() if name_key(name) == wanted]
         if not all(map(self._may_be_claimed, namesakes)):
-            return "name-taken"
+            if not is_back:
+                return "name-taken"
+            namesakes = []
         if badge.link_key in (member.link_key for member in pool.members.values()):
             return "bad-keys"
         newcomers = len(pool.members) - len(who.where)

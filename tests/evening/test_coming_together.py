@@ -128,6 +128,19 @@ def test_two_of_one_name_who_come_in_at_once_are_told_apart(name, is_bot):
     assert party.deal() == [name, f"{name} 2", "p0", "p1", "p2"]
 
 
+def test_a_guest_whose_host_has_died_comes_in_though_the_other_side_has_its_name():
+    party = between()
+    party.cuts = [{"p0", "Ann"}]
+    first, _ = (party.arrive(party[number], "Ann") for number in (0, 1))
+    party.run(1)
+    party.kill(party[0])
+    party.cuts = []
+    assert party.arrive(party[1], "ann").refusal == "name-taken"
+    party.knock(first, party[1], is_back=True)
+    party.run(6)
+    assert party.deal() == ["Ann", "Ann 2", "p1", "p2"]
+
+
 def in_a_staked_match():
     party = Party("liars-dice", 3, dice=1, grace=3, turn=0, wins=3, stake=10)
     party.plays = False

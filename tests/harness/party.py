@@ -164,10 +164,11 @@ class Party:
             self.at(self.now, self.start, laptop)
         return laptop
 
-    def knock(self, laptop, host):
+    def knock(self, laptop, host, is_back=False):
         identity = laptop.identity
         owner = host.identity.key if identity.run_by else None
-        laptop.refusal = host.seat.door.admit(badge_for(identity.entrant, identity.first, owner))
+        badge = badge_for(identity.entrant, identity.first, owner)
+        laptop.refusal = host.seat.door.admit(badge, is_back)
         self.flush(host)
 
     def at(self, when, action, *arguments):

@@ -335,7 +335,7 @@ class EveningWorld(Party):
         hosts = [each for each in self.people if each.seat and each.seat.is_in]
         if guest.identity and not any(guest.identity.key in h.seat.pool.members for h in hosts):
             honest = (each for each in hosts if each in self.honest)
-            self.knock(guest, self._owners.get(guest) or next(honest, hosts[0]))
+            self.knock(guest, self._owners.get(guest) or next(honest, hosts[0]), is_back=True)
 
     @property
     def _wanted(self):
