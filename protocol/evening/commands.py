@@ -165,7 +165,11 @@ def _give_up(seat: EveningSeat) -> None:
 def _answer(seat: EveningSeat, chooser: Chooser, command: BeReady | SitOneOut | Proposal) -> None:
     if seat.stays is Stays.FOR_THE_MATCH:
         raise IllegalMove("this seat leaves after the match; start it with --stay to play on")
-    question = seat.question if seat.state is State.CHOOSING else None
+    # A deal that never starts can come between an offer and its answer, unseen by the player.
+    is_unseen = seat.state is State.WATCHING and not (seat.node and seat.node.start)
+    is_to_an_offer = isinstance(command, BeReady) and command.offer is not None
+    is_open = seat.state is State.CHOOSING or (is_unseen and is_to_an_offer)
+    question = seat.question if is_open else None
     if not isinstance(command, SitOneOut) and seat.notes.own.signer in seat.standings.owing:
         raise IllegalMove("you are not dealt in until the table has your secret")
     if isinstance(command, BeReady) and command.offer not in (

@@ -124,7 +124,9 @@ class GivingUp:
             self._deserted = None
         elif self._deserted is None or self._deserted[0] != self._step:
             self._deserted = self._step, now
-        if self._deserted is None or now < self._deserted[1] + _DESERTED_SECONDS:
+        # One who sits out of a deal that came to nothing is wanted for the next.
+        is_wanted = self._identity and node.signer is None and not self._step
+        if self._deserted is None or now < self._deserted[1] + _DESERTED_SECONDS * (not is_wanted):
             return False
         is_in = node.signer in node.game.position.members.everyone
         if is_in and self._step and not node.game.is_over and not self._own_votes:

@@ -3,8 +3,11 @@
 import pytest
 
 from protocol import events
+from protocol.encoding import encode
 from protocol.evening.commands import BeReady, GiveUp, Proposal, Say, SitOneOut, TakeBreak, TurnAway
 from protocol.evening.events import Between, Break, Scores, TableTalk
+from protocol.evening.seat import State
+from protocol.log.messages import Packet
 from tests.evening.test_coming_and_going import between, leave
 from tests.evening.test_scores import by_name
 from tests.harness.party import Party
@@ -374,3 +377,25 @@ def test_a_game_that_went_further_without_us_is_exported_whole():
     party.run(3)
     assert party[0].seat.archive.holdings() == party[1].seat.archive.holdings()
     assert party.audit(party[0]).verdict != "damaged"
+
+
+def test_a_proposal_that_crosses_the_last_signature_keeps_nobody_from_answering():
+    party = between(stake=10)
+    for laptop in party.alive:
+        party.do(laptop, BeReady())
+    while not any(each.seat.is_in_a_game for each in party.alive):
+        party.step()
+    (alone,) = [each for each in party.alive if each.seat.is_in_a_game]
+    proposer, other = (each for each in party.alive if each is not alone)
+    party.do(proposer, Proposal(rules={"stake": 20}))
+    party._arrive(proposer, other, _latest_note(party, proposer))
+    party.run(1)
+    assert other.seat.state is State.WATCHING and other.seen(Between)[-1].rules["stake"] == "20"
+    party.do(other, BeReady(other.seen(Between)[-1].offer))
+    party.run_until(lambda: not alone.seat.is_in_a_game)
+    party.run(0.5)
+    assert not other.errors and alone.states[other.name] == "ready"
+
+
+def _latest_note(party, laptop):
+    return encode(Packet(party.outset.id, (encode(laptop.seat.notes.own),)))
