@@ -73,15 +73,21 @@ class Visitor:
             knocks.append(finding.find(endpoint.code, self._at, self._bind, endpoint.mesh.key))
         tasks = [asyncio.create_task(each) for each in knocks]
         channel = None
+        failure: JoinError = NotFound(
+            "nobody answers at that table any more, so its evening is over"
+        )
         try:
             for knock in asyncio.as_completed(tasks):
-                with contextlib.suppress(NotFound, Unreachable, NoDiscovery, WrongCode):
+                try:
                     return await self._ask(channel := await knock)
+                except JoinError as error:
+                    if not isinstance(error, NotFound | Unreachable | NoDiscovery | WrongCode):
+                        failure = error
         finally:
             for task in tasks:
                 if not (task.cancel() or task.exception() or task.result() is channel):
                     task.result().close()
-        raise NotFound("nobody answers at that table any more, so its evening is over")
+        raise failure
 
     async def _ask(self, channel: Channel) -> tuple[Channel, Playing]:
         with contextlib.ExitStack() as on_failure:

@@ -81,9 +81,10 @@ class Bookkeeper:
         """As an old machine does, when its owner has played on under a key that was vouched for."""
         pool, notes = self._seat.pool, []
         for link, evening in self.reunion.unproven:
-            if link not in self._told_lacking:
+            # A second badge can have given its seat another link.
+            names = (pool.names[k] for k, m in pool.members.items() if m.link_key == link)
+            if link not in self._told_lacking and (name := next(names, None)):
                 self._told_lacking.add(link)
-                name = next(pool.names[k] for k, m in pool.members.items() if m.link_key == link)
                 export = f"undercup export {evening.hex()[:SHORT_ID]} DIR --evening"
                 notes.append(
                     f"{name}'s books have an evening of yours that this machine lacks. If you were "

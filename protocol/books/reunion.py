@@ -5,8 +5,8 @@
 - Receipts that are missing from it are sent.
 - An evening whose fingerprints differ is opened on both sides, a few at a time, and its own `Sync`
   and `Archive` do the rest.
-- A person on a new machine has none of their evenings, and asks for each one's outset first. They
-  take it from one who vouched for them, or with proof that their own key played there.
+- A person on a new machine has none of their evenings, and asks for each one's outset first. The
+  giver proves that it played there, and that they did too, unless it has vouched for them.
 
 Whoever sends decides what a link may have, from its own books. Nothing rests on the other's word.
 """
@@ -57,7 +57,8 @@ class Want(Wire, frozen=True, tag=92):
 
 class Opening(Wire, frozen=True, tag=93):
     outset: Outset
-    proof: Attended | None
+    giver: Attended | None  # or it could read, from our copy, an evening that it never sat at
+    taker: Attended | None
 
 
 _Item: TypeAlias = Catalogue | Want | Opening | Receipt
@@ -176,16 +177,10 @@ class Reunion:
             case Want(evening) if evening in shelves.fingerprints and self._may_have(link, evening):
                 if self._work.spend(link, now, _AN_OUTSET):
                     self._give(link, shelves.outset(evening), now)
-            case Opening(outset, proof) if outset.id in self._wanted.keys() - self._open:
+            case Opening(outset) if outset.id in self._wanted:
                 if outset.id in (friend.evenings or ()) and self._work.spend(link, now, _AN_OUTSET):
                     check_outset(outset)
-                    del self._wanted[outset.id]
-                    is_proven = proof and proof.holds_for(self._own_keys, outset)
-                    if is_proven or friend.share.has_vouched_for_us:
-                        self._sources.add((link, outset.id))
-                        self._take_up(outset, now)
-                    else:
-                        friend.unproven.add(outset.id)
+                    self._take_opening(link, item, now)
             case Receipt(payee, payer) if payee in self._known and payer in self._known:
                 person = self._known[payee]
                 has_room = self._signed[person] < MAX_RECEIPTS_EACH
@@ -199,16 +194,27 @@ class Reunion:
         if outset.id not in self._open and len(self._open) < 2 * _OPEN_AT_ONCE:
             self._take_up(outset, now)
         if each := self._open.get(outset.id):
-            proof = Attended.by_one_of(self._friends[link].share.own_keys, each.past.pool)
-            self._post(link, Opening(outset, proof))
+            both = self._own_keys, self._friends[link].share.own_keys
+            proofs = (Attended.by_one_of(keys, each.past.pool) for keys in both)
+            self._post(link, Opening(outset, *proofs))
+
+    def _take_opening(self, link: bytes, opening: Opening, now: float) -> None:
+        friend, outset = self._friends[link], opening.outset
+        del self._wanted[outset.id]
+        was_there = opening.giver and opening.giver.holds_for(friend.share.own_keys, outset)
+        were_we = opening.taker and opening.taker.holds_for(self._own_keys, outset)
+        if not (was_there and (were_we or friend.share.has_vouched_for_us)):
+            return friend.unproven.add(outset.id)
+        self._sources.add((link, outset.id))
+        if outset.id not in self._open:
+            self._take_up(outset, now)
 
     @property
     def unproven(self) -> Iterator[tuple[bytes, bytes]]:
         """Each link, with an evening that it holds as ours and that we would not take."""
         for link, friend in self._friends.items():
-            if not friend.share.has_vouched_for_us:
-                lacking = friend.unproven - self._shelves.fingerprints.keys()
-                yield from ((link, evening) for evening in sorted(lacking))
+            lacking = friend.unproven - self._shelves.fingerprints.keys()
+            yield from ((link, evening) for evening in sorted(lacking))
 
     def _post(self, link: bytes, *items: _Item) -> None:
         if items:
@@ -223,8 +229,7 @@ class Reunion:
 
     def _takes_new_from(self, friend: _Friend, evening: bytes) -> bool:
         may_prove = evening not in friend.unproven and len(friend.unproven) < _MOST_UNPROVEN
-        has_room = len(self._sources) < _MOST_EVENINGS
-        return has_room and (may_prove or friend.share.has_vouched_for_us)
+        return may_prove and len(self._sources) < _MOST_EVENINGS
 
     def _differences(self, now: float) -> Iterator[tuple[bytes, bytes]]:
         """Each evening and link, in an order that both sides share, so they open the same ones.
@@ -240,9 +245,8 @@ class Reunion:
             if theirs != ours.get(evening)
             and now >= self._failed_at.get(evening, -inf) + _RETRY_SECONDS
             and (
-                self._may_have(link, evening)
-                if evening in ours
-                else self._takes_new_from(friend, evening)
+                (evening in ours and self._may_have(link, evening))
+                or self._takes_new_from(friend, evening)
             )
         )
         return iter(sorted(found, key=lambda each: (each[0] not in ours, each)))
@@ -298,16 +302,21 @@ class Reunion:
             self._tell(link, friend, now)
 
     def _pool(self, evening: bytes, links: list[bytes], now: float) -> None:
-        if evening not in self._shelves.fingerprints:
+        # A copy that was cut short may lack the very facts that show who else was there.
+        is_held = evening in self._shelves.fingerprints
+        known = [link for link in links if is_held and self._may_have(link, evening)]
+        if not known:
             if now >= self._wanted.setdefault(evening, now) + _PATIENCE_SECONDS:
                 self._failed_at[evening] = now
                 del self._wanted[evening]
-            return self._post(links[0], Want(evening))
+            for link in links:
+                self._post(link, Want(evening))
+            return
         is_resting = self._failed_at.get(evening) == now
         if evening not in self._open and len(self._open) < 2 * _OPEN_AT_ONCE and not is_resting:
             self._take_up(self._shelves.outset(evening), now)
         if each := self._open.get(evening):
-            each.past.greet(links, now)
+            each.past.greet(known, now)
             self._send += self._shelves.save(each.past)
 
     def _tell(self, link: bytes, friend: _Friend, now: float) -> None:

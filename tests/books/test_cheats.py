@@ -2,6 +2,7 @@
 
 import shutil
 from itertools import count
+from shutil import copytree
 
 import pytest
 from msgspec.structs import replace
@@ -209,21 +210,70 @@ def test_a_game_imported_alone_is_settled_and_then_gives_way(group, at):
     assert group.dues("Di") == group.dues("Ann")
 
 
-def test_a_new_machine_takes_new_evenings_only_from_those_who_vouched(group):
+def hand_over(night, keepers, sender, receiver, opening):
+    keeper = keepers[night[receiver].key][1]
+    for item in (Catalogue(((opening.outset.id, bytes(32)),), b"", False), opening):
+        night.run(0.2)
+        keeper.take(night.now)
+        send(night, keepers, sender, receiver, item)
+    return keeper
+
+
+def proof_of(night, home):
+    return Attended.by_one_of({night[home].identity.card.person}, night[home].seat.pool)
+
+
+@pytest.mark.parametrize(("sender", "is_taken"), [("Mal", False), ("Ann", True)])
+def test_a_new_machine_takes_new_evenings_only_from_those_who_vouched(group, sender, is_taken):
     a_new_bob(group, "Ann", "Cy")
-    made_up = group.night("Mal", "Pup").games(1).outset
+    made_up = group.night(sender, "Pup").games(1)
     night = group.night("Bob~new", "Mal", "Ann").games(1)
-    keepers = night.keepers()
-    shelves = keepers[night["Bob~new"].key][1]._shelves
-    del keepers[night["Mal"].key], keepers[night["Ann"].key]
-    bob = keepers[night["Bob~new"].key][1]
-    for sender, is_taken in (("Mal", False), ("Ann", True)):
-        for item in (Catalogue(((made_up.id, bytes(32)),), b"", False), Opening(made_up, None)):
-            night.run(0.2)
-            bob.take(night.now)
-            send(night, keepers, sender, "Bob~new", item)
-        assert (made_up.id in shelves.fingerprints) == is_taken
+    opening = Opening(made_up.outset, proof_of(made_up, sender), None)
+    bob = hand_over(night, night.keepers(), sender, "Bob~new", opening)
+    assert (made_up.outset.id in bob._shelves.fingerprints) == is_taken
     bob.close()
+
+
+def bob_moves_his_key(group):
+    real = group.night("Ann", "Bob").games(3).save()
+    copytree(group.home("Bob").path / "people", group.home("Bob~new").path / "people")
+    return real
+
+
+@pytest.mark.parametrize("bob", ["Bob", "Bob~new"])
+def test_one_games_record_does_not_open_the_whole_evening(group, bob):
+    """It holds the first table and both cards, and so all that Ann would show."""
+    real = bob_moves_his_key(group)
+    night = group.night("Mal", bob).games(1)
+    keepers = night.keepers()
+    opening = Opening(real.outset, proof_of(real, "Ann"), proof_of(real, "Bob"))
+    reunion = hand_over(night, keepers, "Mal", bob, opening).reunion
+    assert not reunion._may_have(night["Mal"].key, real.outset.id) and not reunion._open
+
+
+def test_an_evening_that_was_cut_short_after_its_outset_is_finished_next_time(group):
+    real = bob_moves_his_key(group)
+    night = group.night("Ann", "Bob~new").games(1)
+    opening = Opening(real.outset, proof_of(real, "Ann"), proof_of(real, "Bob"))
+    bob = hand_over(night, night.keepers(), "Ann", "Bob~new", opening)
+    assert real.outset.id in bob._shelves.fingerprints
+    bob.close()
+    night.save()
+    group.night("Ann", "Bob~new").games(1).save(pools=True)
+    assert group.games("Bob~new") == group.games("Ann") == {"Ann": 5, "Bob": 5}
+
+
+def test_a_guest_who_changes_its_link_and_then_offers_an_evening_is_ignored(group):
+    made_up = group.night("X", "Y").games(1).outset
+    night = group.night("Ann", "Mal").games(1)
+    mal, pup = night["Mal"], night.arrive(night["Mal"], "Pup")
+    night.run(2)
+    ann = hand_over(night, night.keepers(), "Pup", "Ann", Opening(made_up, None, None))
+    other = replace(pup.identity.entrant, name="Aaa", link_key=night.rng.randbytes(32))
+    admission = Admission(mal.identity.key, b"", badge_for(other, pup.identity.first, None))
+    mal.seat._sync.publish(signed(night.outset.id, admission, mal.identity.pen))
+    night.run(0.3)
+    assert list(ann.reunion.unproven) and ann.take(night.now)[1] == []
 
 
 def test_only_a_table_that_we_signed_for_an_evening_proves_that_we_were_there(group):
