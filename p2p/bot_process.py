@@ -64,8 +64,8 @@ class Owner:
                 case Wait(is_held):
                     self._bot.hold(is_held)
                     submit(Hold(is_held))
-                case SkipPauses():
-                    self._bot.hurry()
+                case SkipPauses(table):
+                    self._bot.hurry(table)
         submit(Leave())
 
 

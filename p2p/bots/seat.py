@@ -27,7 +27,9 @@ class BotSeat:
         self._prompt: Prompt | None = None
         self._verdict_on_show = False
         self._moves_on: tuple[type[Event], ...] = ()
-        self._is_on_break = self._is_held = self._is_hurried = False
+        self._is_on_break = self._is_held = False
+        self._table = ""
+        self._hurried_table: str | None = None
         self._closed = False
         self._changed = asyncio.Event()
 
@@ -37,7 +39,7 @@ class BotSeat:
     def show(self, event: Event) -> None:
         if isinstance(event, Start):
             self._strategy = None if event.seat is None else self.new_strategy(event)
-            self._moves_on, self._is_hurried = levels_of(event.game).moves_on, False
+            self._moves_on, self._table = levels_of(event.game).moves_on, event.table
         elif self._strategy:
             self._strategy.see(event)
         match event:
@@ -76,9 +78,9 @@ class BotSeat:
         self._is_held = is_held
         self._changed.set()
 
-    def hurry(self) -> None:
-        """Until the next game."""
-        self._is_hurried = True
+    def hurry(self, table: str) -> None:
+        """In that game, whose start may reach us after its owner's word does."""
+        self._hurried_table = table
         self._changed.set()
 
     def close(self) -> None:
@@ -90,7 +92,7 @@ class BotSeat:
         self._changed.set()
 
     def _pause(self, prompt: Prompt, countdown: int) -> float:
-        if self._is_hurried:
+        if self._table == self._hurried_table:
             return 0.0
         pause = self.pace * (READING_PAUSE if self._verdict_on_show else 1)
         if countdown:  # or the safe move would be made in the bot's place

@@ -69,6 +69,8 @@ class Wait(msgspec.Struct, frozen=True, tag="wait"):
 class SkipPauses(msgspec.Struct, frozen=True, tag="skip-pauses"):
     """For the rest of this game."""
 
+    table: str
+
 
 LaterOrder: TypeAlias = GoHome | Wait | SkipPauses
 

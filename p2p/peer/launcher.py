@@ -125,8 +125,8 @@ class SeatLauncher:
                 case Hold():
                     self._bots.processes.tell(Wait(command.is_held))
                     loop.submit(command)
-                case Hurry():
-                    self._bots.processes.tell(SkipPauses())
+                case Hurry() if game := loop.seat.current.last:
+                    self._bots.processes.tell(SkipPauses(game.id.hex()))
                 case AddBot() if not self._hub.stays:
                     raise BadSetting(
                         "this seat leaves after the match; start it with --stay to add bots"

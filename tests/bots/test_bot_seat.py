@@ -5,6 +5,7 @@ import selectors
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from p2p.bots.seat import BotSeat, scripted_bot
 from p2p.frontend import Note, Play, Say
@@ -67,6 +68,13 @@ def timings(seat, *script):
 @pytest.mark.parametrize("pace", [0, 1.5])
 def test_it_answers_once_after_its_pause(pace):
     assert timings(BotSeat("normal", pace), start(), DEAL, opening(7), 60) == [(pace, 7)]
+
+
+def test_it_hurries_in_the_game_that_was_meant_even_if_that_has_yet_to_start():
+    seat, later = BotSeat("normal", 3), replace(start(), table="later")
+    seat.hurry(start().table)
+    script = [start(), DEAL, opening(7), 10, later, DEAL, opening(8), 10]
+    assert timings(seat, *script) == [(0, 7), (13, 8)]
 
 
 def test_other_events_do_not_restart_the_pause():
