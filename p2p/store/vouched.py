@@ -86,7 +86,7 @@ def _refuse(home: Home, folder: str, tie: Tie) -> None:
     with contextlib.closing(Reopened(home.seat_folder(folder))) as opened:
         refusal = Vouch(pen.public, b"", tie.seat, tie.was, "no", ())
         try:
-            opened.past.add_fact(signed(opened.past.pool.id, refusal, pen))
+            opened.past.add_fact(signed(opened.past.pool.id, refusal, pen), is_ours=True)
         except Malformed as error:
             raise StoreError(f"that evening cannot record your refusal: {error}") from None
         opened.save()

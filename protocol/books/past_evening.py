@@ -36,9 +36,9 @@ class PastEvening:
     def is_about(self, table: bytes) -> bool:
         return table == self.pool.id or table in self.pool.games
 
-    def add_fact(self, fact: Fact) -> None:
+    def add_fact(self, fact: Fact, is_ours: bool = False) -> None:
         """Raises `Malformed` if the pool refuses it."""
-        self._sync.publish(fact)
+        self._sync.publish(fact, is_ours)
 
     def add_game(self, table: bytes, rows: Iterable[Block | Evidence]) -> None:
         """From a record, with its blocks first. Raises `Malformed` if one does not fit."""

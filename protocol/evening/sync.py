@@ -100,11 +100,12 @@ class Sync:
     def may_serve(self, link: bytes, now: float) -> bool:
         return self._work.spend(link, now, _READING_A_GAME)
 
-    def publish(self, fact: Fact) -> None:
-        """One of our own making or finding. Raises `Malformed` if the pool refuses it."""
+    def publish(self, fact: Fact, is_ours: bool = True) -> None:
+        """One of our own making or finding, or else an imported one. Raises `Malformed` if the
+        pool refuses it."""
         if id_of(fact) not in self._pool.facts:
             # Read back first: one that is too long to read would leave us unable to resume.
-            self._pool.check(read_fact(encode(fact)), is_ours=True)
+            self._pool.check(read_fact(encode(fact)), is_ours)
             self._news.append(self._add(fact, must_sync=True))
 
     def announce(self, data: bytes) -> None:

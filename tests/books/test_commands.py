@@ -4,18 +4,23 @@ import csv
 import json
 import re
 import shutil
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 
 import pytest
 
 from p2p.cli.dates import day_named
+from p2p.store.reopening import Reopened
 from p2p.ui.books.words import game_line
 from protocol.books.ledger import Ledger
 from protocol.books.receipts import name_and_chips
 from protocol.books.summary import summarise
 from protocol.errors import BadSetting
+from protocol.evening import limits
 from protocol.evening.commands import Resign
+from protocol.evening.facts import GaveUp
+from tests.evening.test_cheats import by, send
 from tests.harness.processes import ROOT
 
 SAMPLES = ROOT / "tests/run/samples"
@@ -221,6 +226,20 @@ def test_a_damaged_cache_or_receipt_loses_nothing_else(group, at):
     for file in (*home.glob("books/*"), *home.glob("receipts/*")):
         file.write_bytes(file.read_bytes().replace(b"\x03", b"\x04"))
     assert books(at, "Ann") == before
+
+
+def test_an_import_keeps_the_fact_that_shows_a_flooder(group, at, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FACTS_EACH", 3)
+    night = group.night("Ann", "Mal").games(1)
+    mal, table = night["Mal"], night.outset.signed.table.id
+    flood = [by(night, mal, GaveUp(b"", b"", table, step, ())) for step in range(5)]
+    send(night, mal, flood, night["Ann"])
+    assert night["Ann"].seat.pool.flooders == {mal.identity.key}
+    export(at, night.save())
+    at("Di", "import", "night")
+    (folder,) = group.home("Di").folders()
+    with closing(Reopened(folder)) as imported:
+        assert imported.past.pool.flooders == {mal.identity.key}
 
 
 def test_an_evening_is_exported_by_the_id_that_the_json_gives(group, at):
