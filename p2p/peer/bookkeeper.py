@@ -81,9 +81,7 @@ class Bookkeeper:
         """As an old machine does, when its owner has played on under a key that was vouched for."""
         pool, notes = self._seat.pool, []
         for link, evening in self.reunion.unproven:
-            # A second badge can have given its seat another link.
-            names = (pool.names[k] for k, m in pool.members.items() if m.link_key == link)
-            if link not in self._told_lacking and (name := next(names, None)):
+            if link not in self._told_lacking and (name := pool.name_at(link)):
                 self._told_lacking.add(link)
                 export = f"undercup export {evening.hex()[:SHORT_ID]} DIR --evening"
                 notes.append(

@@ -109,13 +109,12 @@ def payments(event: Scores) -> list[str]:
 
 
 def _own_payments(due: Iterable[Payment], you: str) -> str:
-    return "; ".join(
-        f"you pay {each.to} {counted(each.chips, 'chip')}"
-        if each.payer == you
-        else f"{each.payer} pays {'you' if each.to == you else each.to} "
-        f"{counted(each.chips, 'chip')}"
-        for each in due
-    )
+    def who(each: Payment) -> str:
+        if each.payer == you:
+            return f"you pay {each.to}"
+        return f"{each.payer} pays {'you' if each.to == you else each.to}"
+
+    return "; ".join(f"{who(each)} {counted(each.chips, 'chip')}" for each in due)
 
 
 def receipt(event: WentHome, you: str) -> list[str]:

@@ -226,8 +226,7 @@ class Announcer:
         self._checking_since = min(self._checking_since, now) if source else inf
         if now < self._checking_since + _BRIEF_SECONDS:
             return []
-        members, names = self._pool.members.values(), self._pool.names
-        name = next((names[each.key] for each in members if each.link_key == source), "a guest")
+        name = self._pool.name_at(source or b"") or "a guest"
         return [
             f"The next game waits while you check games from {name}. "
             "If that never ends, most of the table can turn them away."

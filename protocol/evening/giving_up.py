@@ -115,9 +115,10 @@ class GivingUp:
     def is_time_to_leave(self, now: float) -> bool:
         """After the last block, that is the time to stop waiting for secrets."""
         node, moved_on = self._node, self._moved_on(now)
-        self.witness.review(self._sides(self._latest_votes), self._accusing(self._keys), now)
+        accusing = self._accusing(self._keys)
+        self.witness.review(self._sides(self._latest_votes), accusing, now)
         if node.signer is None:
-            self._bear_witness(now)
+            self._bear_witness(accusing, now)
         elif not node.game.is_over and self._all_agree(moved_on):
             return True
         if not self._is_deserted(moved_on, now):
@@ -126,7 +127,8 @@ class GivingUp:
             self._deserted = self._step, now
         # One who sits out of a deal that came to nothing is wanted for the next.
         is_wanted = self._identity and node.signer is None and not self._step
-        if self._deserted is None or now < self._deserted[1] + _DESERTED_SECONDS * (not is_wanted):
+        wait = 0 if is_wanted else _DESERTED_SECONDS
+        if self._deserted is None or now < self._deserted[1] + wait:
             return False
         is_in = node.signer in node.game.position.members.everyone
         if is_in and self._step and not node.game.is_over and not self._own_votes:
@@ -164,11 +166,11 @@ class GivingUp:
         has_yet_to_enter = note.secret_hash == entrant.secret_hash or not note.life
         return is_awaited and (note.playing == self._game.id or has_yet_to_enter)
 
-    def _bear_witness(self, now: float) -> None:
+    def _bear_witness(self, accusing: set[bytes], now: float) -> None:
         """One who sits out backs a player's give-up unasked, as far as it has seen the same."""
         if self._notes.own.signer not in self._game.people or self._node.game.is_over:
             return
-        witness, accusing = self.witness, self._accusing(self._keys)
+        witness = self.witness
         seen = {
             key
             for key in witness.dropped_out.intersection(self._keys)

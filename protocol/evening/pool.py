@@ -144,6 +144,10 @@ class Pool:
             self._names = {key: names[heir] for key, heir in latest.items()}
         return self._names
 
+    def name_at(self, link: bytes) -> str | None:
+        """None for a spectator's link, or one that a second badge has replaced."""
+        return next((self.names[m.key] for m in self.members.values() if m.link_key == link), None)
+
     @property
     def heirs(self) -> dict[bytes, bytes]:
         """For each seat whose person has come back under a new key, the latest key."""

@@ -2,7 +2,6 @@
 
 import shutil
 from itertools import count
-from shutil import copytree
 
 import pytest
 from msgspec.structs import replace
@@ -236,7 +235,7 @@ def test_a_new_machine_takes_new_evenings_only_from_those_who_vouched(group, sen
 
 def bob_moves_his_key(group):
     real = group.night("Ann", "Bob").games(3).save()
-    copytree(group.home("Bob").path / "people", group.home("Bob~new").path / "people")
+    shutil.copytree(group.home("Bob").path / "people", group.home("Bob~new").path / "people")
     return real
 
 
